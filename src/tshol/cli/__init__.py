@@ -1,0 +1,28 @@
+"""The `tshol` command: thin fronts on the other packages."""
+
+import os
+import sys
+
+from tshol.errors import TsholError
+
+
+def main() -> None:
+    from tshol.cli.app import app
+
+    try:
+        app(prog_name="tshol")
+    except BrokenPipeError:
+        # The reader of our output, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except TsholError as error:
+        sys.exit(f"tshol: {error}")
+    except OSError as error:
+        place = f": {error.filename}" if error.filename else ""
+        sys.exit(f"tshol: {error.strerror or error}{place}")
+    except Exception as error:
+        import sqlite3
+
+        if not isinstance(error, sqlite3.DatabaseError):
+            raise
+        sys.exit(f"tshol: The store cannot be used: {error}.")

@@ -1,0 +1,74 @@
+"""The list of commands. Each is imported only when it runs, so that `search` starts quickly."""
+
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from tshol import __version__
+from tshol.cli.options import Data, OpenSearch, given_before_command
+
+# Each names a module of this package, and in it a function or a Typer with subcommands.
+COMMANDS = {
+    "demo": "demo:demo",
+    "start": "start:start",
+    "crawl": "crawl:crawl",
+    "import": "files:import_files",
+    "export": "files:export",
+    "search": "search:search",
+    "serve": "serve:serve",
+    "status": "status:status",
+    "explain": "status:explain",
+    "remove": "index:remove",
+    "sites": "sites:sites",
+    "ranges": "ranges:ranges",
+    "vocab": "vocab:vocab",
+    "index": "index:index",
+    "generations": "index:generations",
+    "reextract": "crawl:reextract",
+    "backup": "backup:backup",
+    "restore": "backup:restore",
+    "password": "password:password",
+}
+
+
+class LazyCommands(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in COMMANDS:
+            return None
+        module, _, name = COMMANDS[cmd_name].partition(":")
+        target = getattr(import_module(f"tshol.cli.{module}"), name)
+        if isinstance(target, typer.Typer):
+            group = typer.main.get_group(target)
+            group.name = cmd_name
+            return group
+        single = typer.Typer(add_completion=False)
+        single.command(cmd_name)(target)
+        return typer.main.get_command(single)
+
+
+app = typer.Typer(
+    cls=LazyCommands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"tshol {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def tshol(
+    data: Data = None,
+    opensearch: OpenSearch = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """A self-hosted search engine for the Tibetan-language web."""
+    given_before_command.update(data=data, opensearch=opensearch)

@@ -1,0 +1,55 @@
+"""The operator's view of one data directory: its store and its index, kept in step."""
+
+from collections.abc import Callable
+from typing import Self
+
+from tshol.index import publishing
+from tshol.index.engine import Generation
+from tshol.index.engines import open_engine
+from tshol.settings import Settings
+from tshol.store import removals
+from tshol.store.database import Store
+
+
+class Collection:
+    """What the commands and the console both call. For one thread at a time."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.store = Store(settings.directory)
+        self.engine = open_engine(settings)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.store.close()
+
+    def publish(
+        self,
+        *,
+        rebuild: bool = False,
+        scheduled: bool = False,
+        progress: Callable[[int, int | None], None] | None = None,
+    ) -> Generation | None:
+        """Make the store's changes searchable. Returns the new generation, if one was needed.
+
+        A rollback pauses scheduled publishing; any other publish resumes it.
+        """
+        return publishing.publish(
+            self.store, self.engine, rebuild=rebuild, scheduled=scheduled, progress=progress
+        )
+
+    def rollback(self, number: int | None = None) -> Generation:
+        """Go back to a kept generation, by default the one before the live one."""
+        return publishing.rollback(self.store, self.engine, number)
+
+    @property
+    def publishing_paused(self) -> bool:
+        return publishing.is_paused(self.store)
+
+    def remove(self, url: str, *, whole_site: bool) -> int:
+        """Erase a page or a site and hide it in every generation. Returns the pages erased."""
+        erased = removals.remove(self.store, url, whole_site=whole_site)
+        publishing.withhold_erased(self.store, self.engine)
+        return erased

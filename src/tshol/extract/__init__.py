@@ -1,0 +1,1 @@
+"""The bytes of a page or PDF to title, main text, date and links."""

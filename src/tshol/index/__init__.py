@@ -1,0 +1,1 @@
+"""Pages to terms, generations, and the engines behind one protocol."""

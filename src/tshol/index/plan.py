@@ -1,0 +1,56 @@
+"""Engine-neutral queries.
+
+Fields: `words` and `title_words` (terms with frequencies), `pairs` and `title_pairs` (with
+positions too), and `tags` (bare terms, for filters). Scores are BM25 with k1 1.2 and b 0.75.
+"""
+
+from typing import NamedTuple, TypeAlias
+
+
+class Term(NamedTuple):
+    field: str
+    term: str
+    boost: float = 1.0
+
+
+class Phrase(NamedTuple):
+    """Two or more terms at consecutive positions."""
+
+    field: str
+    terms: tuple[str, ...]
+    boost: float = 1.0
+
+
+class Days(NamedTuple):
+    """Pages whose day lies between these ordinals, both included."""
+
+    first: int
+    last: int
+
+
+class Groups(NamedTuple):
+    """Pages in any of these groups of near-duplicates."""
+
+    groups: tuple[int, ...]
+
+
+class Constant(NamedTuple):
+    """Matches as `plan` does, with a fixed score. A filter has score 0."""
+
+    plan: "Plan"
+    score: float = 0.0
+
+
+class Combined(NamedTuple):
+    """Scores add up. With no `must`, at least one `should` has to match."""
+
+    must: tuple["Plan", ...] = ()
+    should: tuple["Plan", ...] = ()
+    must_not: tuple["Plan", ...] = ()
+    minimum_should: int = 0
+
+
+Plan: TypeAlias = Term | Phrase | Days | Groups | Constant | Combined
+
+EVERYTHING = Days(0, 1 << 22)
+NOTHING = Combined()

@@ -1,0 +1,1 @@
+"""A query to readings, to an engine-neutral plan, to ranked hits with snippets."""

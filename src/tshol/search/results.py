@@ -1,0 +1,119 @@
+"""What a search returns. The JSON API writes these objects out field for field."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal
+
+Mode = Literal["auto", "exact", "broad"]
+Sort = Literal["relevance", "date"]
+Span = tuple[int, int]
+"""Code-point offsets: the start, and one past the end."""
+
+
+class Why(StrEnum):
+    """Why a near hit matched."""
+
+    FUSED = "fused"
+    """The same word with another fused particle, or none."""
+    VOCABULARY = "vocabulary"
+    """A variant, synonym or translation."""
+    TRANSLITERATION = "transliteration"
+    """Loose Wylie or library diacritics."""
+    PHONETIC = "phonetic"
+    PARTICLE = "particle"
+    """A particle differs, is added or is left out; pa for ba."""
+    VERB = "verb"
+    SPELLING = "spelling"
+    """A Sanskrit or old spelling, or a tsheg more or less."""
+    ABBREVIATION = "abbreviation"
+    NUMBER = "number"
+    SOUND = "sound"
+    TYPO = "typo"
+    PARTIAL = "partial"
+    """Some of the query's words."""
+    RELATED = "related"
+    """Terms that go with the query in this collection, or a page like the one asked for."""
+
+
+@dataclass(slots=True)
+class Repost:
+    url: str
+    title: str
+    date: str | None
+    snapshot: str | None
+
+
+@dataclass(slots=True)
+class Hit:
+    url: str
+    title: str
+    date: str | None
+    match: Literal["exact", "near"]
+    in_title: bool
+    score: float
+    snippet: str
+    highlights: list[Span]
+    snapshot: str | None
+    """`/snapshot/KEY`, or None where the page forbids archiving."""
+    key: str
+    """Names the page in every generation."""
+    site: str
+    language: str
+    title_highlights: list[Span]
+    why: Why | None = None
+    matched: str | None = None
+    """The wording that a near hit holds in place of the query's."""
+    reposts: list[Repost] = field(default_factory=list)
+    """Some of the matching near-duplicates that are folded into this hit."""
+    repost_count: int = 0
+
+
+@dataclass(slots=True)
+class Misspelling:
+    syllable: str
+    fault: str
+    """A value of `tshol.text.spelling.Fault`."""
+    message: str
+
+
+@dataclass(slots=True)
+class Facets:
+    """Pages for each value, largest first; years newest first."""
+
+    site: dict[str, int]
+    year: dict[str, int]
+    language: dict[str, int]
+
+
+@dataclass(slots=True)
+class Results:
+    total: int
+    exact_total: int
+    searched_as: list[str]
+    misspelled: list[str]
+    suggestions: list[str]
+    hits: list[Hit]
+    has_more: bool = False
+    """Whether a further page of hits exists; folding makes that unknowable from `total`."""
+    spelling: list[Misspelling] = field(default_factory=list)
+    facets: Facets | None = None
+    related: list[str] = field(default_factory=list)
+    """Terms to narrow by. Filled, like `facets`, only with `narrow=True`."""
+
+
+@dataclass(slots=True)
+class MatchedPage:
+    """A whole page, with every place where a query matches it."""
+
+    key: str
+    url: str
+    title: str
+    text: str
+    date: str | None
+    language: str
+    fetched_at: str
+    sha256: str
+    noarchive: bool
+    highlights: list[Span]
+    title_highlights: list[Span]
+    match: Literal["exact", "near"] = "exact"

@@ -1,0 +1,1 @@
+"""The record: sites, URLs with their outcomes, pages and vocabulary."""

@@ -1,0 +1,74 @@
+"""Grouping near-duplicate pages, by the clauses that they share.
+
+A page's sketch is the smallest hashes of its clauses (a bottom-k MinHash). Reposts keep
+whole clauses, and there are ten times fewer clauses than syllables to hash.
+"""
+
+import sqlite3
+import struct
+from zlib import crc32
+
+SKETCH_SIZE = 48
+KEYS_PER_PAGE = 4
+CANDIDATES_PER_KEY = 4
+MINIMUM_SIMILARITY = 0.75
+_CLAUSE_ENDS = ("\n", "༔", "༎", "。", ". ")
+
+
+def sketch(title: str, text: str) -> bytes:
+    for ending in _CLAUSE_ENDS:
+        text = text.replace(ending, "།")
+    # The title counts as a clause: it alone tells apart short pages with a stock text.
+    clauses = {*map(str.strip, text.split("།")), title} - {""}
+    hashes = sorted(set(map(crc32, map(str.encode, clauses))))[:SKETCH_SIZE]
+    return struct.pack(f"<{len(hashes)}I", *hashes)
+
+
+def _hashes(packed: bytes) -> tuple[int, ...]:
+    return struct.unpack(f"<{len(packed) // 4}I", packed)
+
+
+def _keys(hashes: tuple[int, ...]) -> list[int]:
+    """Each key joins two hashes, so that one stock clause does not make pages candidates."""
+    keys = zip(hashes[:KEYS_PER_PAGE], (*hashes[1:], 0), strict=False)
+    return [first << 31 ^ second for first, second in keys]
+
+
+def _similarity(ours: tuple[int, ...], theirs: tuple[int, ...]) -> float:
+    smallest = sorted({*ours, *theirs})[:SKETCH_SIZE]
+    return len(set(smallest).intersection(ours, theirs)) / len(smallest)
+
+
+def forget(db: sqlite3.Connection, page_id: int, packed: bytes) -> None:
+    rows = [(key, page_id) for key in _keys(_hashes(packed))]
+    db.executemany("DELETE FROM sketch_keys WHERE key = ? AND page = ?", rows)
+
+
+def join_group(db: sqlite3.Connection, page_id: int, packed: bytes, change: int) -> None:
+    """Put a page that is in no group into that of a stored near-duplicate, if there is one."""
+    hashes = _hashes(packed)
+    keys = _keys(hashes)
+    candidates = (
+        row
+        for key in keys
+        for row in db.execute(
+            "SELECT id, copy_group, sketch FROM sketch_keys JOIN pages ON id = page"
+            " WHERE key = ? ORDER BY page DESC LIMIT ?",
+            (key, CANDIDATES_PER_KEY),
+        ).fetchall()
+    )
+    for other, group, other_sketch in candidates:
+        if _similarity(hashes, _hashes(other_sketch)) < MINIMUM_SIMILARITY:
+            continue
+        members = [page_id]
+        if not group:
+            # A fresh number, since a page that is rewritten leaves its group behind.
+            (group,) = db.execute(
+                "INSERT INTO facts VALUES ('copy_groups', 1)"
+                " ON CONFLICT DO UPDATE SET value = value + 1 RETURNING value"
+            ).fetchone()
+            members.append(other)
+        rows = [(group, change, member) for member in members]
+        db.executemany("UPDATE pages SET copy_group = ?, change = ? WHERE id = ?", rows)
+        break
+    db.executemany("INSERT OR IGNORE INTO sketch_keys VALUES (?, ?)", [(k, page_id) for k in keys])

@@ -1,0 +1,185 @@
+"""Pages: the last good version of each URL, as extracted and as fetched."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from tshol.store import copies
+from tshol.store.database import Store, timestamp
+from tshol.store.removals import is_removed
+from tshol.text.packing import pack, unpack
+
+
+@dataclass(slots=True)
+class Page:
+    url: str
+    title: str
+    text: str
+    """As extracted, legacy codes converted, not normalised."""
+    date: str | None
+    """YYYY-MM-DD."""
+    language: str
+    fetched_at: str
+    noarchive: bool = False
+
+
+class Original(NamedTuple):
+    """The bytes that a page was extracted from."""
+
+    content_type: str
+    body: bytes
+
+
+class PackedPage(NamedTuple):
+    """A page as the store keeps it. Only plain values, so that it can be staged on disk."""
+
+    url: str
+    title: str
+    date: str | None
+    language: str
+    fetched_at: str
+    sha256: str
+    noarchive: bool
+    sketch: bytes
+    text: bytes
+    content_type: str | None
+    body: bytes | None
+
+
+class StoredPage(NamedTuple):
+    id: int
+    url: str
+    title: str
+    date: str | None
+    language: str
+    fetched_at: str
+    sha256: str
+    noarchive: int
+    hidden: str | None
+    copy_group: int
+    packed_text: bytes
+
+    @property
+    def text(self) -> str:
+        return unpack(self.packed_text).decode()
+
+
+class Saved(StrEnum):
+    ADDED = "added"
+    CHANGED = "changed"
+    UNCHANGED = "unchanged"
+    REMOVED = "removed"
+    """The operator removed this URL or its site, so nothing was stored."""
+
+
+def pack_page(page: Page, original: Original | None = None) -> PackedPage:
+    """The costly half of saving. Call it outside the write transaction."""
+    encoded = page.text.encode()
+    return PackedPage(
+        page.url,
+        page.title,
+        page.date,
+        page.language,
+        page.fetched_at,
+        hashlib.sha256(encoded).hexdigest(),
+        page.noarchive,
+        copies.sketch(page.title, page.text),
+        pack(encoded),
+        original.content_type if original else None,
+        pack(original.body) if original else None,
+    )
+
+
+def save(store: Store, page: PackedPage) -> Saved:
+    """Store a good version of a page and make it searchable.
+
+    A version that reads the same as the stored one keeps its `fetched_at`, the time at which
+    that content was first seen, and causes no publish.
+    """
+    with store.write() as db:
+        if is_removed(store, page.url):
+            return Saved.REMOVED
+        content = (page.title, page.date, page.language, page.sha256, page.noarchive)
+        known = db.execute(
+            "SELECT id, sketch, hidden, title, date, language, sha256, noarchive"
+            " FROM pages WHERE url = ?",
+            (page.url,),
+        ).fetchone()
+        if known and known[2:] == (None, *content):
+            _keep_original(store, known[0], page, "IGNORE")
+            return Saved.UNCHANGED
+        if known:
+            copies.forget(db, known[0], known[1])
+        change = store.mark_change()
+        page_id = db.execute(
+            "INSERT INTO pages (url, title, date, language, sha256, noarchive, fetched_at,"
+            " first_stored_at, sketch, change, copy_group) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)"
+            " ON CONFLICT (url) DO UPDATE SET title = ?2, date = ?3, language = ?4, sha256 = ?5,"
+            " noarchive = ?6, fetched_at = ?7, sketch = ?9, change = ?10, copy_group = 0,"
+            " hidden = NULL",
+            (page.url, *content, page.fetched_at, timestamp(), page.sketch, change),
+        ).lastrowid
+        if known:
+            page_id = known[0]
+            db.execute("DELETE FROM originals WHERE page = ?", (page_id,))
+        assert page_id is not None
+        db.execute("INSERT OR REPLACE INTO texts VALUES (?, ?)", (page_id, page.text))
+        _keep_original(store, page_id, page, "REPLACE")
+        copies.join_group(db, page_id, page.sketch, change)
+        return Saved.CHANGED if known else Saved.ADDED
+
+
+def _keep_original(store: Store, page_id: int, page: PackedPage, on_conflict: str) -> None:
+    if page.body is not None:
+        store.db.execute(
+            f"INSERT OR {on_conflict} INTO originals VALUES (?, ?, ?)",
+            (page_id, page.content_type, page.body),
+        )
+
+
+def set_hidden(store: Store, url: str, reason: str | None) -> bool:
+    """Take a page out of results, snapshots and export, or with None put it back.
+
+    Its text stays in the store. Returns whether anything changed.
+    """
+    with store.write() as db:
+        row = db.execute("SELECT id, hidden FROM pages WHERE url = ?", (url,)).fetchone()
+        if row is None or row[1] == reason:
+            return False
+        db.execute(
+            "UPDATE pages SET hidden = ?, change = ? WHERE id = ?",
+            (reason, store.mark_change(), row[0]),
+        )
+        return True
+
+
+def select(store: Store, condition: str, *values: Any) -> Iterator[StoredPage]:
+    """The pages that meet an SQL condition, which may end in an ORDER BY."""
+    rows = store.db.execute(
+        "SELECT id, url, title, date, language, fetched_at, sha256, noarchive, hidden, copy_group,"
+        f" text FROM pages JOIN texts ON page = id WHERE {condition}",
+        values,
+    )
+    return map(StoredPage._make, rows)
+
+
+def find(store: Store, url: str) -> StoredPage | None:
+    return next(select(store, "url = ?", url), None)
+
+
+def searchable(store: Store) -> Iterator[StoredPage]:
+    """Ordered by URL."""
+    return select(store, "hidden IS NULL ORDER BY url")
+
+
+def count_searchable(store: Store) -> int:
+    return int(store.db.execute("SELECT count(*) FROM pages WHERE hidden IS NULL").fetchone()[0])
+
+
+def original(store: Store, page_id: int) -> Original | None:
+    row = store.db.execute(
+        "SELECT content_type, body FROM originals WHERE page = ?", (page_id,)
+    ).fetchone()
+    return Original(row[0], unpack(row[1])) if row else None

@@ -1,0 +1,1 @@
+-- Sites, URLs and their outcomes.

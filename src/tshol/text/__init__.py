@@ -1,0 +1,1 @@
+"""Tibetan itself. Pure: imports no other package of tshol."""

@@ -1,0 +1,1 @@
+"""The reader's site, the API and the operator's console."""
