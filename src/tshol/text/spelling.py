@@ -1,0 +1,142 @@
+"""Whether a syllable is well formed, as a native word, a loan or Sanskrit, and if not, why."""
+
+import re
+from enum import StrEnum
+from functools import cache, lru_cache
+from itertools import pairwise
+
+from tshol.text.structure import (
+    PREFIXES,
+    SUFFIXES,
+    SUPERSCRIPTS,
+    full_form,
+    is_letter,
+    onsets,
+    split_onset,
+    stacks,
+    subjoined,
+)
+
+
+class Fault(StrEnum):
+    STRAY_MARK = "stray_mark"
+    VOWELS = "vowels"
+    STACK = "stack"
+    UNSTACKED = "unstacked"
+    PREFIX = "prefix"
+    SUFFIX = "suffix"
+    SECOND_SUFFIX = "second_suffix"
+    MISSING_TSHEG = "missing_tsheg"
+    ARCHAIC = "archaic"
+    MALFORMED = "malformed"
+
+    @property
+    def message(self) -> str:
+        return _MESSAGES[self]
+
+
+_MESSAGES = {
+    Fault.STRAY_MARK: "A vowel sign or subjoined letter has no letter to stand on.",
+    Fault.VOWELS: "One letter has two vowel signs.",
+    Fault.STACK: "These letters cannot be stacked.",
+    Fault.UNSTACKED: "A letter stands beside the one that it should be under.",
+    Fault.PREFIX: "This prefix cannot come before this root letter.",
+    Fault.SUFFIX: "This letter cannot end a syllable.",
+    Fault.SECOND_SUFFIX: "This second suffix cannot follow this suffix.",
+    Fault.MISSING_TSHEG: "A tsheg seems to be missing between two syllables.",
+    Fault.ARCHAIC: "This is an old spelling.",
+    Fault.MALFORMED: "These letters do not make a syllable.",
+}
+
+_SIGNS = re.compile("[\u0f39\u0f71-\u0f87]")
+_TWO_VOWELS = re.compile("[\u0f72\u0f74\u0f7a-\u0f7d\u0f80]{2}")
+# Long vowels, diphthongs, nasal signs, visarga, retroflexes and the letters added for loans.
+_FOREIGN_SIGN = re.compile("[\u0f39\u0f71\u0f7b\u0f7d-\u0f8fཊཋཌཎཥཫཬ\u0f9a-\u0f9e\u0fb5]")
+_NOT_SANSKRIT = re.compile("[ཅཆཇཞཟའ\u0f95-\u0f97\u0fae\u0faf]")
+_FUSED = re.compile("(?<=.)(?:འི|འོ|འང|འམ|འིའོ|ར|ས)$")
+_LOAN_RHYME = re.compile("(?<=.)འ[\u0f72\u0f74\u0f7a\u0f7c]?[ངནམལརས]$")
+_DA_DRAG = re.compile("(?<=.[ནརལ])ད$")
+
+
+@cache
+def _sanskrit_pairs() -> frozenset[tuple[str, str]]:
+    """Each letter with one that stands directly under it in some stack of the standards."""
+    from tshol.text.legacy import standard_stacks
+
+    clusters = {_SIGNS.sub("", stack) for text in standard_stacks() for stack in stacks(text)}
+    return frozenset(
+        pair
+        for cluster in clusters
+        if not _NOT_SANSKRIT.search(cluster)
+        for pair in pairwise(map(full_form, cluster))
+    )
+
+
+def _is_sanskrit_cluster(cluster: str) -> bool:
+    return _sanskrit_pairs().issuperset(pairwise(map(full_form, cluster)))
+
+
+def tsheg_places(syllable: str) -> list[int]:
+    """Where a tsheg would leave two native syllables."""
+    return [
+        cut
+        for cut in range(1, min(len(syllable), 12))
+        if is_letter(syllable[cut]) and split_onset(syllable[:cut]) and split_onset(syllable[cut:])
+    ]
+
+
+def _is_unstacked(syllable: str) -> bool:
+    """Whether subjoining one letter before the vowel makes it native, as in རགྱུས."""
+    return any(
+        is_letter(syllable[at])
+        and (syllable[at - 1] in SUPERSCRIPTS or syllable[at] in "ཡརལ")
+        and at + 1 < len(syllable)
+        and split_onset(syllable[:at] + subjoined(syllable[at]) + syllable[at + 1 :])
+        for at in range(1, min(len(syllable), 4))
+    )
+
+
+def _is_plain_sanskrit(syllable: str) -> bool:
+    """A word such as ཀརྨ or ཙཀྲ: native stacks, of which the second closes the first's syllable."""
+    stem = _FUSED.sub("", syllable)
+    first, *rest = (_SIGNS.sub("", stack) for stack in stacks(stem))
+    if len(rest) != 1 or len(rest[0]) != 2 or _NOT_SANSKRIT.search(stem):
+        return False
+    return stem[:2] != first + rest[0][0] or first not in PREFIXES or rest[0][0] == "ར"
+
+
+def _native_fault(syllable: str) -> Fault:
+    if split_onset(_DA_DRAG.sub("", syllable)):
+        return Fault.ARCHAIC
+    if _is_unstacked(syllable):
+        return Fault.UNSTACKED
+    rest, stem = syllable[1:], syllable[:-1]
+    if syllable[0] in PREFIXES and len(rest) > 1 and (split_onset(rest) or rest[1:] == "འ"):
+        return Fault.PREFIX
+    if is_letter(syllable[-1]) and (halves := split_onset(stem)):
+        if halves[1] and halves[1][-1] in SUFFIXES:
+            return Fault.SECOND_SUFFIX
+        return Fault.ARCHAIC if syllable[-1] == "འ" else Fault.SUFFIX
+    return Fault.MISSING_TSHEG if tsheg_places(syllable) else Fault.MALFORMED
+
+
+@lru_cache(maxsize=1 << 14)
+def fault(syllable: str, added_stacks: frozenset[str] = frozenset()) -> Fault | None:
+    """What is wrong with a normalised syllable. `added_stacks` are accepted as they are."""
+    if split_onset(syllable):
+        return None
+    if not is_letter(syllable[:1]) and not "\u0f88" <= syllable[:1] <= "\u0f8c":
+        return Fault.STRAY_MARK
+    foreign = bool(_FOREIGN_SIGN.search(syllable))
+    for stack in stacks(syllable):
+        cluster = _SIGNS.sub("", stack)
+        if stack not in added_stacks and _TWO_VOWELS.search(stack):
+            return Fault.VOWELS
+        if len(cluster) > 1 and cluster not in onsets():
+            if not (added_stacks & {stack, cluster} or _is_sanskrit_cluster(cluster)):
+                return Fault.STACK
+            foreign = True
+    if foreign or split_onset(_LOAN_RHYME.sub("", syllable)):
+        return None
+    found = _native_fault(syllable)
+    return None if found != Fault.UNSTACKED and _is_plain_sanskrit(syllable) else found
