@@ -1,0 +1,47 @@
+"""What extraction gives back."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tshol.errors import TsholError
+from tshol.text.language import Language
+
+
+class Unreadable(TsholError):
+    """Nothing can be parsed from a body. The message is the reason."""
+
+
+class Link(NamedTuple):
+    url: str
+    """Absolute and normalised."""
+    text: str = ""
+    lang: str = ""
+    """The link's hreflang or lang, in lower case."""
+    nofollow: bool = False
+
+
+@dataclass(slots=True, kw_only=True)
+class Extracted:
+    title: str = ""
+    text: str = ""
+    """The main text. A blank line separates paragraphs; a single newline is a line break."""
+    date: str | None = None
+    """The day of publication, as YYYY-MM-DD."""
+    language: Language = "other"
+    links: tuple[Link, ...] = ()
+    """Each URL once, in the page's order."""
+    refresh: str | None = None
+    """Where a meta refresh leads, unless that is the page itself."""
+    canonical: str | None = None
+    feeds: tuple[str, ...] = ()
+    noindex: bool = False
+    nofollow: bool = False
+    noarchive: bool = False
+    encoding: str = ""
+    """The charset, with any legacy Tibetan encoding after it: "gbk+tongyuan"."""
+    fonts: tuple[str, ...] = ()
+    """The Tibetan fonts that the page names."""
+    language_markers: tuple[str, ...] = ()
+    """The language tags that the page claims for itself, in lower case."""
+    unreadable: str | None = None
+    """Why the text must not be indexed. The links are still good."""

@@ -1,0 +1,81 @@
+"""One URL for each page, however a link spells it."""
+
+import re
+from functools import lru_cache
+from urllib.parse import quote
+
+from ada_url import join_url
+
+_TRACKING = (
+    "utm_[a-z_]*|fbclid|gclid|gclsrc|gbraid|wbraid|dclid|msclkid|yclid|twclid|ttclid|igshid"
+    "|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi|mkt_tok|spm|bd_vid|isappinstalled|wxshare_count"
+)
+_SESSION = (
+    "phpsessid|jsessionid|aspsessionid[a-z]*|asp\\.net_sessionid|cfid|cftoken|oscsid|zenid|sessid"
+)
+# These names also number a site's sections or a conference's sessions, so the value decides.
+_LONG_SESSION = "(?:sid|session|sessionid|session_id)=[0-9a-z_-]{16,}$"
+_NOISE_PARAMETER = re.compile(f"(?:{_TRACKING}|{_SESSION})(?:=|$)|{_LONG_SESSION}", re.IGNORECASE)
+_PATH_SESSION = re.compile(
+    r";(?:jsessionid|phpsessid|sessionid)=[^/;]*|/\(S\([a-z0-9]{24}\)\)(?=/)", re.IGNORECASE
+)
+_ESCAPES = re.compile("(?:%[0-9a-fA-F]{2})+")
+_UNRESERVED_ESCAPE = re.compile("%(?:2[DE]|3[0-9]|[46][1-9A-F]|[57][0-9A]|5F|7E)")
+_STRAY_PERCENT = re.compile("%(?![0-9a-fA-F]{2})")
+_NOT_ASCII = re.compile("[^\\x00-\\x7f]")
+_LONGEST_CACHED = 1000
+
+
+def normalize_url(url: str, base: str | None = None, charset: str = "utf-8") -> str | None:
+    """The absolute form of an http or https URL, or None for anything else.
+
+    It is resolved as a browser does on a page in `charset`. The fragment, the credentials
+    and tracking and session parameters go. The other parameters keep their order and bytes.
+    """
+    if not url.isascii() and not charset.startswith("utf"):
+        url = _escape_query(url, charset)
+    if base is None:
+        base = "about:blank"
+    elif url[:1] == "/" or (url.startswith(("http://", "https://"))):
+        # Such a link means the same on every page of a site, so its menus stay cached.
+        base = base[: base.find("/", 8) + 1] or base
+    resolve = _resolve if len(url) > _LONGEST_CACHED else _resolve_cached
+    return resolve(url, base)
+
+
+def _escape_query(url: str, charset: str) -> str:
+    """Browsers write a query in the page's own charset, and the path always in UTF-8."""
+
+    def escape(character: re.Match[str]) -> str:
+        try:
+            return quote(character[0], encoding=charset)
+        except UnicodeEncodeError:
+            return f"%26%23{ord(character[0])}%3B"
+
+    path, mark, query = url.partition("?")
+    return path + mark + _NOT_ASCII.sub(escape, query)
+
+
+def _resolve(url: str, base: str) -> str | None:
+    try:
+        absolute = join_url(base, url)
+    except ValueError:
+        return None
+    scheme, _, rest = absolute.partition("#")[0].partition("://")
+    if scheme not in ("http", "https"):
+        return None
+    if "%" in rest:
+        rest = _ESCAPES.sub(lambda escapes: escapes[0].upper(), rest)
+        # After a stray %, unescaping could form an escape that was not there.
+        if _UNRESERVED_ESCAPE.search(rest) and not _STRAY_PERCENT.search(rest):
+            rest = _UNRESERVED_ESCAPE.sub(lambda escape: chr(int(escape[0][1:], 16)), rest)
+    host, _, rest = rest.partition("/")
+    path, _, query = f"/{rest}".partition("?")
+    if ";" in path or "(" in path:
+        path = _PATH_SESSION.sub("", path)
+    if query:
+        query = "&".join(p for p in query.split("&") if p and not _NOISE_PARAMETER.match(p))
+    return f"{scheme}://{host.rpartition('@')[2]}{path}{'?' if query else ''}{query}"
+
+
+_resolve_cached = lru_cache(maxsize=1 << 14)(_resolve)
