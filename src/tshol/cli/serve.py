@@ -1,0 +1,46 @@
+"""`tshol serve`."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from tshol.cli.options import Data, OpenSearch, settings_from
+from tshol.settings import Settings
+
+Host = Annotated[
+    str | None, typer.Option("--host", metavar="H", help="The address to listen on. Else loopback.")
+]
+Port = Annotated[
+    int | None,
+    typer.Option("--port", metavar="N", min=0, max=65535, help="Else 8000. 0 picks a free one."),
+]
+
+
+def with_server(settings: Settings, **flags: str | int | None) -> Settings:
+    """The settings, with the [server] values that were given as flags."""
+    given = {name: value for name, value in flags.items() if value is not None}
+    return replace(settings, server=replace(settings.server, **given))  # type: ignore[arg-type]
+
+
+def serve(
+    host: Host = None,
+    port: Port = None,
+    public_url: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Where readers reach the site through a proxy."),
+    ] = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Serving processes. Else one a core, up to four."),
+    ] = None,
+    data: Data = None,
+    opensearch: OpenSearch = None,
+) -> None:
+    """Serve the search site, its API and the console."""
+    from tshol.web import server
+
+    settings = settings_from(data, opensearch)
+    server.serve(
+        with_server(settings, host=host, port=port, public_url=public_url, workers=workers)
+    )
