@@ -5,7 +5,7 @@ from typing import Self
 
 from tshol.index import publishing
 from tshol.index.engine import Generation
-from tshol.index.engines import open_engine
+from tshol.index.engines import embedded_engine, open_engine
 from tshol.settings import Settings
 from tshol.store import removals
 from tshol.store.database import Store
@@ -51,5 +51,8 @@ class Collection:
     def remove(self, url: str, *, whole_site: bool) -> int:
         """Erase a page or a site and hide it in every generation. Returns the pages erased."""
         erased = removals.remove(self.store, url, whole_site=whole_site)
+        if self.settings.opensearch.url:
+            # An index from before the move to a cluster may still be served.
+            publishing.withhold_erased(self.store, embedded_engine(self.settings))
         publishing.withhold_erased(self.store, self.engine)
         return erased

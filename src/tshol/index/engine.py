@@ -9,6 +9,8 @@ from tshol.index.plan import Plan
 KEPT_GENERATIONS = 3
 """The newest and the two before it."""
 
+FACETS = ("site", "year", "language")
+
 Order = Literal["score", "recency"]
 
 
@@ -22,10 +24,15 @@ class Generation:
     analyser: int
     store: str
     """Names the store that it was built from: change numbers mean nothing in another."""
+    replaced: int
+    """Pages changed since the last full build, whose old versions may still take up room."""
 
 
 class Entry(NamedTuple):
-    """A page as an engine receives it. Text fields hold terms with spaces between."""
+    """A page as an engine receives it. Text fields hold terms with spaces between.
+
+    `words` and `pairs` cover the title as well as the body.
+    """
 
     id: int
     recency: int
@@ -69,7 +76,7 @@ class Reader(Protocol):
         """Pages that hold each term. May count replaced pages, but is never too low."""
 
     def facets(self, plan: Plan, size: int) -> dict[str, dict[str, int]]:
-        """Matching pages for the `size` commonest values of `site`, `year` and `language`."""
+        """Matching pages for the `size` commonest values of each of FACETS, bar ""."""
 
     def asset(self, name: str) -> bytes:
         """A blob that was published with the generation; empty if there is none."""

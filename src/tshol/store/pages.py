@@ -174,8 +174,23 @@ def searchable(store: Store) -> Iterator[StoredPage]:
     return select(store, "hidden IS NULL ORDER BY url")
 
 
+def changed(store: Store, since: int | None) -> Iterator[StoredPage]:
+    """The searchable pages that changed after a change number; with None, all of them."""
+    if since is None:
+        return select(store, "hidden IS NULL ORDER BY id")
+    return select(store, "hidden IS NULL AND change > ? ORDER BY change", since)
+
+
+def changed_ids(store: Store, since: int) -> list[int]:
+    """Hidden pages too."""
+    return [row[0] for row in store.db.execute("SELECT id FROM pages WHERE change > ?", (since,))]
+
+
 def count_searchable(store: Store) -> int:
-    return int(store.db.execute("SELECT count(*) FROM pages WHERE hidden IS NULL").fetchone()[0])
+    every, hidden = store.db.execute(
+        "SELECT count(*), (SELECT count(*) FROM pages WHERE hidden IS NOT NULL) FROM pages"
+    ).fetchone()
+    return int(every - hidden)
 
 
 def original(store: Store, page_id: int) -> Original | None:

@@ -42,6 +42,7 @@ _CLAUSE_END = re.compile(
     f"|(?:^|[^{_TSHEGS}\\s])[^\\S\\n\\r]*+[\\n\\r]"
     "|(?:\\r\\n|\\n|\\r(?!\\n))[^\\S\\n\\r]*+[\\n\\r]"
 )
+_LONGEST_CACHED = 32
 _SYLLABLE, _IDEOGRAPH, _OTHER = 1, 2, 3
 _NORMALIZERS = {
     _SYLLABLE: normalize_syllable,
@@ -56,14 +57,15 @@ class Token(NamedTuple):
     end: int
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def _normal_form(kind: int, raw: str) -> str:
     return _NORMALIZERS[kind](raw)
 
 
-@lru_cache(maxsize=1 << 12)
 def _ends_clause(before: int, gap: str, after: int) -> bool:
     """Whether the characters between two words end a clause. 0 is the text's edge."""
+    if gap == TSHEG:
+        return False
     gap = strip_invisible(gap)
     if before == after == _OTHER and gap in (".", ",", ":"):
         return False  # 3.14, 1,000, 10:30, example.org
@@ -84,7 +86,8 @@ def tokenize(text: str) -> Iterator[Token]:
         start, end = match.span()
         if start > position and _ends_clause(before, text[position:start], kind):
             yield Token(BREAK, position, start)
-        if word := _normal_form(kind, match[0]):
+        short = end - start <= _LONGEST_CACHED
+        if word := _normal_form(kind, match[0]) if short else _NORMALIZERS[kind](match[0]):
             yield Token(word, start, end)
         position, before = end, kind
     if position < len(text) and _ends_clause(before, text[position:], 0):

@@ -17,6 +17,7 @@ CREATE TABLE pages (
     change INTEGER NOT NULL
 );
 CREATE INDEX pages_by_change ON pages (change);
+CREATE INDEX hidden_pages ON pages (hidden) WHERE hidden IS NOT NULL;
 CREATE INDEX pages_by_sha256 ON pages (sha256);
 
 CREATE TABLE texts (

@@ -1,0 +1,1 @@
+"""The embedded engine: tantivy, one folder for each generation."""

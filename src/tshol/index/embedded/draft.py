@@ -1,0 +1,129 @@
+"""Writing the next generation: the last one's files are linked, and only changes are added."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import orjson
+import tantivy
+
+from tshol.errors import TsholError
+from tshol.index.embedded import folder
+from tshol.index.engine import FACETS, KEPT_GENERATIONS, Entry, Generation
+
+_HEAP_BYTES = 400_000_000
+_MOST_THREADS = 2  # One Python thread feeds them, and each leaves segments of its own.
+# tantivy queues 10,000 documents whatever their size; a commit drains the queue.
+_COMMIT_AFTER_CHARACTERS = 400_000_000
+_TEXT_FIELDS = {
+    "words": "freq",
+    "pairs": "position",
+    "title_words": "freq",
+    "title_pairs": "position",
+    "tags": "basic",
+}
+
+
+def _create(path: Path) -> None:
+    schema = tantivy.SchemaBuilder()
+    for name, detail in _TEXT_FIELDS.items():
+        schema.add_text_field(name, tokenizer_name="whitespace", index_option=detail)
+    for name in FACETS:
+        schema.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")
+    schema.add_unsigned_field("id", indexed=True)
+    schema.add_unsigned_field("group", indexed=True, fast=True)
+    schema.add_unsigned_field("recency", fast=True)
+    schema.add_unsigned_field("day", fast=True)
+    schema.add_bytes_field("record", stored=True)
+    tantivy.Index(schema.build(), str(path))
+    # Records are compressed already, and a block of one is the least that a hit must read.
+    # The binding has no argument for these settings of tantivy's.
+    meta = folder.read_json(path / "meta.json")
+    meta["index_settings"].update(docstore_compression="none", docstore_blocksize=2048)
+    folder.replace_file(path / "meta.json", orjson.dumps(meta))
+
+
+def _link_all(source: Path, target: Path) -> None:
+    for path in source.iterdir():
+        if path.suffix == ".lock":
+            continue
+        try:
+            os.link(path, target / path.name)
+        except OSError:  # A file system without hard links.
+            shutil.copyfile(path, target / path.name)
+
+
+@contextmanager
+def _writing() -> Iterator[None]:
+    """tantivy reports a full disk, like every failure, as a ValueError."""
+    try:
+        yield
+    except ValueError as error:
+        raise TsholError(
+            f"The index could not be written, and the live one is unchanged. Is the disk full? "
+            f"({error})"
+        ) from None
+
+
+class EmbeddedDraft:
+    def __init__(self, root: Path, base: Generation | None, activate: Callable[[int], None]):
+        self._root, self._activate = root, activate
+        self._path = root / folder.DRAFT
+        shutil.rmtree(self._path, ignore_errors=True)
+        terms = self._path / folder.TERMS
+        terms.mkdir(parents=True)
+        with _writing():
+            if base:
+                _link_all(root / str(base.number) / folder.TERMS, terms)
+            else:
+                _create(terms)
+            index = tantivy.Index.open(str(terms))
+            index.config_reader("manual")
+            threads = 1 if base else min(_MOST_THREADS, os.cpu_count() or 1)
+            self._writer = index.writer(_HEAP_BYTES, threads)
+
+    def delete(self, ids: Iterable[int]) -> None:
+        with _writing():
+            for page_id in ids:
+                self._writer.delete_documents_by_term("id", page_id)
+
+    def add(self, entries: Iterable[Entry]) -> None:
+        queued = 0
+        for entry in entries:
+            document = tantivy.Document()
+            for name in (*_TEXT_FIELDS, *FACETS):
+                if value := getattr(entry, name):
+                    document.add_text(name, value)
+            for name in ("id", "group", "recency", "day"):
+                document.add_unsigned(name, getattr(entry, name))
+            document.add_bytes("record", entry.record)
+            queued += len(entry.pairs)
+            with _writing():
+                self._writer.add_document(document)
+                if queued > _COMMIT_AFTER_CHARACTERS:
+                    self._writer.commit()
+                    queued = 0
+
+    def commit(self, generation: Generation, assets: Mapping[str, bytes]) -> None:
+        with _writing():
+            self._writer.commit()
+            self._writer.wait_merging_threads()
+        (self._path / folder.ASSETS).mkdir()
+        for name, content in assets.items():
+            folder.replace_file(self._path / folder.ASSETS / name, content)
+        folder.replace_file(self._path / folder.DESCRIPTION, orjson.dumps(generation))
+        final = self._root / str(generation.number)
+        shutil.rmtree(final, ignore_errors=True)
+        self._path.rename(final)
+        self._activate(generation.number)
+        for number in folder.generation_numbers(self._root)[:-KEPT_GENERATIONS]:
+            # Without its description a half-deleted generation is never offered for rollback.
+            (self._root / str(number) / folder.DESCRIPTION).unlink(missing_ok=True)
+            shutil.rmtree(self._root / str(number))
+
+    def abandon(self) -> None:
+        with suppress(ValueError, RuntimeError):
+            self._writer.wait_merging_threads()
+        shutil.rmtree(self._path, ignore_errors=True)

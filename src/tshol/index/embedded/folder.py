@@ -1,0 +1,58 @@
+"""The files of the embedded index.
+
+live.json           the live generation's number; replacing it is the switch
+withheld.json       erased pages that a kept generation still holds
+7/generation.json   what generation 7 is
+7/terms/            tantivy's files, hard-linked between generations
+7/assets/
+draft/              the next generation, while it is written
+"""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from tshol.index.engine import Generation
+
+LIVE = "live.json"
+WITHHELD = "withheld.json"
+DESCRIPTION = "generation.json"
+TERMS = "terms"
+ASSETS = "assets"
+DRAFT = "draft"
+
+
+def sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """After a crash the file is whole: the old one or the new."""
+    unfinished = path.with_name(path.name + ".new")
+    unfinished.write_bytes(content)
+    sync(unfinished)
+    unfinished.replace(path)
+    sync(path.parent)
+
+
+def read_json(path: Path) -> Any:
+    """None if there is no such file."""
+    try:
+        return orjson.loads(path.read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def read_generation(root: Path, number: int) -> Generation | None:
+    fields = read_json(root / str(number) / DESCRIPTION)
+    return Generation(**fields) if fields else None
+
+
+def generation_numbers(root: Path) -> list[int]:
+    return sorted(int(path.name) for path in root.glob("[0-9]*") if path.name.isdigit())

@@ -1,0 +1,26 @@
+"""The syllables of a generation, filed by spelling and sound.
+
+Near matching expands the query over these, so the index holds one form of each syllable.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from tshol.index.table import build_table
+from tshol.text.phonetics import phonetic_keys
+from tshol.text.sounds import sound_key
+from tshol.text.variants import lenient_key
+
+
+def extend_lexicon(syllables: bytes, lexicon: bytes, seen: Iterable[str]) -> tuple[bytes, bytes]:
+    """The `syllables` and `lexicon` assets, with the syllables that they lacked."""
+    new = sorted(set(seen).difference(syllables.decode().split()))
+    if not new:
+        return syllables, lexicon
+    filed = defaultdict(list)
+    for syllable in new:
+        filed["l:" + lenient_key(syllable)].append(syllable)
+        filed["s:" + sound_key(syllable)].append(syllable)
+        for key in phonetic_keys(syllable):
+            filed["p:" + key].append(syllable)
+    return build_table(dict.fromkeys(new, ()), syllables), build_table(filed, lexicon)

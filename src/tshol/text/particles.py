@@ -1,0 +1,61 @@
+"""Grammatical syllables: which ones fuse unambiguously, and which carry little meaning.
+
+The lists are model-written.
+"""
+
+from tshol.text.tokens import is_syllable
+
+_FUSED = ("འི", "འོ", "འམ", "འང", "འིས", "འིའོ", "འིའམ", "འིའང")
+_PREFIXES = "གདབམའ"
+_SUFFIXES = "གངདནབམརལས"
+_LONGEST_BARE_SYLLABLE = 4
+
+
+def fused_forms(word: str) -> tuple[str, ...]:
+    """The syllable with each particle that can only be a particle. Not -ར or -ས: མར is butter."""
+    if not is_syllable(word):
+        return ()
+    if len(word) > 1 and word.endswith("འ"):
+        return tuple(word[:-1] + particle for particle in _FUSED)
+    # དགའི belongs to དགའ, not to དག. A long Sanskrit word may end in any bare letter.
+    prefixed_root = len(word) == 2 and word[0] in _PREFIXES and "ཀ" <= word[1] <= "ཨ"
+    closed = 1 < len(word) <= _LONGEST_BARE_SYLLABLE and word[-1] in _SUFFIXES
+    return () if prefixed_root or closed else tuple(word + particle for particle in _FUSED)
+
+
+def without_fused(word: str) -> str:
+    """The inverse of `fused_forms`."""
+    for particle in reversed(_FUSED):
+        stem = word.removesuffix(particle)
+        if stem and stem != word:
+            return stem if word in fused_forms(stem) else stem + "འ"
+    return word
+
+
+def _listed(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+PARTICLES = _listed(
+    "གི ཀྱི གྱི ཡི གིས ཀྱིས གྱིས ཡིས ལ ན ཏུ དུ རུ སུ ནས ལས དང ནི ཀྱང ཡང སྟེ ཏེ ཅིང ཞིང ཅེས ཞེས"
+    " ཅིག ཞིག ཤིག གམ ངམ ནམ བམ མམ རམ ཏམ སོ ཏོ ནོ དོ 7"
+)
+"""Case and clause particles, and ༧, which stands before a revered name."""
+
+LIGHT_WORDS = _listed(
+    "པ བ པོ བོ མོ པའི བའི པར བར པས བས པོའི པོས པོར དེ འདི དེའི འདིའི དེར དེས འདིར འདིས རྣམས དག ཚོ ཚོས"
+    " ཡིན རེད ཡོད འདུག སོང བྱུང བྱས བྱེད གནང བཞིན རྒྱུ སོགས བཅས"
+    " the of and a an in to is are was were for on 的 了 是 在 和"
+)
+"""Nominalisers, pronouns, auxiliaries and light verbs, and their like in other languages."""
+
+QUESTION_WORDS = _listed(
+    "ཅི གང སུས སུའི ཇི ཨེ what who when where which why how does did 吗 呢 哪 谁 什 么"
+)
+QUESTION_PHRASES = frozenset(
+    tuple(phrase.split("་"))
+    for phrase in _listed(
+        "ག་རེ ག་རེས ག་རེའི ག་རེར ག་དུས ག་པར ག་ནས ག་ཚོད ག་འདྲ ག་གི ག་ལ ག་སྟེ ག་ཚད ཇི་ལྟར ཇི་འདྲ ཇི་ཙམ ཇི་སྙེད"
+        " ཅི་ལྟར ཅི་འདྲ ཅི་ཙམ ཅི་ཕྱིར ཅིའི་ཕྱིར ཆི་ཞིག གང་འདྲ གང་ཙམ གང་དག གང་ལྟར དུ་ཡོད"
+    )
+)
