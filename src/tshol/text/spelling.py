@@ -48,10 +48,11 @@ _MESSAGES = {
     Fault.MALFORMED: "These letters do not make a syllable.",
 }
 
-_SIGNS = re.compile("[\u0f39\u0f71-\u0f87]")
+# A subjoined འ is often typed for the length mark, which it looks like.
+_SIGNS = re.compile("[\u0f39\u0f71-\u0f87\u0fb0]")
 _TWO_VOWELS = re.compile("[\u0f72\u0f74\u0f7a-\u0f7d\u0f80]{2}")
 # Long vowels, diphthongs, nasal signs, visarga, retroflexes and the letters added for loans.
-_FOREIGN_SIGN = re.compile("[\u0f39\u0f71\u0f7b\u0f7d-\u0f8fཊཋཌཎཥཫཬ\u0f9a-\u0f9e\u0fb5]")
+_FOREIGN_SIGN = re.compile("[\u0f39\u0f71\u0f7b\u0f7d-\u0f8fཊཋཌཎཥཫཬ\u0f9a-\u0f9e\u0fb0\u0fb5]")
 _NOT_SANSKRIT = re.compile("[ཅཆཇཞཟའ\u0f95-\u0f97\u0fae\u0faf]")
 _FUSED = re.compile("(?<=.)(?:འི|འོ|འང|འམ|འིའོ|ར|ས)$")
 _LOAN_RHYME = re.compile("(?<=.)འ[\u0f72\u0f74\u0f7a\u0f7c]?[ངནམལརས]$")
@@ -73,7 +74,8 @@ def _sanskrit_pairs() -> frozenset[tuple[str, str]]:
 
 
 def _is_sanskrit_cluster(cluster: str) -> bool:
-    return _sanskrit_pairs().issuperset(pairwise(map(full_form, cluster)))
+    # Loans mark a foreign sound with a subjoined ཧ under almost any letter.
+    return _sanskrit_pairs().issuperset(pairwise(map(full_form, cluster.removesuffix("\u0fb7"))))
 
 
 def tsheg_places(syllable: str) -> list[int]:

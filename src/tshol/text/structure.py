@@ -93,6 +93,7 @@ def onsets() -> dict[str, _Onset]:
             found[body + WAZUR] = ("", *parts, True)
     for prefix, written in _AFTER_PREFIX.items():
         found |= {prefix + body: (prefix, *bodies[body], False) for body in written.split()}
+    found["བསྭ"] = ("བ", "", "ས", "", True)
     return found
 
 
