@@ -1,0 +1,55 @@
+"""When stored pages vanish: a few are let go, but most of a site waits for the operator."""
+
+from collections import Counter
+
+from tshol.store import doubts, pages, urls
+from tshol.store.database import Store
+from tshol.store.doubts import Doubt
+from tshol.store.urls import Outcome
+
+MIN_MASS = 3
+"""Fewer lost pages than this are never a mass disappearance."""
+_BATCH = 200
+_WISHES_OF_THE_SITE = (Outcome.NOINDEX, Outcome.DUPLICATE)
+
+
+def lost(found: list[Doubt]) -> list[Doubt]:
+    """All but the pages that were replaced, each by a text of its own."""
+    shared = Counter(doubt.fingerprint for doubt in found)
+    return [d for d in found if d.outcome != Outcome.KEPT or shared[d.fingerprint] > 1]
+
+
+def is_mass(gone: int, sound: int, unchecked: int, share_among_witnesses: float) -> bool:
+    estimate = gone + unchecked * share_among_witnesses
+    return gone >= MIN_MASS and estimate > (gone + sound + unchecked) / 2
+
+
+def hide(store: Store, url: str, outcome: str, detail: str | None) -> None:
+    """Take a page out of results. One of its duplicates may now stand in for it."""
+    with store.write():
+        if pages.set_hidden(store, url, f"{outcome}: {detail}" if detail else str(outcome)):
+            urls.queue_duplicates_of(store, url)
+
+
+def uphold(store: Store, found: list[Doubt], *, keep_gone: bool) -> None:
+    """Act on doubts. A lost page is hidden; its last good version stays in the store."""
+    gone = {doubt.page for doubt in lost(found)}
+    for first in range(0, len(found), _BATCH):
+        with store.write():
+            for doubt in found[first : first + _BATCH]:
+                _uphold(store, doubt, doubt.page in gone, keep_gone)
+
+
+def _uphold(store: Store, doubt: Doubt, is_gone: bool, keep_gone: bool) -> None:
+    outcome, detail = doubt.outcome, doubt.detail
+    if not is_gone:
+        if page := doubts.new_version(store, doubt):
+            pages.save(store, page)
+            urls.queue_duplicates_of(store, doubt.url)
+    else:
+        if outcome == Outcome.KEPT:
+            outcome, detail = Outcome.SOFT_404, "other pages turned into the same text with it"
+        if not keep_gone or outcome in _WISHES_OF_THE_SITE:
+            hide(store, doubt.url, outcome, detail)
+    urls.set_outcome(store, doubt.url, outcome, detail)
+    doubts.drop(store, doubt.url)

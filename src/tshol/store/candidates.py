@@ -1,0 +1,60 @@
+"""Outside hosts that Tibetan pages link to, and what was decided about each."""
+
+import time
+from dataclasses import dataclass
+
+from tshol.store.database import Store
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    host: str
+    url: str
+    """Its shortest linked address."""
+    sites: int
+    """How many of our sites link to it."""
+    links: int
+    tibetan_links: int
+    """Links whose anchor text or hreflang is Tibetan."""
+    verdict: str | None
+    decided_at: float | None
+
+
+def add_link(store: Store, host: str, site: int, url: str, found_on: str, marked: bool) -> None:
+    with store.write() as db:
+        db.execute(
+            "INSERT OR IGNORE INTO outside_links VALUES (?, ?, ?, ?, ?)",
+            (host, site, url, found_on, marked),
+        )
+
+
+def ranked(store: Store) -> list[Candidate]:
+    """The best evidence first."""
+    rows = store.db.execute(
+        "SELECT host, url, count(DISTINCT site), count(*), sum(marked), verdict, decided_at,"
+        " min(length(url)) FROM outside_links LEFT JOIN candidate_verdicts USING (host)"
+        " GROUP BY host"
+    )
+    return sorted(
+        (Candidate(*row[:-1]) for row in rows),
+        key=lambda found: -(10 * found.sites + 5 * found.tibetan_links + min(found.links, 9)),
+    )
+
+
+def links_to(store: Store, host: str) -> dict[str, str]:
+    """Each linked URL and a page that links to it, the likeliest to be Tibetan first."""
+    return dict(
+        store.db.execute(
+            "SELECT url, found_on FROM outside_links WHERE host = ?"
+            " ORDER BY marked DESC, length(url)",
+            (host,),
+        )
+    )
+
+
+def decide(store: Store, host: str, verdict: str) -> None:
+    with store.write() as db:
+        db.execute(
+            "INSERT OR REPLACE INTO candidate_verdicts VALUES (?, ?, ?)",
+            (host, verdict, time.time()),
+        )

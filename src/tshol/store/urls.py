@@ -1,0 +1,185 @@
+"""Every URL that the crawler knows: the frontier and the visited table."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from operator import attrgetter
+from typing import Any
+
+from tshol.store.database import Store
+
+QUEUED = 0
+PARKED = -1
+"""Would be queued, but its site is paused."""
+
+
+class Outcome(StrEnum):
+    WAITING = "waiting"
+    KEPT = "kept"
+    LISTING = "sitemap or feed"
+    REDIRECTED = "redirected"
+    OTHER_LANGUAGE = "other language"
+    OTHER_CHARSET = "other charset"
+    NO_TEXT = "no text"
+    NOINDEX = "noindex"
+    DUPLICATE = "duplicate"
+    GONE = "not found"
+    SOFT_404 = "error page"
+    UNREADABLE = "unreadable"
+    NOT_A_PAGE = "not a page"
+    FAILED = "failed"
+    IN_DOUBT = "in doubt"
+    ROBOTS = "robots.txt"
+    OUT_OF_SCOPE = "out of scope"
+    TOO_FAR = "too far"
+    TRAP = "trap"
+    OVER_BUDGET = "over budget"
+    REMOVED = "removed"
+
+
+@dataclass(slots=True, weakref_slot=True, eq=False)
+class UrlRecord:
+    """A row of the table; schema/crawl.sql explains the columns."""
+
+    id: int
+    url: str
+    site: int
+    host: int
+    found_on: int | None
+    listing: bool
+    depth: int
+    detour: int
+    stale: int
+    score: int
+    due: float | None = QUEUED
+    outcome: str = Outcome.WAITING
+    detail: str | None = None
+    error: str | None = None
+    failures: int = 0
+    visited_at: float | None = None
+    revisit: float | None = None
+    etag: str | None = None
+    last_modified: str | None = None
+
+
+_COLUMNS = [column.name for column in fields(UrlRecord)]
+_CHANGING = _COLUMNS[_COLUMNS.index("listing") :]
+_INSERT = f"INSERT OR IGNORE INTO urls VALUES ({', '.join('?' * len(_COLUMNS))})"
+_UPDATE = f"UPDATE urls SET {' = ?, '.join(_CHANGING)} = ? WHERE id = ?"
+_QUEUE_AFRESH = "UPDATE urls SET due = 0, etag = NULL, last_modified = NULL"
+
+
+def insert(store: Store, records: Iterable[UrlRecord]) -> None:
+    with store.write() as db:
+        db.executemany(_INSERT, map(attrgetter(*_COLUMNS), records))
+
+
+def update(store: Store, records: Iterable[UrlRecord]) -> None:
+    with store.write() as db:
+        db.executemany(_UPDATE, map(attrgetter(*_CHANGING, "id"), records))
+
+
+def _select(store: Store, condition: str, *values: Any) -> list[UrlRecord]:
+    rows = store.db.execute(f"SELECT * FROM urls WHERE {condition}", values)
+    return [UrlRecord(*row) for row in rows]
+
+
+def find(store: Store, url: str) -> UrlRecord | None:
+    return next(iter(_select(store, "url = ?", url)), None)
+
+
+def by_id(store: Store, url_id: int | None) -> UrlRecord | None:
+    return next(iter(_select(store, "id = ?", url_id)), None)
+
+
+def last_id(store: Store) -> int:
+    return int(store.db.execute("SELECT coalesce(max(id), 0) FROM urls").fetchone()[0])
+
+
+def queued(store: Store, host: int, limit: int) -> list[UrlRecord]:
+    """The most promising first; among equals, the first found."""
+    return _select(store, "host = ? AND due = 0 ORDER BY score DESC, id LIMIT ?", host, limit)
+
+
+def found_on(store: Store, url_id: int) -> list[UrlRecord]:
+    return _select(store, "found_on = ?", url_id)
+
+
+def kept_sample(store: Store, site: int, host: int, before: float, size: int) -> list[UrlRecord]:
+    """Random kept pages that were last read before a moment."""
+    return _select(
+        store,
+        "site = ? AND outcome = 'kept' AND host = ? AND visited_at < ? ORDER BY random() LIMIT ?",
+        *(site, host, before, size),
+    )
+
+
+def count_kept(store: Store, site: int, host: int, since: float) -> tuple[int, int]:
+    """The kept pages that were read since a moment, and those that were not."""
+    fresh, total = store.db.execute(
+        "SELECT total(visited_at >= ?), count(*) FROM urls"
+        " WHERE site = ? AND outcome = 'kept' AND host = ?",
+        (since, site, host),
+    ).fetchone()
+    return int(fresh), total - int(fresh)
+
+
+def outcome_counts(store: Store) -> dict[int, dict[str, int]]:
+    counts: dict[int, dict[str, int]] = {}
+    for site, outcome, count in store.db.execute(
+        "SELECT site, outcome, count(*) FROM urls GROUP BY site, outcome"
+    ):
+        counts.setdefault(site, {})[outcome] = count
+    return counts
+
+
+def queued_by_host(store: Store) -> dict[int, int]:
+    return dict(store.db.execute("SELECT host, count(*) FROM urls WHERE due = 0 GROUP BY host"))
+
+
+def next_due(store: Store) -> float | None:
+    row = store.db.execute("SELECT min(due) FROM urls WHERE due != 0 AND due > 0").fetchone()
+    return None if row[0] is None else float(row[0])
+
+
+def _change(store: Store, statement: str, *values: Any) -> None:
+    with store.write() as db:
+        db.execute(statement, values)
+
+
+def queue_due(store: Store, now: float) -> None:
+    _change(store, "UPDATE urls SET due = 0 WHERE due != 0 AND due > 0 AND due <= ?", now)
+
+
+def queue_everything(store: Store) -> None:
+    queue_due(store, float("inf"))
+
+
+def queue_failed(store: Store, site: int) -> None:
+    _change(store, "UPDATE urls SET due = 0 WHERE site = ? AND error IS NOT NULL", site)
+
+
+def queue_afresh(store: Store, site: int, outcomes: Iterable[Outcome]) -> None:
+    """Have URLs judged again, from a whole answer."""
+    for outcome in outcomes:
+        _change(store, f"{_QUEUE_AFRESH} WHERE site = ? AND outcome = ?", site, outcome)
+
+
+def queue_duplicates_of(store: Store, url: str) -> None:
+    _change(store, f"{_QUEUE_AFRESH} WHERE outcome = 'duplicate' AND detail = ?", url)
+
+
+def park(store: Store, site: int) -> None:
+    _change(store, "UPDATE urls SET due = -1 WHERE site = ? AND due = 0", site)
+
+
+def unpark(store: Store) -> None:
+    _change(
+        store,
+        "UPDATE urls SET due = 0 WHERE due != 0 AND due < 0"
+        " AND +site IN (SELECT id FROM sites WHERE NOT paused)",
+    )
+
+
+def set_outcome(store: Store, url: str, outcome: str, detail: str | None) -> None:
+    _change(store, "UPDATE urls SET outcome = ?, detail = ? WHERE url = ?", outcome, detail, url)
