@@ -64,16 +64,22 @@ class Sheet:
         return iter(self.rows)
 
 
-def decode_saved(data: bytes, name: str) -> str:
-    """The text of a file that an operator saved: UTF-8, UTF-16, GBK or Windows-1252."""
+def saved_encoding(data: bytes) -> str | None:
+    """The codec of a file that an operator saved: UTF-8, UTF-16, GBK or Windows-1252."""
     from charset_normalizer import from_bytes
 
     # Its measure of mess rates rare Tibetan stacks below rubbish, so valid UTF-8 goes first.
     matches = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False, threshold=100)
-    match = min(matches, key=lambda m: "utf_8" not in m.could_be_from_charset, default=None)
-    if match is None:
+    codecs = [codec for match in matches for codec in match.could_be_from_charset]
+    best = min(codecs, key=lambda codec: codec != "utf_8", default=None)
+    return best and best.replace("_", "-")
+
+
+def decode_saved(data: bytes, name: str) -> str:
+    encoding = saved_encoding(data)
+    if encoding is None:
         raise TsholError(f"{name} is not text in a known encoding. Save it as UTF-8.")
-    return str(match)
+    return data.decode(encoding).removeprefix("\ufeff")
 
 
 def read_sheet(
