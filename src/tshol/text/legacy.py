@@ -41,7 +41,7 @@ def standard_stacks() -> frozenset[str]:
 
 def is_stack_code(code: int) -> bool:
     """Whether a code point lies in the range of either standard."""
-    return _pattern(_CODE).match(chr(code)) is not None
+    return 0xF300 <= code <= 0xF8FF or 0xF0000 <= code <= 0xF1FFF
 
 
 def _has_codes(text: str) -> bool:

@@ -1,0 +1,132 @@
+"""Which of a page's lines are its main text.
+
+Prose scores, and links and furniture cost. A box passes only part of its score to its
+parent, so the best box is the tightest one that holds most of the prose.
+"""
+
+import re
+from collections import defaultdict
+
+from tshol.extract.hints import Hint
+from tshol.extract.layout import Box, Layout, Line
+
+_SHORT_LINE = 30
+_SHORT_LINE_WORTH = 0.2
+_LINK_COST = 0.3
+_FURNITURE_COST = 0.05
+_PASSED_TO_PARENT = 0.8
+_MOSTLY_LINKS = 0.75
+_CONTENT_BONUS = 1.4
+# A hint can be wrong, as when a wrapper of the whole page is named after its sidebar.
+_TRUST = {Hint.BYLINE: 0.3, Hint.CHROME: 0.3, Hint.OTHER_TEXTS: 0.05, Hint.HIDDEN: 0.3}
+_PARTS_OF_A_TEXT = frozenset(
+    {"p", "pre", "blockquote", "ul", "ol", "li", "dl", "dd", "h1", "h2", "h3", "h4", "h5", "h6"}
+)
+_IDEOGRAPH = re.compile("[\u3040-\u9fff\uac00-\ud7af]")
+_LONGEST_NOTICE = 200
+_NOTICE = re.compile(
+    "©|版权所有|版權所有|ICP[备证備]|[Aa]ll [Rr]ights [Rr]eserved|Copyright|པར་དབང་"
+    "|[上下]一[篇条页]|责任编辑|打印本页|关闭窗口|[当现]前?在?的?位置|分享到"
+    "|^(?:Advertisement|ADVERTISEMENT|广告)$"
+)
+
+
+def weight(text: str) -> int:
+    """Length in letters, a Chinese character counting as three."""
+    return len(text.encode()) if _IDEOGRAPH.search(text, 0, 24) else len(text)
+
+
+def _is_notice(line: Line) -> bool:
+    return len(line.text) < _LONGEST_NOTICE and _NOTICE.search(line.text) is not None
+
+
+def _worth(line: Line) -> float:
+    size = weight(line.text)
+    if line.linked > _MOSTLY_LINKS or _is_notice(line):
+        return -_LINK_COST * min(size, 2 * _SHORT_LINE)
+    size = round(size * (1 - line.linked))
+    return max(size - _SHORT_LINE, size * _SHORT_LINE_WORTH)
+
+
+def _scores(layout: Layout, worths: list[float]) -> dict[Box, float]:
+    scores: dict[Box, float] = defaultdict(float)
+    for line, worth in zip(layout.lines, worths, strict=True):
+        scores[line.box] += worth
+    for box in layout.boxes:
+        if parent := box.parent:
+            score = scores[box]
+            if box.hint >= Hint.BYLINE:
+                score = -_FURNITURE_COST * abs(score)
+            elif score > 0 and not _is_part_of_a_text(box) and not _fills_parent(box, parent):
+                score *= _PASSED_TO_PARENT
+            scores[parent] += score
+    return scores
+
+
+def _is_part_of_a_text(box: Box) -> bool:
+    return box.tag in _PARTS_OF_A_TEXT or (box.end - box.start == 1 and not box.names.strip())
+
+
+def _fills_parent(box: Box, parent: Box) -> bool:
+    return box.start == parent.start and box.end == parent.end
+
+
+def _best_box(layout: Layout, scores: dict[Box, float]) -> Box:
+    trust: dict[Box | None, float] = {None: 1}
+    best, most = layout.boxes[-1], 0.0
+    for box in reversed(layout.boxes):
+        trust[box] = min(trust[box.parent], _TRUST.get(box.hint, 1))
+        score = scores[box] * trust[box]
+        if box.hint is Hint.CONTENT:
+            score *= _CONTENT_BONUS
+        if score > most:
+            best, most = box, score
+    return best
+
+
+def _widen(best: Box, layout: Layout, scores: dict[Box, float]) -> Box:
+    """From one paragraph or section of a text to the box that holds all of them."""
+    while (parent := best.parent) and best.hint is Hint.NONE:
+        alike = best.tag == "section" or (best.tag != "td" and best.names.strip())
+        if not (
+            best.tag in _PARTS_OF_A_TEXT
+            or _fills_parent(best, parent)
+            or any(
+                box.parent is parent
+                and box is not best
+                and scores[box] > 0
+                and (
+                    (box.tag == "p" and scores[box] > _SHORT_LINE and box.hint is Hint.NONE)
+                    or (alike and (box.tag, box.names) == (best.tag, best.names))
+                )
+                for box in layout.boxes
+            )
+        ):
+            break
+        best = parent
+    return best
+
+
+def main_lines(layout: Layout) -> list[int]:
+    """The numbers of the lines that make up the main text."""
+    lines = layout.lines
+    worths = [_worth(line) for line in lines]
+    scores = _scores(layout, worths)
+    best = _widen(_best_box(layout, scores), layout, scores)
+    inside = {best}
+    for box in reversed(layout.boxes):
+        if box.parent in inside and box.hint < Hint.BYLINE:
+            inside.add(box)
+    return [
+        number
+        for number in range(best.start, best.end)
+        if worths[number] >= 0 and lines[number].box in inside
+    ]
+
+
+def join_lines(layout: Layout, numbers: list[int]) -> str:
+    pieces = []
+    for before, number in zip([-2, *numbers], numbers, strict=False):
+        line = layout.lines[number]
+        pieces += ["\n" if line.continues and before == number - 1 else "\n\n", line.text]
+    return "".join(pieces[1:])

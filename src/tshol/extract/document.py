@@ -1,0 +1,110 @@
+"""The bytes of a page, a text file or a PDF to what the store keeps."""
+
+import codecs
+import re
+from functools import partial
+
+from w3lib.encoding import html_encoding, html_to_unicode, resolve_encoding
+
+from tshol.extract.encodings import Tables, convert_legacy, unreadable_reason
+from tshol.extract.extracted import Extracted, Link, Unreadable
+from tshol.extract.html import extract_html
+from tshol.extract.isolation import run_limited
+from tshol.extract.title import LONGEST_TITLE
+from tshol.text.language import detect_language
+
+__all__ = ["Extracted", "Link", "Unreadable", "extract_document"]
+
+MOST_MARKUP_BYTES = 32 << 20
+MOST_PDF_BYTES = 256 << 20
+PDF_SECONDS = 60
+# Parsing HTML is quadratic at worst. Pages below these sizes cannot take long.
+_SMALL_PAGE_BYTES = 128 << 10
+_SMALL_PAGE_TAGS = 2000
+_LONGEST_FIRST_LINE = 150
+_HTML_TYPES = ("text/html", "application/xhtml+xml")
+_UNTYPED = ("", "application/octet-stream", "binary/octet-stream", "unknown/unknown", "*/*")
+_MARKUP = re.compile(
+    rb"<(?:!doctype html|html|head|body|title|meta|p|div|table|h1|a|br)[\s>/]", re.I
+)
+_UTF8_TSHEG = "་".encode()
+
+
+def extract_document(
+    body: bytes,
+    url: str,
+    content_type: str = "",
+    *,
+    charset: str | None = None,
+    tables: Tables | None = None,
+) -> Extracted:
+    """Raises Unreadable where nothing can be parsed. `charset` overrides what a page declares.
+
+    A PDF or a large page is parsed in a child process, for which the call waits.
+    """
+    media_type = re.split("[;,]", content_type, maxsplit=1)[0].strip().lower()
+    if (media_type.endswith("pdf") and b"%PDF-" in body[:1024]) or body.startswith(b"%PDF-"):
+        return _extract_pdf(body, tables)
+    if media_type not in (*_HTML_TYPES, *_UNTYPED, "text/plain"):
+        if media_type.endswith("pdf"):
+            raise Unreadable("the file is not a PDF")
+        raise Unreadable(f"{media_type[:80]} is not a page, a text or a PDF")
+    if len(body) > MOST_MARKUP_BYTES:
+        raise Unreadable(f"the page is larger than {MOST_MARKUP_BYTES >> 20} MB")
+    if charset:
+        if not resolve_encoding(charset):
+            raise Unreadable(f"{charset!r} is not a known charset")
+        content_type = f"text/html; charset={charset}"
+
+    encoding = html_encoding(content_type, body, url=url)
+    # The parser reads UTF-8, so most pages need no decoding.
+    if encoding == "utf-8":
+        markup = body.removeprefix(codecs.BOM_UTF8)
+    else:
+        markup = html_to_unicode(content_type, body, url=url)[1].encode()
+    if media_type not in _HTML_TYPES and markup.count(b"\0", 0, 1024) > 1:
+        raise Unreadable("the file is not a page, a text or a PDF")
+    if media_type in _HTML_TYPES or (media_type in _UNTYPED and _MARKUP.search(markup, 0, 4096)):
+        extracted = _extract_markup(markup, url, encoding, tables)
+    else:
+        text = markup.decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+        extracted = _extract_text(text, "", encoding, tables)
+    if encoding != "utf-8" and extracted.language == "other" and body.count(_UTF8_TSHEG) > 10:
+        extracted.unreadable = (
+            f"Tibetan in the UTF-8 encoding, declared as {encoding}: set the site's charset"
+        )
+    return extracted
+
+
+def _extract_markup(markup: bytes, url: str, encoding: str, tables: Tables | None) -> Extracted:
+    job = partial(extract_html, markup, url, encoding, tables)
+    if len(markup) <= _SMALL_PAGE_BYTES and markup.count(b"<") <= _SMALL_PAGE_TAGS:
+        return job()
+    return run_limited(job, seconds=2 + (len(markup) >> 20))
+
+
+def _extract_text(written: str, title: str, encoding: str, tables: Tables | None) -> Extracted:
+    converted, legacy = convert_legacy(f"{title}\n{written.strip()}", tables)
+    title, _, text = converted.partition("\n")
+    first_line = text[: _LONGEST_FIRST_LINE + 1].partition("\n")[0]
+    if not title and len(first_line) <= _LONGEST_FIRST_LINE:
+        title = first_line.strip()
+    return Extracted(
+        title=title[:LONGEST_TITLE],
+        text=text,
+        language=detect_language(text),
+        encoding=f"{encoding}+{legacy}" if legacy else encoding,
+        unreadable=unreadable_reason(text),
+    )
+
+
+def _extract_pdf(body: bytes, tables: Tables | None) -> Extracted:
+    from tshol.extract.pdf import read_pdf, rubbish_reason
+
+    if len(body) > MOST_PDF_BYTES:
+        raise Unreadable(f"the PDF is larger than {MOST_PDF_BYTES >> 20} MB")
+    pdf = run_limited(partial(read_pdf, body), PDF_SECONDS)
+    extracted = _extract_text(pdf.text, pdf.title, "pdf", tables)
+    extracted.date = pdf.date
+    extracted.unreadable = extracted.unreadable or rubbish_reason(extracted.text)
+    return extracted

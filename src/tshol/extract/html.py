@@ -1,0 +1,100 @@
+"""An HTML page to its title, main text, date and links."""
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, SelectolaxError
+
+from tshol.extract.content import join_lines, main_lines, weight
+from tshol.extract.encodings import Tables, convert_legacy, unreadable_reason
+from tshol.extract.extracted import Extracted, Unreadable
+from tshol.extract.head import Head, read_head, tibetan_fonts
+from tshol.extract.layout import Layout, lay_out
+from tshol.extract.links import PageLinks, read_links
+from tshol.extract.published import find_published
+from tshol.extract.title import find_title
+from tshol.extract.urls import normalize_url
+from tshol.text.language import Language, detect_language
+
+_LONGEST_REDIRECT_DELAY = 10
+_LONGEST_REDIRECT_NOTICE = 300
+_SHORTEST_ARTICLE = 25
+
+
+def extract_html(markup: bytes, url: str, encoding: str, tables: Tables | None) -> Extracted:
+    """`markup` is UTF-8, whatever `encoding` the page came in."""
+    try:
+        tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
+    except SelectolaxError:
+        raise Unreadable("the page's markup is too large to parse") from None
+    head = read_head(tree)
+    found = read_links(tree, url, encoding)
+    layout = Layout()
+    if body := tree.body:
+        layout = lay_out(body)
+        if not layout.lines:
+            # A script was to show the page, or a menu was never closed.
+            layout = lay_out(body, everything=True)
+    legacy = _convert_page(head, layout, found, tables)
+    main = main_lines(layout) if layout.lines else []
+    title, title_line = find_title(head, layout, main, found.links.values())
+    date = find_published(head, layout, main, title_line, url)
+    text = join_lines(layout, [number for number in main if number != title_line] or main)
+    refresh = _follow_refresh(head, found, url, text)
+    return Extracted(
+        title=title,
+        text=text,
+        date=date.isoformat() if date else None,
+        language=_language(title, text, found),
+        links=tuple(found.links.values()),
+        refresh=refresh,
+        canonical=found.canonical,
+        feeds=tuple(dict.fromkeys(found.feeds)),
+        noindex=not head.robots.isdisjoint(("noindex", "none")),
+        nofollow=not head.robots.isdisjoint(("nofollow", "none")),
+        noarchive=not head.robots.isdisjoint(("noarchive", "nocache")),
+        encoding=f"{encoding}+{legacy}" if legacy else encoding,
+        fonts=tibetan_fonts([*head.styles, *layout.styles]),
+        language_markers=head.languages,
+        unreadable=unreadable_reason(text or title),
+    )
+
+
+def _convert_page(head: Head, layout: Layout, found: PageLinks, tables: Tables | None) -> str:
+    """Convert legacy text in place, all at once, as a short line alone is weak evidence."""
+    names = [name for name in ("og:title", "og:site_name") if name in head.fields]
+    texts = [
+        head.title,
+        *(" ".join(head.fields[name].split()) for name in names),
+        *(label.replace("\n", " ") for _, _, label in layout.labels),
+        *(line.text for line in layout.lines),
+    ]
+    converted, legacy = convert_legacy("\n".join(texts), tables)
+    if legacy:
+        anchors = [link.text.replace("\n", " ") for link in found.links.values()]
+        converted, _ = convert_legacy("\n".join(texts + anchors), tables)
+        each = iter(converted.split("\n"))
+        head.title = next(each)
+        head.fields |= {name: next(each) for name in names}
+        layout.labels = [(number, box, next(each)) for number, box, _ in layout.labels]
+        for line in layout.lines:
+            line.text = next(each)
+        found.links = {url: link._replace(text=next(each)) for url, link in found.links.items()}
+    return legacy
+
+
+def _follow_refresh(head: Head, found: PageLinks, url: str, text: str) -> str | None:
+    """The target of a refresh that stands for a redirect. Any other becomes a link."""
+    delay, href = head.refresh or (0, "")
+    target = found.resolve(href) if href.strip() else None
+    if target is None or target == normalize_url(url):
+        return None
+    if delay <= _LONGEST_REDIRECT_DELAY or weight(text) <= _LONGEST_REDIRECT_NOTICE:
+        return target
+    found.add(href)
+    return None
+
+
+def _language(title: str, text: str, found: PageLinks) -> Language:
+    """The main text decides. A page with next to none is in the language of its links."""
+    language = detect_language(text)
+    if language != "other" or weight(text[:_SHORTEST_ARTICLE]) >= _SHORTEST_ARTICLE:
+        return language
+    return detect_language(" ".join([title, text, *(link.text for link in found.links.values())]))
