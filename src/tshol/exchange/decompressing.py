@@ -1,0 +1,83 @@
+"""Reading a file that may be compressed, whatever its name says."""
+
+import bz2
+import gzip
+import io
+import lzma
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+from xopen import xopen
+
+STDIN = Path("-")
+_HEAD_BYTES = 4096
+# xopen trusts a file's name, and its faster gzip loses the last good bytes before a tear.
+_OPENERS: dict[bytes, Callable[[BinaryIO], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"\xfd7zXZ\0": lzma.open,
+    b"BZh": bz2.open,
+    b"\x28\xb5\x2f\xfd": partial(xopen, mode="rb", format="zst", threads=0),
+}
+
+
+class Opened(NamedTuple):
+    stream: BinaryIO
+    """The plain bytes. Damage to the compression is an OSError with no errno."""
+    head: bytes
+    """The first of them, which the stream has yet to give."""
+    raw: BinaryIO
+
+
+@contextmanager
+def open_decompressed(path: Path) -> Iterator[Opened]:
+    with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as raw:
+        plain = _Plain(raw)
+        yield Opened(io.BufferedReader(plain, 2**16), plain.head, raw)
+
+
+class _Plain(io.RawIOBase):
+    def __init__(self, raw: Any) -> None:
+        opener = next((o for magic, o in _OPENERS.items() if raw.peek().startswith(magic)), None)
+        self._stream = opener(raw) if opener else raw
+        self._position = 0
+        self._damage: OSError | None = None
+        self.head = b""
+        try:
+            with _damage_as_os_error():
+                while len(self.head) < _HEAD_BYTES and (more := self._stream.read1(_HEAD_BYTES)):
+                    self.head += more
+        except OSError as error:
+            # Raised once the head is read, so that the reader can say where the damage lies.
+            self._damage = error
+
+    def readable(self) -> bool:
+        return True
+
+    def tell(self) -> int:
+        return self._position
+
+    def readinto(self, buffer: Any) -> int:
+        if unread := self.head[self._position : self._position + len(buffer)]:
+            count = len(unread)
+            buffer[:count] = unread
+        elif self._damage:
+            raise self._damage
+        else:
+            with _damage_as_os_error():
+                count = self._stream.readinto1(buffer)
+        self._position += count
+        return count
+
+
+@contextmanager
+def _damage_as_os_error() -> Iterator[None]:
+    try:
+        yield
+    except OSError:
+        raise
+    except Exception as error:  # Each decompressor has error classes of its own.
+        raise OSError(str(error)) from error

@@ -1,0 +1,52 @@
+"""An export: the chosen pages, in order of URL, as JSON Lines or WARC."""
+
+import gzip
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from tshol.errors import TsholError
+from tshol.exchange.jsonl import write_jsonl
+from tshol.exchange.outputs import compressing, compression_of, whole_file
+from tshol.exchange.selection import Selection
+from tshol.exchange.warc_writing import write_warc
+from tshol.store import pages
+from tshol.store.database import STORE_FILE, Store
+
+
+def export_pages(
+    directory: Path,
+    selection: Selection,
+    output: Path | None,
+    file_format: Literal["jsonl", "warc"] | None,
+    progress: Callable[[int, int | None], None],
+) -> int:
+    """Write the store as it stands at the start. Returns the number of pages."""
+    if not (directory / STORE_FILE).is_file():
+        raise TsholError(f"There is no store in {directory}. Crawl or import something first.")
+    if output and output.resolve() == (directory / STORE_FILE).resolve():
+        raise TsholError(f"{output} is the store itself. Choose another name.")
+    compression = compression_of(output)
+    named_warc = output is not None and ".warc" in map(str.lower, output.suffixes[-2:])
+    with Store(directory) as store, store.snapshot(), whole_file(output) as file:
+        chosen = selection.filter(_all_pages(store, progress))
+        if file_format == "jsonl" or not (file_format or named_warc):
+            with compressing(file, compression) as stream:
+                return write_jsonl(chosen, stream)
+        with_originals = ((page, pages.original(store, page.id)) for page in chosen)
+        if compression == "gz":
+            return write_warc(
+                with_originals, file, partial(gzip.compress, compresslevel=3, mtime=0)
+            )
+        with compressing(file, compression) as stream:
+            return write_warc(with_originals, stream)
+
+
+def _all_pages(
+    store: Store, progress: Callable[[int, int | None], None]
+) -> Iterator[pages.StoredPage]:
+    total = pages.count_searchable(store)
+    for done, page in enumerate(pages.searchable(store), 1):
+        progress(done, total)
+        yield page

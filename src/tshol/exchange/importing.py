@@ -1,0 +1,104 @@
+"""An import: read and check everything first, then store it in short transactions."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tshol.errors import TsholError
+from tshol.exchange.inputs import find_inputs, read_input
+from tshol.exchange.items import Item, Problem
+from tshol.exchange.preparing import prepare_all
+from tshol.exchange.staging import Stage
+from tshol.extract.urls import normalize_url
+from tshol.store.database import Store, timestamp
+from tshol.store.pages import PackedPage, save
+
+TRANSACTION_SECONDS = 0.2
+MAX_LISTED_PROBLEMS = 10_000
+
+Progress = Callable[[int, int | None], None]
+
+
+@dataclass
+class ImportReport:
+    added: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    older: int = 0
+    """Left out because the store has a different version that was fetched later."""
+    removed: int = 0
+    """Left out because the operator has removed the URL or its site."""
+    repeated: int = 0
+    """Further versions of a URL within this import."""
+    skipped: int = 0
+    problems: list[Problem] = field(default_factory=list)
+    """Why the first of the skipped were skipped."""
+
+
+def stage_files(
+    paths: Sequence[Path],
+    stage: Stage,
+    progress: Progress,
+    *,
+    base_url: str | None = None,
+    skip_bad: bool = False,
+) -> ImportReport:
+    """Read every file into `stage`, touching nothing else. Progress is in kilobytes.
+
+    Raises TsholError at the first bad line or torn record, unless `skip_bad`.
+    """
+    if base_url and not normalize_url(base_url):
+        raise TsholError(f"{base_url!r} is not an address such as https://example.org/.")
+    report = ImportReport()
+    items = _items(paths, stage.data_directory, base_url, progress)
+    for prepared in prepare_all(items, stage.data_directory, timestamp()):
+        if isinstance(prepared, PackedPage):
+            stage.add(prepared)
+        elif prepared.damaged and not skip_bad:
+            raise TsholError(
+                f"{str(prepared).rstrip('.')}. Nothing was imported. "
+                "Mend the file, or add --skip-bad to import what can be read."
+            )
+        else:
+            report.skipped += 1
+            if report.skipped <= MAX_LISTED_PROBLEMS:
+                report.problems.append(prepared)
+    report.repeated = stage.repeats
+    return report
+
+
+def _items(
+    paths: Sequence[Path], data_directory: Path, base_url: str | None, progress: Progress
+) -> Iterator[Item]:
+    inputs = find_inputs(paths, data_directory)
+    total = sum(found.size for found in inputs) >> 10
+    done = 0
+
+    def reached(position: int) -> None:
+        progress((done + position) >> 10, total or None)
+
+    for found in inputs:
+        yield from read_input(found, base_url, reached)
+        done += found.size
+
+
+def store_staged(stage: Stage, store: Store, report: ImportReport, progress: Progress) -> None:
+    """Other writers get a turn between transactions. If cut off, the same import finishes it."""
+    pages = iter(stage)
+    done = 0
+    while done < len(stage):
+        with store.write():
+            deadline = time.monotonic() + TRANSACTION_SECONDS
+            for page in pages:
+                outcome = "older" if _is_outdated(store, page) else save(store, page).value
+                setattr(report, outcome, getattr(report, outcome) + 1)
+                done += 1
+                if time.monotonic() > deadline:
+                    break
+        progress(done, len(stage))
+
+
+def _is_outdated(store: Store, page: PackedPage) -> bool:
+    query = "SELECT 1 FROM pages WHERE url = ? AND fetched_at > ? AND sha256 != ?"
+    return bool(store.db.execute(query, (page.url, page.fetched_at, page.sha256)).fetchone())

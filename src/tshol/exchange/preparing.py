@@ -1,0 +1,96 @@
+"""Turning items into packed pages, on every core once that pays."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from functools import cache
+from pathlib import Path
+
+from tshol.errors import TsholError
+from tshol.exchange.items import Context, Item, Prepared
+from tshol.extract.encodings import load_tables
+
+SECONDS_ALONE = 0.3
+"""About what starting the workers costs, so a small import never starts them."""
+MAX_WORKERS = 8
+_BATCH_BYTES = 2**19
+_BATCH_ITEMS = 64
+_PENDING_BYTES = 2**27
+
+
+def prepare_all(items: Iterable[Item], directory: Path, now: str) -> Iterator[Prepared]:
+    """In the order of the items, holding only a few batches at a time."""
+    batches = _batches(items)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    workers = min(cores or 1, MAX_WORKERS)
+    context = Context(load_tables(directory / "encodings"), now)
+    started = time.thread_time()
+    for batch in batches:
+        yield from _prepare(batch, context)
+        if workers > 1 and time.thread_time() - started >= SECONDS_ALONE:
+            yield from _prepare_in_pool(batches, workers, directory, now)
+
+
+def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    batch: list[Item] = []
+    size = 0
+    for item in items:
+        batch.append(item)
+        size += item.size
+        if size >= _BATCH_BYTES or len(batch) == _BATCH_ITEMS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _prepare(batch: list[Item], context: Context) -> list[Prepared]:
+    return [prepared for item in batch for prepared in item.prepare(context)]
+
+
+def _prepare_in_pool(
+    batches: Iterator[list[Item]], workers: int, directory: Path, now: str
+) -> Iterator[Prepared]:
+    # A forked worker would inherit the parent's locks and the progress bar's thread.
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    pending: deque[tuple[Future[list[Prepared]], int]] = deque()
+    try:
+        for batch in batches:
+            future = pool.submit(_prepare_in_worker, batch, directory, now)
+            pending.append((future, sum(item.size for item in batch)))
+            while len(pending) > 3 * workers or sum(size for _, size in pending) > _PENDING_BYTES:
+                yield from pending.popleft()[0].result()
+        while pending:
+            yield from pending.popleft()[0].result()
+    except BrokenExecutor:
+        raise TsholError(
+            "A process that was reading documents died, perhaps for lack of memory. "
+            "Nothing was imported."
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    """Leave Ctrl-C to the parent, and never outlive it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def exit_with_parent() -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+
+
+_worker_tables = cache(load_tables)
+
+
+def _prepare_in_worker(batch: list[Item], directory: Path, now: str) -> list[Prepared]:
+    return _prepare(batch, Context(_worker_tables(directory / "encodings"), now))
