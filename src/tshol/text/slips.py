@@ -23,6 +23,8 @@ from tshol.text.structure import (
 DROPPED = 3.5
 CONFUSED = 3.8
 """Letters that look or sound alike, two vowels, a stacked and a full letter, or a swap."""
+SILENT = 3.8
+"""One letter that makes no difference to the sound."""
 ADDED_AFFIX = 4.6
 """A vowel, prefix, suffix or doubled letter too many, or one such for another."""
 SOUND_ALIKE = 4.8

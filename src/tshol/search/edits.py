@@ -1,0 +1,103 @@
+"""What may stand for the words at one place in a phrase."""
+
+from collections.abc import Iterator
+
+from tshol.search.alternatives import (
+    ALLOMORPH,
+    PARTICLE,
+    SPELLING,
+    added_particles,
+    known_syllables,
+    slip_options,
+    variant_options,
+)
+from tshol.search.corpus import Corpus, Words
+from tshol.search.lattice import Rewrite
+from tshol.search.repairs import Edit
+from tshol.search.results import Why
+from tshol.text import slips
+from tshol.text.abbreviations import abbreviations, respellings
+from tshol.text.allomorphs import CASE_MARKERS, OMISSIBLE, SEPARATE_FORMS
+from tshol.text.fusion import fuse
+from tshol.text.normalize import normalize_syllable
+from tshol.text.numerals import number_forms
+from tshol.text.structure import is_letter, split_onset
+from tshol.text.tokens import is_syllable
+from tshol.text.variants import lenient_key
+
+_LIKELIEST_PARTICLES = 3
+_LEFT_OUT = (Rewrite((), PARTICLE, Why.PARTICLE),)
+_REPEATED = (Rewrite((), slips.ADDED_AFFIX, Why.TYPO),)
+_FUSED_FORM = {
+    separate: particle for particle, forms in SEPARATE_FORMS.items() for separate in forms
+}
+
+
+def _join(first: str, second: str) -> str:
+    return first + second if is_letter(second[0]) else normalize_syllable(first + second)
+
+
+def syllable_variants(phrase: Words, at: int, corpus: Corpus) -> Iterator[Edit]:
+    """Another form of one syllable, or a particle left out."""
+    word = phrase[at]
+    if options := variant_options(word, corpus):
+        yield at, at + 1, options
+    if at and word in (OMISSIBLE if at < len(phrase) - 1 else CASE_MARKERS):
+        yield at, at + 1, _LEFT_OUT
+
+
+def gap_variants(phrase: Words, gap: int, corpus: Corpus, *, thorough: bool) -> Iterator[Edit]:
+    """A particle put in, or the two syllables as one Sanskrit word."""
+    first, second = phrase[gap - 1 : gap + 1]
+    if options := added_particles(first, corpus):
+        yield gap, gap, options if thorough else options[:_LIKELIEST_PARTICLES]
+    if thorough and is_syllable(first) and is_syllable(second):
+        key = lenient_key(_join(first, second))
+        if not split_onset(key) and (joined := corpus.filed_under("l:" + key)):
+            yield gap - 1, gap + 1, [Rewrite((word,), SPELLING, Why.SPELLING) for word in joined]
+
+
+def joined_variants(phrase: Words, at: int, corpus: Corpus) -> Iterator[Edit]:
+    """This syllable and the next written as one, where that cannot be another word."""
+    if at + 1 == len(phrase):
+        return
+    first, second = phrase[at : at + 2]
+    known = known_syllables(corpus)
+    if (particle := _FUSED_FORM.get(second)) and (fused := fuse(first, particle)) in known:
+        yield at, at + 2, (Rewrite((fused,), ALLOMORPH, Why.PARTICLE),)
+    joined = _join(first, second)
+    if joined in known and not all(map(split_onset, (joined, first, second.removeprefix("འ")))):
+        yield at, at + 2, (Rewrite((joined,), SPELLING, Why.SPELLING),)
+    if first[-1] == second[0] and (shared := first + second[1:]) in known and shared != first:
+        yield at, at + 2, (Rewrite((shared,), ALLOMORPH, Why.ABBREVIATION),)
+    if at + 2 < len(phrase) and (three := joined + phrase[at + 2]) in known:
+        yield at, at + 3, (Rewrite((three,), 2 * SPELLING, Why.SPELLING),)
+
+
+def listed_variants(phrase: Words, at: int) -> Iterator[Edit]:
+    """Other forms of an abbreviation, a respelt word or a number that starts here."""
+    for table, why in ((abbreviations(), Why.ABBREVIATION), (respellings(), Why.SPELLING)):
+        for form, other in table.get(phrase[at], ()):
+            if phrase[at : at + len(form)] == form:
+                yield at, at + len(form), (Rewrite(other, SPELLING, why),)
+    for end, words in number_forms(phrase, at):
+        yield at, end, (Rewrite(words, SPELLING, Why.NUMBER),)
+
+
+def syllable_slips(phrase: Words, at: int, corpus: Corpus, most: int) -> Iterator[Edit]:
+    """The likeliest slips in one syllable."""
+    if options := slip_options(phrase[at], corpus):
+        yield at, at + 1, options[:most]
+    if at and phrase[at] == phrase[at - 1] and len(phrase) > 2:
+        yield at, at + 1, _REPEATED
+
+
+def tsheg_slips(phrase: Words, gap: int, corpus: Corpus) -> Iterator[Edit]:
+    """The tsheg at a gap is one too many, or one letter out of place."""
+    first, second = phrase[gap - 1 : gap + 1]
+    known = known_syllables(corpus)
+    if (joined := _join(first, second)) in known:
+        yield gap - 1, gap + 1, (Rewrite((joined,), slips.EXTRA_TSHEG, Why.SPELLING),)
+    for moved in ((first[:-1], first[-1] + second), (first + second[0], second[1:])):
+        if known.issuperset(moved):
+            yield gap - 1, gap + 1, (Rewrite(moved, slips.MOVED_TSHEG, Why.SPELLING),)
