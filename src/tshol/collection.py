@@ -1,14 +1,16 @@
 """The operator's view of one data directory: its store and its index, kept in step."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Self
 
+from tshol.errors import TsholError
 from tshol.index import publishing
 from tshol.index.engine import Generation
 from tshol.index.engines import embedded_engine, open_engine
 from tshol.settings import Settings
-from tshol.store import removals
-from tshol.store.database import Store
+from tshol.store import pages, removals, sites
+from tshol.store.database import STORE_FILE, Store
 
 
 class Collection:
@@ -18,6 +20,16 @@ class Collection:
         self.settings = settings
         self.store = Store(settings.directory)
         self.engine = open_engine(settings)
+
+    @classmethod
+    def existing(cls, settings: Settings) -> Self:
+        """For commands that have nothing to do in a new directory, such as a mistyped one."""
+        if not (settings.directory / STORE_FILE).exists():
+            raise TsholError(
+                f"There is no data in {settings.directory} yet. "
+                "Run tshol crawl URL or tshol import FILE first."
+            )
+        return cls(settings)
 
     def __enter__(self) -> Self:
         return self
@@ -47,6 +59,26 @@ class Collection:
     @property
     def publishing_paused(self) -> bool:
         return publishing.is_paused(self.store)
+
+    def removal_target(self, typed: str) -> tuple[str, bool]:
+        """The URL that the operator means, and whether it names a whole site."""
+        from tshol.crawl.locations import bare, typed_url
+        from tshol.exchange.fields import address
+
+        with suppress(ValueError):
+            # An imported page may have a fragment, or no web address at all.
+            url = address(typed)
+            if ("#" in url or not url.startswith("http")) and (
+                pages.find(self.store, url) or removals.is_removed(self.store, url)
+            ):
+                return url, False
+        url = typed_url(typed)
+        listed = any(bare(site.url) == bare(url) for site in sites.all_sites(self.store))
+        return url, listed or "/" not in bare(url)
+
+    def allow_again(self, url: str) -> bool:
+        """Lift a removal. Returns whether there was one."""
+        return removals.allow_again(self.store, url)
 
     def remove(self, url: str, *, whole_site: bool) -> int:
         """Erase a page or a site and hide it in every generation. Returns the pages erased."""

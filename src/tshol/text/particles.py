@@ -59,3 +59,7 @@ QUESTION_PHRASES = frozenset(
         " ཅི་ལྟར ཅི་འདྲ ཅི་ཙམ ཅི་ཕྱིར ཅིའི་ཕྱིར ཆི་ཞིག གང་འདྲ གང་ཙམ གང་དག གང་ལྟར དུ་ཡོད"
     )
 )
+
+
+def is_light(word: str) -> bool:
+    return word in PARTICLES or word in LIGHT_WORDS

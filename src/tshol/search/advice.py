@@ -1,0 +1,75 @@
+"""What is said about the query itself: how it was read, and what may have been meant."""
+
+from itertools import product
+
+from tshol.search.corpus import Corpus
+from tshol.search.readings import searched_as
+from tshol.search.results import Misspelling, Why
+from tshol.search.review import review
+from tshol.search.steps import Steps
+from tshol.search.suggestions import corrections
+from tshol.search.syntax import ParsedQuery, parse
+from tshol.search.tier import Step, Tier
+from tshol.search.tree import Leaf
+from tshol.text.tokens import is_syllable, spell
+
+_OTHER_READINGS = 3
+_SUGGESTIONS = 3
+_CORRECTED_TERMS = 8
+_CHECKED_QUERIES = 6
+_READINGS = (Why.VOCABULARY, Why.PHONETIC, Why.TRANSLITERATION)
+
+
+def readings(steps: Steps, tiers: list[Tier]) -> list[str]:
+    """The exact readings, and the Tibetan that was found for text in another script."""
+    exact = searched_as(steps.tree)
+    if not steps.foreign:
+        return exact
+    found = [
+        spell(leaf.words)
+        for tier in tiers
+        for leaf in tier.rewrites
+        if leaf.why in _READINGS and is_syllable(leaf.words[0])
+    ][:_OTHER_READINGS]
+    return list(dict.fromkeys(exact + found if tiers and not tiers[0].step else found or exact))
+
+
+def _reviewed(query: ParsedQuery, steps: Steps, tiers: list[Tier]) -> list[Leaf]:
+    """Latin text that found its pages as something else is not faulted as Wylie."""
+    if not any(leaf.why in _READINGS for tier in tiers for leaf in tier.rewrites):
+        return steps.chosen
+    return [
+        leaf for leaf in steps.chosen if leaf.source and is_syllable(query.text[leaf.source[0]])
+    ]
+
+
+def misspellings(query: ParsedQuery, steps: Steps, tiers: list[Tier]) -> list[Misspelling]:
+    words = dict.fromkeys(word for leaf in _reviewed(query, steps, tiers) for word in leaf.words)
+    return review([word for word in words if is_syllable(word)], steps.corpus)
+
+
+def suggestions(query: ParsedQuery, steps: Steps, tiers: list[Tier]) -> list[str]:
+    """Whole queries that have exact hits, best first."""
+    corpus = steps.corpus
+    plain = len(steps.chosen) == 1 and not query.filters and not query.excluded
+    exact_total = tiers[0].total if tiers and not tiers[0].step else 0
+    choices = []
+    for leaf in _reviewed(query, steps, tiers)[:_CORRECTED_TERMS]:
+        if leaf.source and any(map(is_syllable, leaf.words)):
+            pages = exact_total if plain else corpus.count(leaf.words)
+            if mended := corrections(leaf.words, corpus, pages):
+                choices.append([(leaf.source, spell(words)) for words in mended[:_SUGGESTIONS]])
+    found = []
+    for _, changes in zip(range(_CHECKED_QUERIES), product(*choices), strict=False):
+        text = query.text
+        for (start, end), written in sorted(changes, reverse=True):
+            text = text[:start] + written + text[end:]
+        unchecked = plain and not steps.chosen[0].literal and not steps.chosen[0].title_only
+        if changes and (unchecked or _has_hits(text, corpus)):
+            found.append(text)
+    return found[:_SUGGESTIONS]
+
+
+def _has_hits(text: str, corpus: Corpus) -> bool:
+    tiers = Steps(parse(text), corpus).tiers(lambda step: step is Step.EXACT)
+    return any(corpus.reader.count(tier.plan) for tier in tiers)

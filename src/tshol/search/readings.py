@@ -1,0 +1,105 @@
+"""The exact readings of a query's parts. For Latin text, the index decides between them."""
+
+from itertools import groupby
+
+from tshol.search.corpus import Corpus, Words
+from tshol.search.latin import wylie_readings
+from tshol.search.results import Span
+from tshol.search.syntax import Part
+from tshol.search.tree import Branch, Leaf, Node, join, leaves
+from tshol.text.tokens import BREAK, is_syllable, spell, tokenize
+
+_Clause = tuple[Words, Span | None]
+
+
+def _clauses(text: str, offset: int) -> list[_Clause]:
+    runs = (
+        list(tokens)
+        for is_break, tokens in groupby(tokenize(text), lambda token: token.word == BREAK)
+        if not is_break
+    )
+    return [
+        (tuple([token.word for token in run]), (offset + run[0].start, offset + run[-1].end))
+        for run in runs
+    ]
+
+
+def _node(clauses: list[_Clause], part: Part, corpus: Corpus) -> Node:
+    """Unquoted, each clause is a term. Quoted, they are one phrase with its clause ends."""
+    if part.quoted and len(clauses) > 1:
+        whole = tuple(word for words, _ in clauses for word in (BREAK, *words))[1:]
+        clauses = [(whole, (part.start, part.start + len(part.text)))]
+    return join(
+        [
+            Leaf(
+                words,
+                corpus.exact_forms(words, literal=part.quoted),
+                part.quoted,
+                part.title_only,
+                source,
+            )
+            for words, source in clauses
+        ],
+        every=True,
+    )
+
+
+def _may_occur(node: Node) -> bool:
+    return all(leaf.forms for leaf in leaves(node))
+
+
+def _as_wylie(text: str, part: Part, corpus: Corpus) -> Node | None:
+    """The first reading as Wylie that has hits, else the first of all."""
+    whole = (part.start, part.start + len(text)) if text == part.text else None
+    nodes = [
+        _node([(words, whole if len(reading) == 1 else None) for words in reading], part, corpus)
+        for reading in wylie_readings(text, corpus.syllables)
+        if any(is_syllable(word) for words in reading for word in words)
+    ]
+    possible = [node for node in nodes if _may_occur(node)]
+    if len(possible) > 1:
+        possible = [n for n in possible if all(corpus.count(leaf.words) for leaf in leaves(n))]
+    return next(iter(possible or nodes), None)
+
+
+def _latin_readings(text: str, part: Part, corpus: Corpus) -> list[Node]:
+    wylie = _as_wylie(text, part, corpus)
+    # Short Wylie syllables are words all over the Latin-script web, so where the text is
+    # Tibetan that the index holds, its Latin reading has to be a phrase as well.
+    as_phrase = part.quoted or (wylie is not None and _may_occur(wylie))
+    terms = [text] if as_phrase else text.split()
+    clauses: list[_Clause] = [(words, None) for term in terms for words, _ in _clauses(term, 0)]
+    plain = [_node(clauses, part, corpus)] if clauses else []
+    return [wylie, *plain] if wylie else plain
+
+
+def read(part: Part, corpus: Corpus) -> Node | None:
+    """None if the part holds no word."""
+    if not part.latin:
+        clauses = _clauses(part.text, part.start)
+        return _node(clauses, part, corpus) if clauses else None
+    readings = _latin_readings(part.text, part, corpus)
+    if len(readings) == 1 and not part.quoted:
+        # Wylie beside other words, as in "bka' 'gyur catalogue".
+        runs = groupby(part.text.split(), lambda word: bool(wylie_readings(word, corpus.syllables)))
+        texts = [" ".join(run) for _, run in runs]
+        if len(texts) > 1:
+            each = (_latin_readings(text, part, corpus) for text in texts)
+            readings = [join([join(found, every=False) for found in each if found], every=True)]
+    if not readings:
+        return None
+    return Branch(readings, every=False, latin="" if part.quoted else part.text)
+
+
+def chosen_leaves(node: Node) -> list[Leaf]:
+    """The phrases as they are searched: of a choice, those that the index may hold."""
+    if isinstance(node, Leaf):
+        return [node]
+    parts = [chosen_leaves(part) for part in node.parts]
+    if not node.every and any(not is_syllable(leaf.words[0]) for part in parts for leaf in part):
+        parts = [part for part in parts if all(leaf.forms for leaf in part)] or parts[:1]
+    return [leaf for part in parts for leaf in part]
+
+
+def searched_as(node: Node) -> list[str]:
+    return list(dict.fromkeys(spell(leaf.words) for leaf in chosen_leaves(node)))

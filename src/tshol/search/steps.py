@@ -1,0 +1,127 @@
+"""A query as a series of tiers, each looser than the last and made only when asked for."""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+from tshol.errors import QueryError
+from tshol.index.plan import EVERYTHING, Combined, Constant, Plan
+from tshol.search import partial
+from tshol.search.corpus import Corpus, any_of, phrase_plan
+from tshol.search.filters import filter_plans
+from tshol.search.readings import chosen_leaves, read
+from tshol.search.snippets import Needle
+from tshol.search.syntax import ParsedQuery, Part
+from tshol.search.tier import IN_TITLE_SCORE, Step, Tier
+from tshol.search.tree import Branch, Leaf, Node, join, leaves, scored_plan, title_plan
+from tshol.search.widening import Widener
+from tshol.text.tokens import BREAK, is_syllable
+
+MOST_TERMS = 256
+_SIDE_BY_SIDE_SCORE = 4.0
+_SIDE_BY_SIDE_TERMS = 16
+
+
+def needles_of(node: Node) -> list[Needle]:
+    terms = node.parts if isinstance(node, Branch) and node.every else [node]
+    return [
+        Needle(needle, number)
+        for number, term in enumerate(terms)
+        for leaf in leaves(term)
+        for needle in leaf.needles
+    ]
+
+
+class Steps:
+    def __init__(self, query: ParsedQuery, corpus: Corpus) -> None:
+        self.corpus = corpus
+        self._required, self._refused = filter_plans(query.filters)
+        for node in self._read(query.excluded):
+            if (plan := scored_plan(node, corpus)) is not None:
+                self._refused.append(plan)
+        terms = [join(nodes, every=False) for nodes in map(self._read, query.required) if nodes]
+        if not terms and not query.filters and not any(self._read(query.excluded)):
+            raise QueryError("The query has no letters or digits to search for.")
+        self.tree: Node = join(terms, every=True)
+        self.chosen = chosen_leaves(self.tree)
+        if len(self.chosen) + len(query.excluded) + len(query.filters) > MOST_TERMS:
+            raise QueryError(f"The query has more than {MOST_TERMS} terms. Use fewer, or quotes.")
+        self._terms = terms
+        self._widener = Widener(corpus)
+
+    @property
+    def foreign(self) -> bool:
+        """Whether any of the query is in another script than Tibetan."""
+        return any(not is_syllable(word) for leaf in leaves(self.tree) for word in leaf.words)
+
+    def _read(self, parts: list[Part]) -> list[Node]:
+        return [node for part in parts if (node := read(part, self.corpus))]
+
+    def restrict(self, plan: Plan, earlier: list[Plan], bonuses: tuple[Plan, ...] = ()) -> Plan:
+        """A plan under the query's filters, without the pages that earlier steps match."""
+        return Combined((plan, *self._required), bonuses, (*self._refused, *earlier))
+
+    def _side_by_side(self) -> list[Plan]:
+        neighbours = list(pairwise(self.chosen[:_SIDE_BY_SIDE_TERMS]))
+        bonuses: list[Plan] = []
+        for first, second in neighbours:
+            joined = [
+                phrase_plan(form)
+                for between in ((), (BREAK,))
+                for form in self.corpus.exact_forms((*first.words, *between, *second.words))
+            ]
+            if joined:
+                bonuses.append(Constant(any_of(joined), _SIDE_BY_SIDE_SCORE / len(neighbours)))
+        return bonuses
+
+    def _tier(self, step: Step, tree: Node, earlier: list[Plan], new: list[Leaf]) -> Tier | None:
+        """Adds its own pages to `earlier`."""
+        plan, in_title = scored_plan(tree, self.corpus), title_plan(tree)
+        if plan is None or in_title is None:
+            return None
+        bonuses: list[Plan] = [Constant(in_title, IN_TITLE_SCORE)]
+        if step is Step.EXACT:
+            bonuses += self._side_by_side()
+        restricted = self.restrict(plan, earlier, tuple(bonuses))
+        earlier[:] = [plan]  # A widened tree matches all that the trees before it did.
+        return Tier(step, restricted, needles_of(tree), tree, new)
+
+    def tiers(self, wanted: Callable[[Step], bool]) -> Iterator[Tier]:
+        """`wanted` is asked before each step, so a step not taken costs nothing."""
+        if not self._terms:
+            yield Tier(Step.EXACT, self.restrict(Constant(EVERYTHING), []), [])
+            return
+        tree = self.tree
+        earlier: list[Plan] = []
+        if tier := self._tier(Step.EXACT, tree, earlier, []):
+            yield tier
+        for step in (Step.CLOSEST, Step.VARIANT, Step.MISTAKEN):
+            if not wanted(step):
+                return
+            tree, new = self._widener.widen(tree, step)
+            if new and (tier := self._tier(step, tree, earlier, new)):
+                yield tier
+        if wanted(Step.PHRASES):
+            yield from self._loose_tiers(tree, earlier, wanted)
+
+    def _loose_tiers(
+        self, tree: Node, earlier: list[Plan], wanted: Callable[[Step], bool]
+    ) -> Iterator[Tier]:
+        # Quotes and title: are demands, which a partial match must still meet.
+        firm = [t for t in self._terms if all(f.literal or f.title_only for f in leaves(t))]
+        if len(firm) == len(self._terms):
+            return
+        demanded = join(firm, every=True)
+        if firm:
+            if (plan := scored_plan(demanded, self.corpus)) is None:
+                return
+            self._required.append(Constant(plan))
+        bag = partial.Bag.of_query(self.chosen, list(leaves(tree)), self.corpus)
+        for step in (Step.PHRASES, Step.WORDS, Step.RELATED):
+            if not wanted(step):
+                return
+            if found := bag.tier(step, earlier):
+                tier, matching = found
+                tier.plan = self.restrict(tier.plan, earlier)
+                tier.needles = [*needles_of(demanded), *tier.needles]
+                earlier.append(matching)
+                yield tier

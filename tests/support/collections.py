@@ -1,0 +1,44 @@
+"""Small real collections, and the real command."""
+
+import os
+import subprocess
+import sys
+
+from tshol.collection import Collection
+from tshol.search.searcher import Searcher
+from tshol.settings import load_settings
+from tshol.store import pages
+from tshol.text.legacy import convert_stacks
+
+
+def store_pages(store, documents):
+    """Each document is a dict with `text`, and any other fields of a Page."""
+    with store.write():
+        for number, document in enumerate(documents):
+            fields = {
+                "url": f"https://site.example/{number}",
+                "title": "",
+                "date": None,
+                "language": "bo",
+                "fetched_at": "2024-01-01T00:00:00Z",
+                **document,
+                "text": convert_stacks(document["text"]),
+            }
+            pages.save(store, pages.pack_page(pages.Page(**fields)))
+
+
+def build_collection(directory, documents, opensearch=None):
+    settings = load_settings(directory, opensearch=opensearch)
+    with Collection(settings) as collection:
+        store_pages(collection.store, documents)
+        collection.publish()
+    return Searcher.from_settings(settings)
+
+
+def run_tshol(*arguments, env=None, **options):
+    """Returns the CompletedProcess, with text output."""
+    return subprocess.run(
+        [sys.executable, "-m", "tshol", *map(str, arguments)],
+        env={**os.environ, **(env or {})},
+        **{"capture_output": True, "text": True, "timeout": 300, **options},
+    )
