@@ -17,11 +17,14 @@ _FURNITURE_COST = 0.05
 _PASSED_TO_PARENT = 0.8
 _MOSTLY_LINKS = 0.75
 _CONTENT_BONUS = 1.4
+_LEAST_PREAMBLE = 200
 # A hint can be wrong, as when a wrapper of the whole page is named after its sidebar.
 _TRUST = {Hint.BYLINE: 0.3, Hint.CHROME: 0.3, Hint.OTHER_TEXTS: 0.05, Hint.HIDDEN: 0.3}
 _PARTS_OF_A_TEXT = frozenset(
     {"p", "pre", "blockquote", "ul", "ol", "li", "dl", "dd", "h1", "h2", "h3", "h4", "h5", "h6"}
 )
+_AUTHORED = frozenset({"p", "td", "blockquote"})
+_AUTHORED_LINK_WORTH = 1
 _IDEOGRAPH = re.compile("[\u3040-\u9fff\uac00-\ud7af]")
 _LONGEST_NOTICE = 200
 _NOTICE = re.compile(
@@ -40,12 +43,24 @@ def _is_notice(line: Line) -> bool:
     return len(line.text) < _LONGEST_NOTICE and _NOTICE.search(line.text) is not None
 
 
-def _worth(line: Line) -> float:
+def _worth(line: Line, in_article: set[Box]) -> float:
     size = weight(line.text)
-    if line.linked > _MOSTLY_LINKS or _is_notice(line):
-        return -_LINK_COST * min(size, 2 * _SHORT_LINE)
-    size = round(size * (1 - line.linked))
-    return max(size - _SHORT_LINE, size * _SHORT_LINE_WORTH)
+    if line.linked > _MOSTLY_LINKS:
+        # An author's own links stand in paragraphs and tables. Menus are lists.
+        if line.box.tag in _AUTHORED and line.box in in_article:
+            return _AUTHORED_LINK_WORTH
+    elif not _is_notice(line):
+        size = round(size * (1 - line.linked))
+        return max(size - _SHORT_LINE, size * _SHORT_LINE_WORTH)
+    return -_LINK_COST * min(size, 2 * _SHORT_LINE)
+
+
+def _in_article(layout: Layout) -> set[Box]:
+    boxes: set[Box] = set()
+    for box in reversed(layout.boxes):
+        if box.parent in boxes or box.hint is Hint.CONTENT or box.tag in ("main", "article"):
+            boxes.add(box)
+    return boxes
 
 
 def _scores(layout: Layout, worths: list[float]) -> dict[Box, float]:
@@ -86,42 +101,49 @@ def _best_box(layout: Layout, scores: dict[Box, float]) -> Box:
 
 def _widen(best: Box, layout: Layout, scores: dict[Box, float]) -> Box:
     """From one paragraph or section of a text to the box that holds all of them."""
+    children: dict[Box | None, list[Box]] = defaultdict(list)
+    for box in layout.boxes:
+        children[box.parent].append(box)
     while (parent := best.parent) and best.hint is Hint.NONE:
-        alike = best.tag == "section" or (best.tag != "td" and best.names.strip())
         if not (
             best.tag in _PARTS_OF_A_TEXT
             or _fills_parent(best, parent)
-            or any(
-                box.parent is parent
-                and box is not best
-                and scores[box] > 0
-                and (
-                    (box.tag == "p" and scores[box] > _SHORT_LINE and box.hint is Hint.NONE)
-                    or (alike and (box.tag, box.names) == (best.tag, best.names))
-                )
-                for box in layout.boxes
-            )
+            or any(_belongs_with(box, best, scores[box]) for box in children[parent])
         ):
             break
         best = parent
     return best
 
 
+def _belongs_with(sibling: Box, best: Box, score: float) -> bool:
+    if sibling is best or sibling.hint is not Hint.NONE or score <= 0:
+        return False
+    if sibling.tag == "p":
+        return score > _SHORT_LINE
+    if (sibling.tag, sibling.names) == (best.tag, best.names) and best.names and best.tag != "td":
+        return True
+    # A preamble comes before the text. What follows it is more often a footer.
+    is_preamble = sibling.start < best.start and score > _LEAST_PREAMBLE
+    return is_preamble or sibling.tag == best.tag == "section"
+
+
 def main_lines(layout: Layout) -> list[int]:
     """The numbers of the lines that make up the main text."""
     lines = layout.lines
-    worths = [_worth(line) for line in lines]
+    in_article = _in_article(layout)
+    worths = [_worth(line, in_article) for line in lines]
     scores = _scores(layout, worths)
     best = _widen(_best_box(layout, scores), layout, scores)
     inside = {best}
     for box in reversed(layout.boxes):
         if box.parent in inside and box.hint < Hint.BYLINE:
             inside.add(box)
-    return [
-        number
-        for number in range(best.start, best.end)
-        if worths[number] >= 0 and lines[number].box in inside
-    ]
+    kept = [n for n in range(best.start, best.end) if worths[n] >= 0 and lines[n].box in inside]
+    if best.hint is Hint.CONTENT:
+        return kept
+    # Links before and after the text lead elsewhere.
+    prose = [number for number in kept if lines[number].linked <= _MOSTLY_LINKS]
+    return [number for number in kept if prose and prose[0] <= number <= prose[-1]]
 
 
 def join_lines(layout: Layout, numbers: list[int]) -> str:

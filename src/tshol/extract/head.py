@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -15,7 +16,8 @@ _REFRESH = re.compile(
     re.IGNORECASE | re.DOTALL | re.ASCII,
 )
 _PUBLISHED = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
-_FONT_FAMILY = re.compile(r"(?:font-family|FONT-FAMILY|font) ?:([^;}{]{1,300})")
+_FONT_FAMILY = re.compile(r"font(?:-family)? ?:([^;}{]+)")
+_LONGEST_FAMILY = 300
 _TIBETAN_FONT = re.compile(
     "tibet|himalaya|jomolhari|kailasa|kokonor|monlam|qomolangma|uchen|ddc|sambhota|dedris|tcrc"
     "|youtso|yagpo|bzd|banzhida|tongyuan|sugthung|drutsa|betsu|dzongkha|wangdi|joyig|xtashi"
@@ -81,12 +83,14 @@ def parse_refresh(content: str) -> tuple[int, str] | None:
 
 def tibetan_fonts(styles: Iterable[str]) -> tuple[str, ...]:
     """The fonts for Tibetan that pieces of CSS name."""
-    families = {family for style in styles for family in _FONT_FAMILY.findall(style)}
-    names = {
-        # The shorthand puts sizes before the first name.
-        re.sub(r"^.*\d(?:px|pt|r?em|%)\S* |!important", "", name).strip(" \t\r\n'\"")[:60]
-        for family in families
-        if _TIBETAN_FONT.search(family)
-        for name in family.split(",")
-    }
-    return tuple(sorted(filter(_TIBETAN_FONT.search, names))[:_MOST_FONTS])
+    css = ";".join(styles).replace("FONT-FAMILY", "font-family")
+    families = {family[:_LONGEST_FAMILY] for family in _FONT_FAMILY.findall(css)}
+    names = {name for family in families for name in _tibetan_names(family)}
+    return tuple(sorted(names)[:_MOST_FONTS])
+
+
+@lru_cache(maxsize=1 << 10)
+def _tibetan_names(family: str) -> list[str]:
+    # The shorthand property puts sizes before the first name.
+    names = re.sub(r"^.*\d(?:px|pt|r?em|%)\S* |!important", "", family).split(",")
+    return [name.strip(" \t\r\n'\"")[:60] for name in names if _TIBETAN_FONT.search(name)]

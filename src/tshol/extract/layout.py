@@ -2,36 +2,40 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cache
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from tshol.extract.hints import Hint, hint_of
 
-_INLINE, _TEXT, _BLOCK, _ANCHOR, _BREAK, _SKIPPED = range(6)
-_BLOCKS = """
-    address article aside blockquote body caption center dd details dialog dir div dl dt fieldset
-    figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main marquee
-    menu nav noscript ol p plaintext pre section summary table td th tr ul xmp
-"""
-_NOT_TEXT = """
-    -comment applet audio button canvas datalist embed iframe img input link meta noembed noframes
-    object rp rt script select source style svg template textarea title video wbr annotation
-"""
-_KINDS = {
-    **dict.fromkeys(_BLOCKS.split(), _BLOCK),
-    **dict.fromkeys(_NOT_TEXT.split(), _SKIPPED),
-    "-text": _TEXT,
-    "a": _ANCHOR,
-    "br": _BREAK,
+# The kinds of node. Those from _BLOCK on make a box.
+_INLINE, _TEXT, _ANCHOR, _TIME, _BREAK, _SKIPPED, _BLOCK, _PREFORMATTED, _NAVIGATION = range(9)
+_TAGS = {
+    _BLOCK: """
+        address article aside blockquote caption center dd details dialog dir div dl dt fieldset
+        figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main marquee
+        menu noscript ol p section summary table td th tr ul
+    """,
+    _SKIPPED: """
+        applet audio button canvas datalist embed iframe img input link meta noembed noframes
+        object rp rt script select source style svg template textarea title video wbr
+    """,
+    _PREFORMATTED: "pre listing plaintext xmp",
+    _NAVIGATION: "nav",
+    _ANCHOR: "a",
+    _TIME: "time",
+    _BREAK: "br",
 }
 _TAG_HINTS = {
     **dict.fromkeys(("aside", "dialog", "figcaption", "marquee", "nav", "noscript"), Hint.CHROME),
     **dict.fromkeys(("header", "footer"), Hint.BYLINE),
 }
-_PREFORMATTED = frozenset({"pre", "listing", "plaintext", "xmp"})
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 # An inline element that is longer than this is no label, but was left unclosed.
 _LONGEST_LABEL = 300
+_LONGEST_ICON = 1
+# A header with more text than this is the opening of the text.
+_LONGEST_HEADER = 600
 
 
 @dataclass(slots=True, eq=False)
@@ -39,11 +43,11 @@ class Box:
     """A block element. It holds the lines from `start` up to `end`."""
 
     tag: str
-    names: str
-    hint: Hint
     parent: "Box | None"
     start: int
     end: int = 0
+    names: str = ""
+    hint: Hint = Hint.NONE
 
 
 @dataclass(slots=True)
@@ -67,104 +71,157 @@ class Layout:
     """Inline CSS, which may name fonts."""
 
 
-def lay_out(body: LexborNode, *, everything: bool = False) -> Layout:
-    """Navigation and hidden elements are passed over, unless `everything` is asked for.
+@cache
+def _kinds() -> dict[int, int]:
+    """By the parser's number for a tag, which is quicker to read than its name."""
+    tree = LexborHTMLParser("text")
+    kinds = {
+        tree.create_node(tag).tag_id: kind for kind, tags in _TAGS.items() for tag in tags.split()
+    }
+    *_, text = tree.tags("body")[0].traverse(include_text=True)
+    return kinds | {text.tag_id: _TEXT}
 
-    This is the hot loop of extraction, so it is one function, without recursion.
-    """
-    layout = Layout()
-    lines = layout.lines
-    box = Box("body", "", Hint.NONE, None, 0)
-    pieces: list[str] = []
-    linked = links_open = preformatted = 0
-    continues = False
 
-    def end_line(*, paragraph: bool) -> None:
-        nonlocal linked, continues
-        written = "".join(pieces)
-        pieces.clear()
-        for part in written.split("\n") if preformatted else (written,):
+class _Writer:
+    """Gathers text into lines and boxes as the walk enters and leaves elements."""
+
+    __slots__ = ("box", "continues", "everything", "layout", "linked", "pieces", "preformatted")
+
+    def __init__(self, everything: bool) -> None:
+        self.everything = everything
+        self.layout = Layout()
+        self.box = Box("body", None, 0)
+        self.pieces: list[str] = []
+        self.linked = 0
+        self.preformatted = 0
+        self.continues = False
+
+    def end_line(self) -> None:
+        written = "".join(self.pieces)
+        self.pieces.clear()
+        for part in written.split("\n") if self.preformatted else (written,):
             if text := " ".join(part.split()):
-                lines.append(Line(text, min(linked / len(text), 1), box, continues))
-            continues = bool(text)
-        continues = continues and not paragraph
-        linked = 0
+                linked = min(self.linked / len(text), 1) if self.linked else 0
+                self.layout.lines.append(Line(text, linked, self.box, self.continues))
+            self.continues = bool(text)
+        self.linked = 0
 
-    ancestors: list[tuple[LexborNode, int]] = []
+    def describe(self, node: LexborNode) -> tuple[str, Hint]:
+        """An element's names and their hint. Its style is noted on the way."""
+        attributes = node.attributes
+        if not attributes:
+            return "", Hint.NONE
+        get = attributes.get
+        names = get("class") or ""
+        if len(attributes) == 1 and names:
+            return names, hint_of(names)
+        names = " ".join(filter(None, (names, get("id"), get("itemprop"), get("role"))))
+        if face := get("face"):
+            self.layout.styles.add(f"font-family:{face}")
+        if style := get("style"):
+            self.layout.styles.add(style)
+        if "hidden" in attributes or (style and _HIDING_STYLE.search(style)):
+            return names, Hint.HIDDEN
+        return names, hint_of(names)
+
+    def close_box(self, node: LexborNode) -> None:
+        """For a box that holds text. Most hold none, and their attributes are never read."""
+        box, layout = self.box, self.layout
+        box.names, hint = self.describe(node)
+        box.hint = hint or _TAG_HINTS.get(box.tag, hint)
+        box.end = len(layout.lines)
+        if box.tag == "header" and not hint:
+            lengths = (len(line.text) for line in layout.lines[box.start :] if not line.linked)
+            if sum(lengths) > _LONGEST_HEADER:
+                box.hint = hint
+        if hint is Hint.HIDDEN and not self.everything:
+            del layout.lines[box.start :]
+            while layout.boxes and layout.boxes[-1].start >= box.start:
+                layout.boxes.pop()
+            while layout.labels and layout.labels[-1][0] > box.start:
+                layout.labels.pop()
+        else:
+            layout.boxes.append(box)
+
+    def close_inline(self, node: LexborNode, first_piece: int) -> None:
+        """Take an element's text back if it is hidden, or a label that opens a line."""
+        _, hint = self.describe(node)
+        if hint < Hint.BYLINE:
+            return
+        text = "".join(self.pieces[first_piece:])
+        if hint is Hint.HIDDEN:
+            if self.everything:
+                return
+        elif len(text) > (_LONGEST_ICON if first_piece else _LONGEST_LABEL):
+            return
+        elif hint is Hint.BYLINE:
+            self.add_label(text)
+        del self.pieces[first_piece:]
+        if not first_piece:
+            self.linked = 0
+
+    def add_label(self, text: str) -> None:
+        self.layout.labels.append((len(self.layout.lines), self.box, " ".join(text.split())))
+
+
+def lay_out(body: LexborNode, *, everything: bool = False) -> Layout:
+    """Navigation and hidden elements are passed over, unless `everything` is asked for."""
+    writer = _Writer(everything)
+    lines, pieces = writer.layout.lines, writer.pieces
+    kind_of = _kinds().get
+    links_open = 0
+    # Each open element, its kind, and the numbers of lines and pieces when it was entered.
+    ancestors: list[tuple[LexborNode, int, int, int]] = []
     node = body.first_child
-    while True:
+    while node is not None or ancestors:
         if node is None:
-            if not ancestors:
-                break
-            node, kind = ancestors.pop()
-            if kind == _BLOCK:
+            node, kind, first_line, first_piece = ancestors.pop()
+            if kind >= _BLOCK:
                 if pieces:
-                    end_line(paragraph=True)
-                continues = False
-                preformatted -= box.tag in _PREFORMATTED
-                box.end = len(lines)
-                if box.end > box.start:
-                    layout.boxes.append(box)
-                box = box.parent or box
+                    writer.end_line()
+                if len(lines) > first_line:
+                    writer.close_box(node)
+                writer.continues = False
+                writer.preformatted -= kind == _PREFORMATTED
+                writer.box = writer.box.parent or writer.box
             elif kind == _ANCHOR:
                 links_open -= 1
-            node = node.next
-            continue
-
-        tag = node.tag or ""
-        kind = _KINDS.get(tag, _INLINE)
-        if kind == _TEXT:
+            elif len(lines) > first_line:
+                writer.describe(node)
+            elif len(pieces) > first_piece and not links_open:
+                writer.close_inline(node, first_piece)
+        elif (kind := kind_of(node.tag_id, _INLINE)) == _TEXT:
             text = node.text_content or ""
             if pieces or not text.isspace():
                 pieces.append(text)
                 if links_open:
-                    linked += len(text.strip())
+                    writer.linked += len(text.strip())
         elif kind == _BREAK:
-            end_line(paragraph=False)
+            writer.end_line()
         elif kind != _SKIPPED:
-            child = node.first_child
-            hint, names = Hint.NONE, ""
-            attributes = node.attributes if child is not None or tag == "time" else None
-            if attributes:
-                get = attributes.get
-                names = f"{get('class') or ''} {get('id') or ''} {get('itemprop') or ''}"
-                hint = hint_of(f"{names} {get('role')}" if "role" in attributes else names)
-                if style := get("style"):
-                    layout.styles.add(style)
-                if (style and _HIDING_STYLE.search(style)) or "hidden" in attributes:
-                    hint = Hint.HIDDEN
-                if tag == "font" and (face := get("face")):
-                    layout.styles.add(f"font-family:{face}")
-                elif tag == "time" and (time := get("datetime")) and "modif" not in names:
-                    layout.labels.append((len(lines), box, time))
-            if (hint is Hint.HIDDEN or tag == "nav") and not everything:
-                child = None
-            if kind == _BLOCK:
-                if pieces and hint is not Hint.HIDDEN:
-                    end_line(paragraph=True)
+            child = None if kind == _NAVIGATION and not everything else node.first_child
+            if kind >= _BLOCK:
+                if pieces:
+                    writer.end_line()
+                writer.continues = False
                 if child is not None:
-                    continues = False
-                    box = Box(tag, names, hint or _TAG_HINTS.get(tag, hint), box, len(lines))
-                    preformatted += tag in _PREFORMATTED
-            elif child is not None:
-                if Hint.BYLINE <= hint < Hint.HIDDEN and not pieces:
-                    label = node.text()
-                    if len(label) < _LONGEST_LABEL:
-                        child = None
-                        if hint is Hint.BYLINE:
-                            layout.labels.append((len(lines), box, " ".join(label.split())))
-                if kind == _ANCHOR and child is not None:
-                    if attributes and "href" in attributes:
-                        links_open += 1
-                    else:
-                        kind = _INLINE
+                    writer.box = Box(node.tag or "", writer.box, len(lines))
+                    writer.preformatted += kind == _PREFORMATTED
+            elif kind == _TIME:
+                if "modif" not in (node.attrs.get("itemprop") or node.attrs.sget("class")):
+                    writer.add_label(node.attrs.sget("datetime"))
+            elif kind == _ANCHOR and child is not None:
+                if "href" in node.attrs:
+                    links_open += 1
+                else:
+                    kind = _INLINE
             if child is not None:
-                ancestors.append((node, kind))
+                ancestors.append((node, kind, len(lines), len(pieces)))
                 node = child
                 continue
         node = node.next
 
-    end_line(paragraph=True)
-    box.end = len(lines)
-    layout.boxes.append(box)
-    return layout
+    writer.end_line()
+    writer.box.end = len(lines)
+    writer.layout.boxes.append(writer.box)
+    return writer.layout

@@ -78,18 +78,27 @@ def _add_relation(found: PageLinks, link: LexborNode) -> None:
             found.feeds.append(feed)
 
 
+def _add_anchors(found: PageLinks, tree: LexborHTMLParser) -> None:
+    # Pages repeat their menus, for wide and for narrow screens.
+    settled: set[str | None] = set()
+    for anchor in tree.tags("a"):
+        attributes = anchor.attrs
+        href = attributes.get("href")
+        if href in settled:
+            continue
+        text = anchor.text().strip()[:_LONGEST_ANCHOR_TEXT] or attributes.get("title") or ""
+        lang = attributes.get("hreflang") or attributes.get("lang") or ""
+        nofollow = "rel" in attributes and "nofollow" in attributes.sget("rel").lower()
+        if href is None:
+            href = anchor.attributes.get("xlink:href")
+        elif text and not nofollow:
+            settled.add(href)
+        found.add(href, " ".join(text.split())[:_LONGEST_ANCHOR_TEXT], lang.lower(), nofollow)
+
+
 def _add_elements(found: PageLinks, tree: LexborHTMLParser) -> list[LexborNode]:
     """Returns the frames whose documents are written inline."""
-    for anchor in tree.tags("a"):
-        get = anchor.attributes.get
-        text = " ".join(anchor.text()[: 4 * _LONGEST_ANCHOR_TEXT].split()) or get("title") or ""
-        relation = get("rel")
-        found.add(
-            get("href") or get("xlink:href"),
-            text[:_LONGEST_ANCHOR_TEXT],
-            (get("hreflang") or get("lang") or "").lower(),
-            relation is not None and "nofollow" in relation.lower(),
-        )
+    _add_anchors(found, tree)
     inline = []
     for element in tree.css("area,frame,iframe,embed,object"):
         get = element.attributes.get

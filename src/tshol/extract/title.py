@@ -37,7 +37,9 @@ def find_title(
     written = (head.title or shared)[:LONGEST_TITLE]
     start = main[0] if main else 0
     near = range(max(start - _LINES_ABOVE_TEXT, 0), min(start + 3, len(layout.lines)))
-    shown = {_key(layout.lines[number].text): number for number in near}
+    # Of two lines that read the same, the one that is a heading is the title.
+    by_rank = sorted(near, key=lambda number: (layout.lines[number].box.tag in _HEADINGS, -number))
+    shown = {_key(layout.lines[number].text): number for number in by_rank}
     site_names = {_key(head.fields.get(name, "")) for name in ("og:site_name", "application-name")}
     names_site = not written or _PLACEHOLDER.fullmatch(written) or _key(written) in site_names
     if _SEPARATOR.search(written) and not names_site:
@@ -82,8 +84,11 @@ def _without_site(written: str, site_names: set[str], headings: set[str], shared
         return _key(part) in site_names or _WORD_FOR_SITE.search(part) is not None
 
     own = [span for span in spans if _key(span) and not is_site(span)]
-    if confirmed := [span for span in own if _key(span) in headings]:
-        return max(confirmed, key=len)
+    confirmed = [span for span in own if _key(span) in headings]
+    # A heading may show the site or the section instead, which come last and are short.
+    longest = max(confirmed, key=len, default="")
+    if longest and (written.startswith(longest) or 3 * len(longest) > len(written)):
+        return longest
     for start, end in cuts:
         if _key(written[end:]) in site_names and start:
             return written[:start]

@@ -12,11 +12,11 @@ _LEAST_TIBETAN_SHARE = 0.28
 # The two share a script and most roots, and differ in their grammatical words. Dzongkha has
 # its own copula, plural and light verb, and writes a nominaliser into the verb's syllable.
 _ONLY_DZONGKHA = """
-    ཨིན ཨིནམ ཨིནམས ཨིནན ཨིནཔས ཚུ ཚུའི སྦེ ཡོདཔ མེདཔ འབདཝ འབདཝད འབདན ཟེརཝ སླབཔ ཨིནམོ དགོཔ འོངམ
+    ཨིནམ ཨིནམས ཨིནན ཨིནཔས ཚུ ཚུའི སྦེ ཡོདཔ མེདཔ འབདཝ འབདཝད འབདན ཟེརཝ སླབཔ ཨིནམོ དགོཔ འོངམ
     འགྱོཝ བཏངམ ཡོདཔས མེདཔས ཐོནམ བྱིནམ ཚུགསཔ བཟུམ ཕོགཔ ཐོབཔ སྡོདཔ ཤེསཔ ལེཤ ཧེམ ནུག མཐོངམ
     ཡོདན མེདན བཀོདཔ གནངམ བལྟཝ ཟེརཝད འགྱོཝད བཞགཔ བཙུགསཔ ལུསཔ ཟཝ མནོཝ བཏུབཔ ལེགསཔ
 """
-_MOSTLY_DZONGKHA = "ལུ འབད འགྱོ སླབ ཧེ སྦོམ ཧིང"
+_MOSTLY_DZONGKHA = "ལུ འབད འགྱོ སླབ སྦོམ"
 # The particles, auxiliaries and verbs that Dzongkha has replaced.
 _MOSTLY_TIBETAN = """
     རེད ཡིན བྱེད བྱས ཞིག ཞེས ཅེས རྣམས ནས དུ ལ ཏུ སུ རུ ཀྱང བ བར བས པར པས དེར དེས དག ཚོ ཚོས ཚོའི
@@ -26,6 +26,7 @@ _WEIGHTS = {
     **dict.fromkeys(_MOSTLY_TIBETAN.split(), -1),
     **dict.fromkeys(_MOSTLY_DZONGKHA.split(), 1),
     **dict.fromkeys(_ONLY_DZONGKHA.split(), 4),
+    "ཨིན": 2,  # Tibetan has it in names, such as that of England.
 }
 _DZONGKHA = frozenset(word for word, weight in _WEIGHTS.items() if weight > 0)
 _LEAST_DZONGKHA_SCORE = 2
@@ -67,4 +68,6 @@ def _sample_syllables(text: str, windows: int) -> list[str]:
         starts = range((step - _WINDOW) // 2, step * windows, step)
         # The joint spoils the syllables that were cut, so that none passes for a word.
         text = "-".join([text[start : start + _WINDOW] for start in starts])
-    return text.replace("།", "་").replace(" ", "་").replace("\n", "་").split("་")
+    for separator in "༌། \n":
+        text = text.replace(separator, "་")
+    return text.split("་")
