@@ -1,0 +1,1 @@
+"""The cluster engine: stock OpenSearch, one index for each generation."""

@@ -1,0 +1,149 @@
+"""Requests to the cluster: failover between nodes, waiting out a busy spell, and plain errors."""
+
+import random
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import orjson
+import urllib3
+
+from tshol.errors import UnavailableError
+from tshol.index.cluster.nodes import Node
+
+LOOKUP_SECONDS = 15.0
+WRITE_SECONDS = 60.0
+
+_CONNECT_SECONDS = 2.0
+_SHUNNED_SECONDS = 15.0
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 4.0
+
+
+class RefusedError(UnavailableError):
+    """The cluster's reason for not doing something."""
+
+    def __init__(self, message: str, kind: str, *, passing: bool) -> None:
+        super().__init__(message)
+        self.kind, self.passing = kind, passing
+
+
+def _cause(error: urllib3.exceptions.HTTPError) -> str:
+    if isinstance(error, urllib3.exceptions.SSLError):
+        if reason := getattr(error.args[0], "verify_message", None):
+            return f"its certificate is not trusted: {reason.rstrip('.')}; see [opensearch] ca_file"
+        return "TLS failed; check [opensearch] ca_file, and whether the address should be http"
+    if isinstance(error, urllib3.exceptions.NewConnectionError):
+        return getattr(error.__cause__, "strerror", None) or "no connection"
+    if isinstance(error, urllib3.exceptions.TimeoutError):
+        return "no answer in time"
+    return "the connection was closed"
+
+
+class Client:
+    """Safe to share between threads. Any request may be sent twice, so each must bear that."""
+
+    def __init__(self, nodes: Sequence[Node]) -> None:
+        self._nodes = nodes
+        self.addresses = ", ".join(node.address for node in nodes)
+
+    def request(
+        self,
+        method: str,
+        path: str,
+        body: Any = None,
+        *,
+        seconds: float = LOOKUP_SECONDS,
+        check: Callable[[Any], None] | None = None,
+    ) -> Any:
+        """The answer's JSON. `check` raises a RefusedError if a 200 hides a failure.
+
+        `seconds` bounds both the wait for one node and the time spent on trying again.
+        """
+
+        def attempt() -> Any:
+            answer = self.send(method, path, body, seconds)
+            if check:
+                check(answer)
+            return answer
+
+        return persist(attempt, seconds)
+
+    def send(self, method: str, path: str, body: Any, seconds: float) -> Any:
+        """One attempt, with the first node that answers. Bytes go as JSON Lines."""
+        kind = "application/x-ndjson" if isinstance(body, bytes) else "application/json"
+        content = body if body is None or isinstance(body, bytes) else orjson.dumps(body)
+        lately = time.monotonic() - _SHUNNED_SECONDS
+        causes = []
+        for node in sorted(self._nodes, key=lambda n: (max(n.failed_at, lately), random.random())):
+            try:
+                response = node.pool.urlopen(
+                    method,
+                    node.path + path,
+                    body=content,
+                    headers={"content-type": kind, **node.headers},
+                    timeout=urllib3.Timeout(connect=_CONNECT_SECONDS, read=seconds),
+                    retries=False,
+                    redirect=False,
+                )
+            except urllib3.exceptions.HTTPError as error:
+                node.failed_at = time.monotonic()
+                causes.append(f"{node.address} ({_cause(error)})")
+            else:
+                return self._read(node, response)
+        raise UnavailableError(f"OpenSearch cannot be reached at {', '.join(causes)}.")
+
+    def _read(self, node: Node, response: urllib3.BaseHTTPResponse) -> Any:
+        try:
+            answer = orjson.loads(response.data)
+        except orjson.JSONDecodeError:
+            answer = None
+        if response.status >= 500:
+            node.failed_at = time.monotonic()
+        if response.status >= 400:
+            error = answer.get("error") if isinstance(answer, dict) else None
+            raise self.refusal(response.status, error)
+        if not isinstance(answer, dict):
+            raise UnavailableError(
+                f"What answers at {node.address} is not OpenSearch (HTTP {response.status})."
+            )
+        return answer
+
+    def refusal(self, status: int, error: Any) -> RefusedError:
+        """From the `error` of a whole answer, or of one item in it."""
+        detail = (error.get("root_cause") or [error])[0] if isinstance(error, dict) else {}
+        kind, reason = str(detail.get("type", "")), str(detail.get("reason") or "")
+        if status == 401 or (status == 403 and kind in ("", "security_exception")):
+            lacking = "the user name and password" if status == 401 else "this account the right"
+            verb = "accept" if status == 401 else "give"
+            message = f"OpenSearch at {self.addresses} does not {verb} {lacking} (HTTP {status})."
+            return RefusedError(message, kind, passing=False)
+        said = f"{kind}: {reason}" if kind else f"HTTP {status}"
+        for node in self._nodes:
+            for secret in node.secrets:
+                said = said.replace(secret, "***")
+        said = "".join(filter(str.isprintable, said[:300]))
+        passing = status in (408, 429) or status >= 500
+        state = "is overloaded" if status == 429 else "is failing" if passing else "refused"
+        message = f"OpenSearch at {self.addresses} {state} ({said})."
+        return RefusedError(message, kind, passing=passing)
+
+    def check_shards(self, answer: Any) -> None:
+        """A shard with no live copy counts neither as successful nor as failed."""
+        shards = answer["_shards"]
+        if shards["successful"] < shards["total"]:
+            failure = (shards.get("failures") or [{}])[0].get("reason", {})
+            reason = f"only {shards['successful']} of {shards['total']} shards answered"
+            raise self.refusal(503, {"type": failure.get("type", "incomplete"), "reason": reason})
+
+
+def persist(attempt: Callable[[], Any], seconds: float) -> Any:
+    """Try again, ever more slowly, for as long as the refusals are of a kind that passes."""
+    give_up, pause = time.monotonic() + seconds, _FIRST_PAUSE
+    while True:
+        try:
+            return attempt()
+        except RefusedError as error:
+            if not error.passing or time.monotonic() + pause > give_up:
+                raise
+        time.sleep(pause * random.uniform(0.5, 1))
+        pause = min(2 * pause, _LONGEST_PAUSE)

@@ -1,0 +1,28 @@
+"""Plans in OpenSearch's query language."""
+
+from typing import Any
+
+from tshol.index.plan import Combined, Constant, Days, Phrase, Plan, Term
+
+
+def translate(plan: Plan) -> dict[str, Any]:
+    if isinstance(plan, Term):
+        return {"term": {plan.field: {"value": plan.term, "boost": plan.boost}}}
+    if isinstance(plan, Phrase):
+        return {"match_phrase": {plan.field: {"query": " ".join(plan.terms), "boost": plan.boost}}}
+    if isinstance(plan, Combined):
+        if not plan.must and not plan.should:
+            return {"match_none": {}}  # A bool query like this would match every page.
+        clauses: dict[str, Any] = {
+            name: [translate(part) for part in parts]
+            for name in ("must", "should", "must_not")
+            if (parts := getattr(plan, name))
+        }
+        if plan.minimum_should:
+            clauses["minimum_should_match"] = plan.minimum_should
+        return {"bool": clauses}
+    if isinstance(plan, Constant):
+        return {"constant_score": {"filter": translate(plan.plan), "boost": plan.score}}
+    if isinstance(plan, Days):
+        return {"range": {"day": {"gte": plan.first, "lte": plan.last}}}
+    return {"terms": {"group": plan.groups}}
