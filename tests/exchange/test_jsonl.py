@@ -120,7 +120,7 @@ def test_lines_are_counted_across_chunks(read, monkeypatch):
 def test_an_overlong_line_is_refused(read, monkeypatch):
     monkeypatch.setattr(reader, "_CHUNK_SIZE", 500)
     monkeypatch.setattr(reader, "MAX_DOCUMENT_BYTES", 1000)
-    with pytest.raises(TsholError, match="line 3: .*the line is larger than the limit"):
+    with pytest.raises(TsholError, match=r"line 3: .*the line is larger than the limit"):
         read(CLEAN + jsonl({**FIRST, "text": "x" * 2000}))
 
 

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from tshol.errors import TsholError
 from tshol.exchange.inputs import find_inputs, read_input
-from tshol.exchange.items import Item, Problem
+from tshol.exchange.items import Context, Item, Problem
 from tshol.exchange.preparing import prepare_all
 from tshol.exchange.staging import Stage
+from tshol.extract.encodings import load_tables
 from tshol.extract.urls import normalize_url
 from tshol.store.database import Store, timestamp
 from tshol.store.pages import PackedPage, save
@@ -52,7 +53,8 @@ def stage_files(
         raise TsholError(f"{base_url!r} is not an address such as https://example.org/.")
     report = ImportReport()
     items = _items(paths, stage.data_directory, base_url, progress)
-    for prepared in prepare_all(items, stage.data_directory, timestamp()):
+    context = Context(load_tables(stage.data_directory / "encodings"), timestamp())
+    for prepared in prepare_all(items, context):
         if isinstance(prepared, PackedPage):
             stage.add(prepared)
         elif prepared.damaged and not skip_bad:

@@ -41,12 +41,11 @@ class Input:
 
 def find_inputs(paths: Sequence[Path], data_directory: Path) -> list[Input]:
     inputs = []
-    own = data_directory.resolve()
     for path in paths:
         if path == STDIN:
             inputs.append(Input(path, 0, None))
         elif path.is_dir():
-            inputs += [Input(f, f.stat().st_size, path) for f in _files_in(path, own)]
+            inputs += [Input(f, f.stat().st_size, path) for f in _files_in(path, data_directory)]
         elif path.exists():
             inputs.append(Input(path, path.stat().st_size, None))
         else:
@@ -58,15 +57,15 @@ def _files_in(folder: Path, data_directory: Path) -> Iterator[Path]:
     def fail(error: OSError) -> None:
         raise error
 
+    data_directory, root = data_directory.resolve(), folder.resolve()
+    own = folder / data_directory.relative_to(root) if root in data_directory.parents else None
     for parent, folders, files in os.walk(folder, onerror=fail):
         # A browser puts a saved page's frames and advertisements in NAME_files.
         parts = {f"{name.rpartition('.')[0]}_files" for name in files}
         folders[:] = [
             name
             for name in sorted(folders)
-            if not name.startswith(".")
-            and name not in parts
-            and Path(parent, name).resolve() != data_directory
+            if not name.startswith(".") and name not in parts and Path(parent, name) != own
         ]
         for name in sorted(files):
             path = Path(parent, name)
@@ -157,7 +156,7 @@ def _address(found: Input, head: bytes, base_url: str | None) -> str:
         return normalize_url(url) or url
     saved_from = _SAVED_FROM.search(head)
     source = saved_from and normalize_url(saved_from[1].decode(errors="replace"))
-    return source or found.path.resolve().as_uri()
+    return source or Path(os.path.normpath(found.path.absolute())).as_uri()
 
 
 def _shown(path: Path) -> str:

@@ -3,37 +3,39 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from functools import cache
-from pathlib import Path
 
 from tshol.errors import TsholError
 from tshol.exchange.items import Context, Item, Prepared
-from tshol.extract.encodings import load_tables
 
-SECONDS_ALONE = 0.3
-"""About what starting the workers costs, so a small import never starts them."""
+# A fork starts at once, with every module loaded, but is only safe on Linux.
+_START_METHOD, SECONDS_ALONE = ("fork", 0.05) if sys.platform == "linux" else ("spawn", 0.5)
 MAX_WORKERS = 8
 _BATCH_BYTES = 2**19
 _BATCH_ITEMS = 64
 _PENDING_BYTES = 2**27
 
+_worker_context: Context
 
-def prepare_all(items: Iterable[Item], directory: Path, now: str) -> Iterator[Prepared]:
-    """In the order of the items, holding only a few batches at a time."""
+
+def prepare_all(items: Iterable[Item], context: Context) -> Iterator[Prepared]:
+    """In the order of the items. A small import is done before any worker starts.
+
+    Call it with no lock held and no store open, since a forked worker would share them.
+    """
     batches = _batches(items)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     workers = min(cores or 1, MAX_WORKERS)
-    context = Context(load_tables(directory / "encodings"), now)
     started = time.thread_time()
     for batch in batches:
         yield from _prepare(batch, context)
         if workers > 1 and time.thread_time() - started >= SECONDS_ALONE:
-            yield from _prepare_in_pool(batches, workers, directory, now)
+            yield from _prepare_in_pool(batches, workers, context)
 
 
 def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
@@ -54,14 +56,15 @@ def _prepare(batch: list[Item], context: Context) -> list[Prepared]:
 
 
 def _prepare_in_pool(
-    batches: Iterator[list[Item]], workers: int, directory: Path, now: str
+    batches: Iterator[list[Item]], workers: int, context: Context
 ) -> Iterator[Prepared]:
-    # A forked worker would inherit the parent's locks and the progress bar's thread.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    pool = ProcessPoolExecutor(
+        workers, multiprocessing.get_context(_START_METHOD), _start_worker, (context,)
+    )
     pending: deque[tuple[Future[list[Prepared]], int]] = deque()
     try:
         for batch in batches:
-            future = pool.submit(_prepare_in_worker, batch, directory, now)
+            future = pool.submit(_prepare_in_worker, batch)
             pending.append((future, sum(item.size for item in batch)))
             while len(pending) > 3 * workers or sum(size for _, size in pending) > _PENDING_BYTES:
                 yield from pending.popleft()[0].result()
@@ -76,8 +79,10 @@ def _prepare_in_pool(
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker() -> None:
+def _start_worker(context: Context) -> None:
     """Leave Ctrl-C to the parent, and never outlive it."""
+    global _worker_context
+    _worker_context = context
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     parent = multiprocessing.parent_process()
     assert parent is not None
@@ -89,8 +94,5 @@ def _start_worker() -> None:
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
-_worker_tables = cache(load_tables)
-
-
-def _prepare_in_worker(batch: list[Item], directory: Path, now: str) -> list[Prepared]:
-    return _prepare(batch, Context(_worker_tables(directory / "encodings"), now))
+def _prepare_in_worker(batch: list[Item]) -> list[Prepared]:
+    return _prepare(batch, _worker_context)
