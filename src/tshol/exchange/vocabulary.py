@@ -16,11 +16,12 @@ from tshol.store.database import Store
 from tshol.store.vocabulary import WHOLE_ENTRY, Change
 from tshol.text.legacy import convert_query
 from tshol.text.names import identity, key_part
-from tshol.text.tokens import words
+from tshol.text.tokens import is_ideograph, is_syllable, words
 
 LONGEST_NAME = 300
 OTHER_KINDS = tuple(kind for kind in Kind if kind is not Kind.TERM)
 
+_TONE_MARK = re.compile("[ǎěǐǒǔǚǖǘǜ]")
 _BETWEEN_NAMES = re.compile("[|;；｜、\n]")
 _BETWEEN_TIBETAN_OR_CHINESE = re.compile("(?<=[\u0f00-\u0fff\u3400-\u9fff]) ?[,，/]")
 
@@ -41,6 +42,16 @@ def _checked(written: str) -> str:
     if len(name) > LONGEST_NAME:
         raise TsholError(f"{name[:30]!r}… is too long for a name: over {LONGEST_NAME} characters.")
     return name
+
+
+def kind_by_script(cell: str) -> Kind:
+    """The likeliest kind of a name that comes with none."""
+    found = words(convert_query(cell))
+    if any(map(is_syllable, found)):
+        return Kind.VARIANT
+    if any(map(is_ideograph, found)):
+        return Kind.CHINESE
+    return Kind.PINYIN if _TONE_MARK.search(cell) else Kind.ENGLISH
 
 
 def split_names(cell: str, kind: Kind) -> list[Name]:

@@ -1,20 +1,18 @@
 """The vocabulary as a CSV or TSV file."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
 from tshol.errors import TsholError
-from tshol.exchange.vocabulary import OTHER_KINDS, Editor, describe, split_names
+from tshol.exchange.vocabulary import OTHER_KINDS, Editor, describe, kind_by_script, split_names
 from tshol.index.starter import Kind, Name, Names, starter_entries
 from tshol.index.vocabulary import current_entries
 from tshol.sheets import Row, read_sheet, write_sheet
 from tshol.store.database import Store
 from tshol.text.legacy import convert_query
 from tshol.text.names import identity
-from tshol.text.tokens import is_ideograph, is_syllable, words
 
 REMOVED = "removed"
 _HEADINGS = {
@@ -28,7 +26,6 @@ _HEADINGS = {
     Kind.ENGLISH: "english, english name, eng, དབྱིན་ཡིག, 英文, 英语, 英語",
     REMOVED: "remove",
 }
-_TONE_MARK = re.compile("[ǎěǐǒǔǚǖǘǜ]")
 
 
 @dataclass(slots=True)
@@ -40,19 +37,10 @@ class Imported:
     """A message for each row that was not used."""
 
 
-def _script(cell: str) -> Kind:
-    found = words(convert_query(cell))
-    if any(map(is_syllable, found)):
-        return Kind.VARIANT
-    if any(map(is_ideograph, found)):
-        return Kind.CHINESE
-    return Kind.PINYIN if _TONE_MARK.search(cell) else Kind.ENGLISH
-
-
 def _by_script(row: Row) -> tuple[str, list[Name]]:
     """With no header, the first Tibetan cell is the term and each script tells its column."""
     cells = [cell for cell in (*row.cells.values(), *row.others) if cell and not cell.isdigit()]
-    names = [name for cell in cells for name in split_names(cell, _script(cell))]
+    names = [name for cell in cells for name in split_names(cell, kind_by_script(cell))]
     return next((name.written for name in names if name.kind is Kind.VARIANT), ""), names
 
 
@@ -102,16 +90,28 @@ def import_vocabulary(
     return report
 
 
+def _builds_on(entry: Names, original: Names) -> bool:
+    """Whether adding and removing names alone turns the starter's entry into this one."""
+    for kind in Kind:
+        kept = [name for key, name in original.items() if name.kind is kind and key in entry]
+        if [name for name in entry.values() if name.kind is kind][: len(kept)] != kept:
+            return False
+    return True
+
+
 def _rows(entries: dict[str, Names]) -> Iterator[list[str]]:
-    starter = starter_entries()
+    """Rows apply in order, so an entry that replaces the starter's follows its removal."""
+    standing = {}
+    for key, original in sorted(starter_entries().items()):
+        if key in entries and _builds_on(entries[key], original):
+            standing[key] = original
+        else:
+            yield [original[key].written, *("" for _ in OTHER_KINDS), original[key].written]
     for entry in describe(entries):
         key = identity(entry.term)
-        removed = [n.written for k, n in starter.get(key, {}).items() if k not in entries[key]]
+        removed = [n.written for k, n in standing.get(key, {}).items() if k not in entries[key]]
         columns = [*(getattr(entry, kind) for kind in OTHER_KINDS), removed]
         yield [entry.term, *map(" | ".join, columns)]
-    for key in sorted(starter.keys() - entries.keys()):
-        term = starter[key][key].written
-        yield [term, *("" for _ in OTHER_KINDS), term]
 
 
 def export_vocabulary(store: Store | None, stream: BinaryIO) -> int:

@@ -57,7 +57,7 @@ def _babel_entries() -> Iterator[Names]:
     # The other languages are named by a bare adjective, such as "of Germany".
     languages = [code for code, name in tibetan.languages.items() if words(name)[-1] == "སྐད"]
     for table, codes in (("territories", countries), ("languages", languages)):
-        for code in sorted(codes):
+        for code in sorted(map(str, codes)):
             term = Name(Kind.TERM, spell(words(getattr(tibetan, table)[code])))
             names = [Name(kind, getattr(locale, table).get(code)) for kind, locale in others]
             yield _names([term, *(name for name in names if name.written)])

@@ -8,7 +8,8 @@ from tshol.text.structure import split_onset, subjoined
 from tshol.text.wylie import straighten, to_wylie
 
 _ASPIRATE = re.compile("(?<=[kctps])ʻ(?=[aeiouyrw])")
-_A_CHUNG = re.compile(r"(?<![aeiouāīū])ḥ|ḥ(?=[aeiou])")
+# Elsewhere ḥ is the visarga.
+_A_CHUNG = re.compile(r"(?<![aeiouāīū])ḥ|ḥ(?=[aeiou])|(?<=\b[gdbm][kgpdzsṅ]a)ḥ|(?<=\bm[kct]ha)ḥ")
 _LIBRARY_LETTERS = str.maketrans(
     {
         **{"ṅ": "ng", "ŋ": "ng", "ń": "ng", "ñ": "ny", "ź": "zh", "ž": "zh", "č": "c", "ǰ": "j"},
@@ -21,16 +22,11 @@ _MARKS = str.maketrans("", "", "+.'-~`^?&")
 # Tibetan writes Sanskrit c, j and v as ts, dz and b or w, and doubles letters at will.
 _SANSKRIT_LETTERS = (("ts", "c"), ("dz", "j"), ("v", "b"), ("w", "b"), ("ng", "n"), ("ny", "n"))
 _DOUBLED = re.compile(r"(.)\1+")
-_VOWELS = re.compile("[aeiou]+")
 _MIDDLE_D = re.compile("ad(?=m)")
 
 
 def strip_accents(text: str) -> str:
-    return text if text.isascii() else re.sub("[\u0300-\u036f]", "", _decomposed(text))
-
-
-def _decomposed(text: str) -> str:
-    return unicodedata.normalize("NFKD", text)
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
 
 
 def without_diacritics(text: str) -> str:
@@ -91,10 +87,10 @@ def looseness(typed: str, syllable: str) -> float | None:
         # People leave marks out far more often than they add them.
         added = sum(typed.count(mark) > wylie.count(mark) for mark in "'.+AIUMHTDNS")
         return (0.5 if typed.replace("+", "") == wylie.replace("+", "") else 1.5) + 2 * added
-    if split_onset(syllable) and len(_VOWELS.findall(typed_letters)) < 2:
+    if split_onset(syllable):
         return None
     # A final letter may be read with or without its a; and པདྨ is said "pema".
     spoken = {letters, letters + "a", _MIDDLE_D.sub("e", letters)}
-    if _as_sanskrit(typed_letters) not in map(_as_sanskrit, spoken):
-        return None
-    return 6 if split_onset(syllable) else 2.5
+    if typed_letters in spoken:
+        return 1.5
+    return 4 if _as_sanskrit(typed_letters) in map(_as_sanskrit, spoken) else None

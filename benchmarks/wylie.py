@@ -1,0 +1,94 @@
+"""Latin input: Wylie against Tibetan script, and names spelt by ear.
+
+Run as `python -m benchmarks.wylie DATA_DIR`, on the news and literature.
+"""
+
+import random
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from pyewts import pyewts
+
+from benchmarks.corpus import Page, read_lines
+from tests.support.collections import build_collection
+from tshol.index.engines import open_engine
+from tshol.search.corpus import Corpus
+from tshol.search.latin import loose_readings, wylie_readings
+from tshol.search.searcher import Searcher
+from tshol.settings import load_settings
+from tshol.text.tokens import clauses, is_syllable, spell
+
+PHRASES = 1000
+NAMES = Path(__file__).with_name("phonetic_names.tsv")
+
+
+def _phrases(pages: Sequence[Page], rng: random.Random) -> list[str]:
+    """Two to twelve words of a clause, with whatever digits, stacks and loans come along."""
+    phrases: list[str] = []
+    while len(phrases) < PHRASES:
+        clause = rng.choice(clauses(rng.choice(pages)["text"]) or [()])
+        length = rng.randint(2, 12)
+        start = rng.randint(0, max(len(clause) - length, 0))
+        phrase = clause[start : start + length]
+        in_tibetan = all(is_syllable(word) or word.isdigit() for word in phrase)
+        if len(phrase) > 1 and in_tibetan and any(map(is_syllable, phrase)):
+            phrases.append(spell(phrase))
+    return phrases
+
+
+def run(searcher: Searcher, pages: Sequence[Page], rng: random.Random) -> dict[str, float]:
+    """The share of sampled phrases that have the same exact hits in both scripts."""
+
+    def hits(query: str) -> tuple[int, set[str]]:
+        results = searcher.search(query, mode="exact", limit=100, collapse=False, sort="date")
+        return results.total, {hit.url for hit in results.hits}
+
+    # The library's own Wylie, as a scholar's tools would write it, rather than ours.
+    converter = pyewts()
+    digits = str.maketrans("0123456789", "༠༡༢༣༤༥༦༧༨༩")
+    same = 0
+    for phrase in _phrases(pages, rng):
+        same += hits(phrase) == hits(converter.toWylie(phrase.translate(digits)))
+    return {"wylie_same_hits": same / PHRASES}
+
+
+def run_names(corpus: Corpus, half: int) -> dict[str, float]:
+    """How often a name's spelling is read rightly, of the names that the corpus holds."""
+    lines = [line for line in NAMES.read_text("utf-8").splitlines() if not line.startswith("#")]
+    spellings = first = among = 0
+    started = time.process_time()
+    for wylie, *typed_as in (line.split("\t") for line in lines[half::2]):
+        name = wylie_readings(wylie, corpus.syllables)[0][0]
+        for typed in typed_as if corpus.count(name) else []:
+            strict = [reading[0] for reading in wylie_readings(typed, corpus.syllables)]
+            found = [words for words in strict if corpus.count(words)]
+            found += [reading.words for reading in loose_readings(typed, corpus)]
+            spellings += 1
+            first += found[:1] == [name]
+            among += name in found
+    return {
+        "spellings": spellings,
+        "first": first / spellings,
+        "among": among / spellings,
+        "cpu_ms": (time.process_time() - started) * 1000 / spellings,
+    }
+
+
+def main(data_dir: str) -> None:
+    news = read_lines(data_dir, "news")
+    with tempfile.TemporaryDirectory() as directory:
+        pages = [*news, *read_lines(data_dir, "literature")]
+        documents = [{key: page[key] for key in ("url", "title", "text")} for page in pages]
+        searcher = build_collection(Path(directory), documents)
+        corpus = Corpus(open_engine(load_settings(Path(directory))).reader())
+        for label, half in (("tuning half", 0), ("held-out half", 1), ("the same, warm", 1)):
+            figures = run_names(corpus, half).items()
+            print(f"Names, {label}:", ", ".join(f"{name} {x:.3g}" for name, x in figures))
+        print(run(searcher, news, random.Random()))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,157 @@
+"""Other names for what a query asks for, from the vocabulary that its generation carries."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tshol.index.table import Table
+from tshol.search.corpus import Corpus, Words, index_terms
+from tshol.search.lattice import Edge, Rewrite, best_paths
+from tshol.search.results import Why
+from tshol.text.allomorphs import particles_after
+from tshol.text.names import key_part
+from tshol.text.particles import fused_forms, without_fused
+from tshol.text.tokens import TSHEG, is_ideograph, is_syllable, words
+
+MOST_EQUIVALENTS = 12
+LONGEST_REWRITTEN = 24
+"""Words. A longer phrase is rewritten only where all of it is one name."""
+
+_COST = 0.5
+_COMPLETIONS_TRIED = 60
+_GENITIVES = ("ཀྱི", "གི", "གྱི", "ཡི")
+_POSSESSIVES = frozenset({"的", "之", "s"})
+_PLURAL = re.compile("(?<=[a-z]{3})(?:ies|s)$")
+
+
+class _Term(NamedTuple):
+    start: int
+    end: int
+    names: list[Words]
+
+
+def _plain_forms(word: str) -> Iterator[str]:
+    """The word, then the word as a name would end: without its particle or its plural."""
+    yield word
+    if is_syllable(word):
+        if (stem := without_fused(word)) != word:
+            yield stem
+    elif plural := _PLURAL.search(word):
+        yield word[: plural.start()] + ("y" if plural[0] == "ies" else "")
+
+
+def _longest_at(phrase: Words, start: int, table: Table) -> _Term | None:
+    longest, key = None, ""
+    for end, word in enumerate(phrase[start:], start + 1):
+        extensible = False
+        for form in _plain_forms(word):
+            sought = key + key_part(form)
+            for found, (_, *names) in table.starting_with(sought, 1):
+                extensible |= form == word
+                if found == sought and not (longest and longest.end == end):
+                    longest = _Term(start, end, [tuple(name.split()) for name in names])
+        if not extensible:
+            break
+        key += key_part(word)
+    return longest
+
+
+def _terms(phrase: Words, corpus: Corpus) -> list[_Term]:
+    table = corpus.table("vocabulary")
+    found: list[_Term] = []
+    for start in range(len(phrase)):
+        if (not found or start >= found[-1].end) and (term := _longest_at(phrase, start, table)):
+            found.append(term)
+    named = {position for term in found for position in range(term.start, term.end)}
+
+    def part_of_unknown_word(term: _Term) -> bool:
+        """马 is a horse, but not in 马列."""
+        return (term.end - term.start == 1 and is_ideograph(phrase[term.start])) and any(
+            0 <= beside < len(phrase)
+            and beside not in named
+            and is_ideograph(phrase[beside])
+            and phrase[beside] not in _POSSESSIVES
+            for beside in (term.start - 1, term.end)
+        )
+
+    return [term for term in found if not part_of_unknown_word(term)]
+
+
+def _occurring(names: list[Words], corpus: Corpus) -> list[Words]:
+    """The names whose pairs are all in the index."""
+    units = [index_terms(name) for name in names]
+    inner = [unit for *before, _ in units for unit in before]
+    pages = dict(zip(inner, corpus.frequencies(inner), strict=True))
+    last_pages = corpus.last_frequencies([last for *_, last in units])
+    return [
+        name
+        for name, (*before, _), last in zip(names, units, last_pages, strict=True)
+        if last and all(pages[unit] for unit in before)
+    ]
+
+
+def _others(term: _Term, phrase: Words) -> list[Words]:
+    typed = phrase[term.start : term.end]
+    bare = (*typed[:-1], without_fused(typed[-1]))
+    return [name for name in term.names if name not in (typed, bare)]
+
+
+def segments(phrase: Words, corpus: Corpus) -> list[tuple[int, int, list[Words]]]:
+    """Each longest known term: its start, its end, and those of its other names that occur."""
+    return [
+        (term.start, term.end, _occurring(_others(term, phrase), corpus))
+        for term in _terms(phrase, corpus)
+    ]
+
+
+def _with_genitive(name: Words) -> Iterator[Words]:
+    if is_syllable(name[-1]):
+        yield from ((*name[:-1], fused) for fused in fused_forms(name[-1])[:1])
+        yield from ((*name, word) for word in particles_after(name[-1]) if word in _GENITIVES)
+
+
+def _edges(phrase: Words, found: list[tuple[int, int, list[Words]]]) -> Iterator[Edge]:
+    for position, word in enumerate(phrase):
+        yield Edge(position, position + 1, (word,))
+    for start, end, names in found:
+        following = phrase[end] if end < len(phrase) - 1 else ""
+        ends = (end, end + 1) if following in _POSSESSIVES or following in _GENITIVES else (end,)
+        for name in names:
+            for last in ends:
+                yield Edge(start, last, name, _COST, Why.VOCABULARY)
+            # 拉萨历史 is ལྷ་སའི་ལོ་རྒྱུས, and the genitive follows the name that stands before it.
+            if end < len(phrase):
+                for form in _with_genitive(name):
+                    yield Edge(start, ends[-1], form, _COST, Why.VOCABULARY)
+
+
+def equivalents(phrase: Words, corpus: Corpus) -> list[Rewrite]:
+    """The phrase with other names for its known terms; only those whose pairs all occur."""
+    if len(phrase) > LONGEST_REWRITTEN:
+        term = _longest_at(phrase, 0, corpus.table("vocabulary"))
+        found = [(0, term.end, _occurring(_others(term, phrase), corpus))] if term else []
+    else:
+        found = segments(phrase, corpus)
+    if not any(names for _, _, names in found):
+        return []
+    if found[0][:2] == (0, len(phrase)):
+        return [Rewrite(name, _COST, Why.VOCABULARY) for name in found[0][2][:MOST_EQUIVALENTS]]
+    if len(phrase) > LONGEST_REWRITTEN:
+        return []
+    return best_paths(_edges(phrase, found), len(phrase), corpus, MOST_EQUIVALENTS)
+
+
+def completions(prefix_text: str, corpus: Corpus, limit: int) -> list[str]:
+    """Names that begin with the text and would find something, shortest first."""
+    prefix = "".join(map(key_part, words(prefix_text)))
+    if not prefix:
+        return []
+    # Until its tsheg is typed, the last syllable may be unfinished.
+    if prefix_text.rstrip()[-1] not in "་༌།":
+        prefix = prefix.removesuffix(TSHEG)
+    rows = corpus.table("vocabulary").starting_with(prefix, _COMPLETIONS_TRIED)
+    names = {written: [tuple(name.split()) for name in others] for _, (written, *others) in rows}
+    present = set(_occurring([name for listed in names.values() for name in listed], corpus))
+    return sorted((w for w, listed in names.items() if present.intersection(listed)), key=len)[
+        :limit
+    ]
