@@ -1,30 +1,28 @@
 """What may stand for one syllable in a generation, whatever its neighbours."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Set
 from functools import wraps
 from math import log
 from sys import intern
-from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from tshol.search.corpus import Corpus, Words
 from tshol.search.lattice import Rewrite
 from tshol.search.results import Why
 from tshol.text import slips
-from tshol.text.abbreviations import shorthand_forms
+from tshol.text.abbreviations import is_shorthand, shorthand_forms
 from tshol.text.allomorphs import SEPARATE_FORMS, allomorphs, particles_after
 from tshol.text.fusion import fuse, unfuse
 from tshol.text.sounds import sound_key
-from tshol.text.spelling import fault
 from tshol.text.structure import split_onset
 from tshol.text.tokens import is_syllable
 from tshol.text.variants import lenient_key
 from tshol.text.verbs import other_stems
 
-T = TypeVar("T")
 Options = tuple[Rewrite, ...]
 
 # On the scale of `text.slips`, where the likeliest typo costs about 3.
+TSHEG = 0.3
 FUSED = 0.5
 SPELLING = 1.0
 ALLOMORPH = 1.5
@@ -36,6 +34,9 @@ _LONGEST_SYLLABLE = 40
 _MOST_OPTIONS = 120
 _MOST_RUN_TOGETHER = 4
 _AS_A_SLIP = 2.8
+"""Added to a variant's cost where it competes with typos."""
+_COMMONNESS = 0.7
+"""How much a nat of frequency counts against a nat of cost."""
 
 _known: WeakKeyDictionary[Corpus, frozenset[str]] = WeakKeyDictionary()
 
@@ -82,19 +83,32 @@ def _held(options: Iterable[Rewrite], syllable: str, corpus: Corpus) -> list[Rew
     return sorted(kept, key=lambda option: (option.cost, option.words))
 
 
-def _refused(syllable: str) -> list[str]:
+def _other_fusions(syllable: str) -> list[str]:
     """The syllable with another fused particle, or with none."""
     stems = [stem for stem, _ in unfuse(syllable)]
-    particles = ("ར", "ས", "འི")
-    return stems + [f for stem in (syllable, *stems) for p in particles if (f := fuse(stem, p))]
+    forms = [fuse(stem, particle) for stem in (syllable, *stems) for particle in ("ར", "ས", "འི")]
+    return stems + [form for form in forms if form and form != syllable]
+
+
+def _run_together(text: str, known: Set[str], most: int = _MOST_RUN_TOGETHER) -> list[Words]:
+    """The fewest known syllables that make up these letters."""
+    if (found := slips.cuts(text, known)) or most == 2:
+        return list(found)
+    heads = [text[:at] for at in range(min(len(text) - 2, 8), 0, -1) if text[:at] in known]
+    return [(h, *rest) for h in heads for rest in _run_together(text[len(h) :], known, most - 1)]
 
 
 @_per_syllable
-def fused_options(syllable: str, corpus: Corpus) -> list[Rewrite]:
+def closest_options(syllable: str, corpus: Corpus) -> list[Rewrite]:
+    """Another fused particle or none, and the tshegs that an ill-formed syllable lacks."""
     # A bare stem is kept even if the index lacks it: it may be there with another particle.
     stems = [stem for stem, _ in unfuse(syllable)]
-    others = [form for form in _refused(syllable) if form in corpus.syllables and form != syllable]
-    return _options(stems + others, FUSED, Why.FUSED)
+    held = [form for form in _other_fusions(syllable) if form in corpus.syllables]
+    found = _options(stems + held, FUSED, Why.FUSED)
+    if not split_onset(syllable):
+        parts = _run_together(syllable, known_syllables(corpus))
+        found += [Rewrite(words, TSHEG, Why.SPELLING) for words in parts]
+    return found
 
 
 @_per_syllable
@@ -104,54 +118,35 @@ def added_particles(syllable: str, corpus: Corpus) -> list[Rewrite]:
     return _options(held, PARTICLE, Why.PARTICLE)
 
 
-def _respellings(syllable: str, corpus: Corpus) -> list[str]:
+def _respellings(syllable: str, corpus: Corpus) -> Iterator[Rewrite]:
     found = corpus.filed_under("l:" + lenient_key(syllable))
     if genitive := fuse(syllable, "འི"):
         fused = corpus.filed_under("l:" + lenient_key(genitive))
         found += [stem for form in fused for stem, _ in unfuse(form)]
-    return found
+    for other in found:
+        if other != syllable:
+            short = is_shorthand(syllable, other) or is_shorthand(other, syllable)
+            yield Rewrite((other,), SPELLING, Why.ABBREVIATION if short else Why.SPELLING)
 
 
 def _same_word(syllable: str, corpus: Corpus) -> list[Rewrite]:
-    respelt = _options(_respellings(syllable, corpus), SPELLING, Why.SPELLING)
     return [
-        *(
-            o._replace(why=Why.ABBREVIATION) if _is_contraction(syllable, o.words[0]) else o
-            for o in respelt
-        ),
+        *_respellings(syllable, corpus),
         *_options(shorthand_forms(syllable), SPELLING, Why.ABBREVIATION),
         *_options(allomorphs(syllable), ALLOMORPH, Why.PARTICLE),
         *_options(other_stems(syllable), VERB, Why.VERB),
     ]
 
 
-def _is_contraction(one: str, other: str) -> bool:
-    """Whether one writes the མ of a native syllable as a circle, as in ཐཾས."""
-    return any(
-        a.replace("\u0f7e", "མ") == b and split_onset(b) for a, b in ((one, other), (other, one))
-    )
-
-
-def _run_together(text: str, known: frozenset[str], most: int) -> list[Words]:
-    """The fewest known syllables that make up these letters."""
-    if (found := slips.cuts(text, known)) or most == 2:
-        return list(found)
-    heads = [text[:at] for at in range(min(len(text) - 2, 8), 0, -1) if text[:at] in known]
-    return [(h, *rest) for h in heads for rest in _run_together(text[len(h) :], known, most - 1)]
-
-
 def _taken_apart(syllable: str, corpus: Corpus) -> list[Rewrite]:
     found = [
         Rewrite((stem, separate), ALLOMORPH, Why.PARTICLE)
         for stem, particle in unfuse(syllable)
-        for separate in dict.fromkeys((*SEPARATE_FORMS.get(particle, ()), particle))
-        if separate not in ("ར", "ས")
+        for separate in SEPARATE_FORMS.get(particle, ())
     ]
     if not split_onset(syllable):
-        known = known_syllables(corpus)
-        parts = _run_together(syllable, known, _MOST_RUN_TOGETHER)
-        parts += slips.cuts(lenient_key(syllable), known)
-        found += [Rewrite(words, SPELLING * (len(words) - 1), Why.SPELLING) for words in parts]
+        unstacked = slips.cuts(lenient_key(syllable), known_syllables(corpus))
+        found += [Rewrite(words, SPELLING, Why.SPELLING) for words in unstacked]
         # One letter may end a syllable and also start the next, as in ནམཁའ.
         shared = [(syllable[: at + 1], syllable[at:]) for at in range(1, len(syllable) - 1)]
         found += [Rewrite(words, ALLOMORPH, Why.ABBREVIATION) for words in shared]
@@ -163,13 +158,13 @@ def variant_options(syllable: str, corpus: Corpus) -> list[Rewrite]:
     """Forms that are no mistake, or one that every reader passes over."""
     same = _same_word(syllable, corpus)
     also_fused = [
-        Rewrite((form,), option.cost + FUSED, option.why)
-        for option in same
-        if option.why == Why.SPELLING or option.words[0][0] in "པབ" and option.why == Why.PARTICLE
-        for form in _refused(option.words[0])
+        Rewrite((form,), cost + FUSED, why)
+        for (other,), cost, why in same
+        if why == Why.SPELLING or (why == Why.PARTICLE and other[0] in "པབ")
+        for form in _other_fusions(other)
     ]
-    fused = fused_options(syllable, corpus)
-    return _held([*fused, *same, *also_fused, *_taken_apart(syllable, corpus)], syllable, corpus)
+    closest = [option._replace(cost=SPELLING) for option in closest_options(syllable, corpus)]
+    return _held([*closest, *same, *also_fused, *_taken_apart(syllable, corpus)], syllable, corpus)
 
 
 @_per_syllable
@@ -179,26 +174,20 @@ def slip_options(syllable: str, corpus: Corpus) -> list[Rewrite]:
     costs = slips.intended(syllable, known)
     sounds = set(corpus.filed_under("s:" + sound_key(syllable)))
     for alike in sounds:
-        near = alike in costs
-        costs[alike] = min(
-            costs.get(alike, slips.SOUND_ALIKE), slips.SILENT if near else slips.SOUND_ALIKE
-        )
+        costs[alike] = min(costs[alike], slips.SILENT) if alike in costs else slips.SOUND_ALIKE
     found = [
         Rewrite((intern(meant),), cost, Why.SOUND if meant in sounds else Why.TYPO)
         for meant, cost in costs.items()
     ]
     found += [o._replace(cost=o.cost + _AS_A_SLIP) for o in _same_word(syllable, corpus)]
-    parts = _run_together(syllable, known, 2 if split_onset(syllable) else _MOST_RUN_TOGETHER)
     found += [
-        Rewrite(words, slips.MISSING_TSHEG * (len(words) - 1), Why.SPELLING) for words in parts
+        Rewrite(words, slips.MISSING_TSHEG * (len(words) - 1), Why.SPELLING)
+        for words in (slips.cuts if split_onset(syllable) else _run_together)(syllable, known)
     ]
     options = _held(found, syllable, corpus)
     pages = corpus.frequencies([option.words[:1] for option in options])
     odds = {
-        option: option.cost - _COMMONNESS * log(count + 1) - bool(fault(option.words[0]))
+        option: _COMMONNESS * log(count + 1) - option.cost
         for option, count in zip(options, pages, strict=True)
     }
-    return sorted(options, key=odds.__getitem__)
-
-
-_COMMONNESS = 0.7
+    return sorted(options, key=odds.__getitem__, reverse=True)

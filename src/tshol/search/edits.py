@@ -1,11 +1,14 @@
 """What may stand for the words at one place in a phrase."""
 
 from collections.abc import Iterator
+from operator import add
 
 from tshol.search.alternatives import (
     ALLOMORPH,
+    FUSED,
     PARTICLE,
     SPELLING,
+    TSHEG,
     added_particles,
     known_syllables,
     slip_options,
@@ -25,6 +28,9 @@ from tshol.text.structure import is_letter, split_onset
 from tshol.text.tokens import is_syllable
 from tshol.text.variants import lenient_key
 
+DROPPED_SYLLABLES = tuple(Rewrite((letter,), slips.ANY_LETTER, Why.TYPO) for letter in "པབལནསམངད")
+"""Common syllables of one letter, which vanish with one missed key."""
+
 _LIKELIEST_PARTICLES = 3
 _LEFT_OUT = (Rewrite((), PARTICLE, Why.PARTICLE),)
 _REPEATED = (Rewrite((), slips.ADDED_AFFIX, Why.TYPO),)
@@ -35,6 +41,13 @@ _FUSED_FORM = {
 
 def _join(first: str, second: str) -> str:
     return first + second if is_letter(second[0]) else normalize_syllable(first + second)
+
+
+def run_together(phrase: Words, corpus: Corpus) -> Iterator[Edit]:
+    """Two syllables that some page has without their tsheg, where that makes no other syllable."""
+    for at, joined in enumerate(map(add, phrase, phrase[1:])):
+        if joined in corpus.syllables and not split_onset(joined):
+            yield at, at + 2, (Rewrite((joined,), TSHEG, Why.SPELLING),)
 
 
 def syllable_variants(phrase: Words, at: int, corpus: Corpus) -> Iterator[Edit]:
@@ -66,7 +79,7 @@ def joined_variants(phrase: Words, at: int, corpus: Corpus) -> Iterator[Edit]:
     if (particle := _FUSED_FORM.get(second)) and (fused := fuse(first, particle)) in known:
         yield at, at + 2, (Rewrite((fused,), ALLOMORPH, Why.PARTICLE),)
     joined = _join(first, second)
-    if joined in known and not all(map(split_onset, (joined, first, second.removeprefix("འ")))):
+    if joined in known and not all(map(split_onset, (joined, first, second))):
         yield at, at + 2, (Rewrite((joined,), SPELLING, Why.SPELLING),)
     if first[-1] == second[0] and (shared := first + second[1:]) in known and shared != first:
         yield at, at + 2, (Rewrite((shared,), ALLOMORPH, Why.ABBREVIATION),)
@@ -74,14 +87,22 @@ def joined_variants(phrase: Words, at: int, corpus: Corpus) -> Iterator[Edit]:
         yield at, at + 3, (Rewrite((three,), 2 * SPELLING, Why.SPELLING),)
 
 
-def listed_variants(phrase: Words, at: int) -> Iterator[Edit]:
+def listed_variants(phrase: Words, at: int, corpus: Corpus) -> Iterator[Edit]:
     """Other forms of an abbreviation, a respelt word or a number that starts here."""
-    for table, why in ((abbreviations(), Why.ABBREVIATION), (respellings(), Why.SPELLING)):
-        for form, other in table.get(phrase[at], ()):
-            if phrase[at : at + len(form)] == form:
-                yield at, at + len(form), (Rewrite(other, SPELLING, why),)
-    for end, words in number_forms(phrase, at):
-        yield at, end, (Rewrite(words, SPELLING, Why.NUMBER),)
+    found = [
+        (at + len(form), other, why)
+        for table, why in ((abbreviations(), Why.ABBREVIATION), (respellings(), Why.SPELLING))
+        for form, other in table.get(phrase[at], ())
+        if phrase[at : at + len(form)] == form
+    ]
+    found += [(end, words, Why.NUMBER) for end, words in number_forms(phrase, at)]
+    for end, words, why in found:
+        if corpus.syllables.issuperset(filter(is_syllable, words[:-1])):
+            options = [Rewrite(words, SPELLING, why)]
+            for particle in "རས" if end == len(phrase) else "":
+                if (fused := fuse(words[-1], particle)) in corpus.syllables:
+                    options.append(Rewrite((*words[:-1], fused), SPELLING + FUSED, why))
+            yield at, end, options
 
 
 def syllable_slips(phrase: Words, at: int, corpus: Corpus, most: int) -> Iterator[Edit]:

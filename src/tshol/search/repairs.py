@@ -1,12 +1,13 @@
 """Phrases a few edits from a given one whose adjacent pairs all occur in the index.
 
-Unlike `lattice`, which weighs every position, this trusts the phrase wherever the index holds
-its pairs. Gap `g` lies before word `g`; it is broken if the index lacks the pair around it.
-Edits are tried only at broken gaps, and each round of edits is a few batches of look-ups.
+Unlike `lattice`, which weighs every position, this trusts the phrase wherever the index bears
+it out. Gap `g` lies before word `g`, and is broken if the index lacks the pair around it.
+Look-ups go in a few batches for each round of edits, as each batch may be a round trip.
 """
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice, pairwise
 from math import log
 from typing import NamedTuple
@@ -17,7 +18,11 @@ from tshol.search.lattice import Rewrite
 Edit = tuple[int, int, Sequence[Rewrite]]
 """A start, an end, and what may stand for the words between: at least one thing."""
 
-_BEAM = 6
+SHORT = 4
+"""A phrase of up to this many words is doubted at every place."""
+
+_BEAM = 4
+_MOST_BROKEN_GAPS = 6
 _RARITY_COST = 0.7
 
 
@@ -32,9 +37,12 @@ class _Path(NamedTuple):
     dearest: Rewrite | None
 
 
-_Step = tuple[_Path, int, int, Sequence[Rewrite]]
+_Step = tuple[_Path, int, int, Sequence[Rewrite], bool]
+"""A path, an edit to add to it, and whether the word after the edit may change too."""
 _Question = tuple[Sequence[Words], bool]
 """Words or pairs to look up, and whether they end the phrase."""
+
+_START = _Path(0.0, (), 0, 0, 0.0, None)
 
 
 class Repairs:
@@ -47,40 +55,76 @@ class Repairs:
         self._pages = [corpus.size, *counts, corpus.size]
         self.broken = [gap for gap, pages in enumerate(counts, 1) if pages < floor]
 
-    def doubtful_words(self, gaps: int) -> list[int]:
-        """The places beside the rarest few pairs."""
-        length = len(self._phrase)
-        if length <= gaps + 1:
-            return list(range(length))
-        weakest = sorted(range(1, length), key=self._pages.__getitem__)[:gaps]
-        return sorted({at for gap in weakest for at in (gap - 1, gap)})
+    @cached_property
+    def window(self) -> tuple[int, int]:
+        """The latest start and the earliest end of one edit that could find a further page.
 
-    def anywhere(self, edits: Iterable[Edit]) -> list[Rewrite]:
-        """What one of these edits makes of a phrase that has no broken gap."""
-        start = _Path(0.0, (), 0, 0, 0.0, None)
-        return self._finished(self._advance([(start, *edit) for edit in edits], last_round=True))
+        Such a page holds all that comes before the edit, and all that comes after it.
+        """
+        phrase, length = self._phrase, len(self._phrase)
+        if self.broken:
+            return self.broken[0], self.broken[-1]
+        if length <= SHORT:
+            return length, 0
+        needed = self._floor if self._floor > 1 else self._corpus.count(phrase) + 1
 
-    def mended(self, edits_at: Callable[[int], Iterable[Edit]], most_edits: int) -> list[Rewrite]:
-        """What edits at the broken gaps make of the phrase."""
-        if len(self.broken) > 2 * most_edits + 1:
-            return []
-        paths = [_Path(0.0, (), 0, self.broken[0], 0.0, None)]
-        done: list[_Path] = []
-        for left in reversed(range(most_edits)):
-            steps = [
-                (path, start, end, options)
-                for path in paths
-                for start, end, options in edits_at(path.next_gap)
-                # No second insertion at one gap, and no last edit that leaves a gap broken.
-                if path.end <= start <= path.next_gap <= end
-                and (end > path.end or not path.dearest)
-                and (left or end >= self.broken[-1])
-            ]
-            arrived = self._advance(steps, last_round=not left)
+        def held(start: int, end: int) -> bool:
+            if min(self._pages[start + 1 : end], default=needed) < needed:
+                return False
+            return end - start <= 2 or self._corpus.count(phrase[start:end]) >= needed
+
+        latest = bisect_left(range(length), True, lo=2, key=lambda end: not held(0, end)) - 1
+        last = min(latest + 3, length - 1)
+        return latest, bisect_left(range(last), True, lo=1, key=lambda start: held(start, length))
+
+    @cached_property
+    def hopeless(self) -> bool:
+        """Whether it is broken in too many places, or no page has the longest stretch between."""
+        broken = self.broken
+        if len(broken) > _MOST_BROKEN_GAPS:
+            return True
+        if not broken or broken[-1] - broken[0] <= 2:
+            return False
+        borders = [-1, *broken, len(self._phrase) + 1]
+        start, end = max(pairwise(borders), key=lambda stretch: stretch[1] - stretch[0])
+        kept = self._phrase[start + 1 : max(end - 1, 0)]
+        return len(kept) >= SHORT and self._corpus.count(kept) < self._floor
+
+    def once(self, edits: Iterable[Edit]) -> list[Rewrite]:
+        """What one of these edits makes of the phrase, likeliest first."""
+        first, last = (self.broken[0], self.broken[-1]) if self.broken else (len(self._phrase), 0)
+        steps = [
+            (_START, s, e, options, False) for s, e, options in edits if s <= first and e >= last
+        ]
+        return self._finished(self._advance(steps)) if steps else []
+
+    def several(self, edits_at: Callable[[int], Iterable[Edit]], budget: float) -> list[Rewrite]:
+        """What edits at the broken gaps make of the phrase, for at most this cost in all."""
+        known: dict[int, list[Edit]] = {}
+
+        def reaching(gap: int) -> list[Edit]:
+            if gap not in known:
+                known[gap] = [edit for edit in edits_at(gap) if edit[0] <= gap <= edit[1]]
+            return known[gap]
+
+        def replaceable(at: int) -> bool:
+            return at < len(self._phrase) and any(s == at < e for s, e, _ in reaching(at))
+
+        paths, done = [_START._replace(next_gap=self.broken[0])], []
+        while paths:
+            steps: list[_Step] = []
+            for path in paths:
+                for start, end, options in reaching(path.next_gap):
+                    # A word is put in or left out only between two that stay as they are.
+                    replaces = bool(end > start and options[0].words)
+                    if start >= path.end + (not replaces) and (
+                        affordable := [o for o in options if path.cost + o.cost <= budget]
+                    ):
+                        chained = replaces and end == path.next_gap + (start == path.next_gap)
+                        steps.append((path, start, end, affordable, chained and replaceable(end)))
+            arrived = self._advance(steps) if steps else []
             done += [path for path in arrived if not path.next_gap]
             paths = sorted(path for path in arrived if path.next_gap)[:_BEAM]
-            if not paths:
-                break
         return self._finished(done)
 
     def _finished(self, paths: list[_Path]) -> list[Rewrite]:
@@ -91,52 +135,62 @@ class Repairs:
                 found[words] = Rewrite(words, path.cost, path.dearest.why)
         return list(found.values())
 
-    def _advance(self, steps: list[_Step], *, last_round: bool) -> list[_Path]:
+    def _advance(self, steps: list[_Step]) -> list[_Path]:
         phrase, floor, broken = self._phrase, self._floor, self.broken
         tried = []
         asked: list[_Question] = []
-        for path, start, end, options in self._fitting(steps, last_round):
+        for path, start, end, options, chained in self._fitting(steps):
+            head = path.words + phrase[path.end : start]
+            before, after, final = head[-1:], phrase[end : end + 1], end >= len(phrase) - 1
             for option in options:
-                words = path.words + phrase[path.end : start] + option.words
-                first = max(len(words) - len(option.words) - 1, 0)
-                *inner, last = index_terms(words[first:] + phrase[end : end + 1])
-                asked += ((inner, False), ([last], end >= len(phrase) - 1))
-                tried.append((path, start, end, option, words))
-        answers = self._look_up(asked)
+                *inner, last = index_terms(before + option.words + after)
+                asked += ((inner, False), ((last,), final))
+                tried.append((path, start, end, option, chained, head))
         arrived = []
-        for path, start, end, option, words in tried:
+        answers = self._look_up(asked)
+        for path, start, end, option, chained, head in tried:
             counts = next(answers) + next(answers)
-            if counts[-1] < floor and end < len(phrase) and not last_round:
-                next_gap, counts[-1] = end, floor  # The next word may need an edit too.
+            if chained and counts[-1] < floor:
+                next_gap, counts[-1] = end, floor
             else:
                 later = bisect_right(broken, end)
                 next_gap = broken[later] if later < len(broken) else 0
-            if min(counts) >= floor:
-                gain = log(min(counts) / (min(self._pages[start : end + 1]) + 1))
+            if (pages := min(counts)) >= floor:
+                gain = log(pages / (min(self._pages[start : end + 1]) + 1))
                 rank = path.rank + option.cost - _RARITY_COST * gain
-                dearer = not path.dearest or option.cost > path.dearest.cost
-                dearest = option if dearer else path.dearest
-                arrived.append(_Path(rank, words, end, next_gap, path.cost + option.cost, dearest))
+                dearest = (
+                    path.dearest if path.dearest and path.dearest.cost >= option.cost else option
+                )
+                cost = path.cost + option.cost
+                arrived.append(_Path(rank, head + option.words, end, next_gap, cost, dearest))
         return arrived
 
-    def _fitting(self, steps: list[_Step], last_round: bool) -> Iterator[_Step]:
-        """Drops most options by one look-up each, beside a neighbour that is to stay."""
-        phrase, floor = self._phrase, self._floor
+    @cached_property
+    def _word_pages(self) -> list[int]:
+        return self._corpus.frequencies([(word,) for word in self._phrase])
+
+    def _fitting(self, steps: list[_Step]) -> Iterator[_Step]:
+        """Drops most options by one look-up each, beside the rarer neighbour that is to stay."""
+        phrase, floor, pages = self._phrase, self._floor, self._word_pages
+        # Nothing fits beside a word that no page has; the last may be there with a particle.
+        steps = [step for step in steps if step[4] or step[2] >= len(phrase) - 1 or pages[step[2]]]
+        steps = [step for step in steps if step[1] == step[0].end or pages[step[1] - 1]]
         asked: list[_Question] = []
-        for path, start, end, options in steps:
+        for path, start, end, options, chained in steps:
             before = phrase[start - 1 : start] if start > path.end else path.words[-1:]
-            after = phrase[end : end + 1]
-            if before and options[0].words:
-                pairs = [(before[0], option.words[0]) for option in options]
-                asked.append((pairs, not after))
-            elif after and options[0].words and last_round:
-                pairs = [(option.words[-1], after[0]) for option in options]
-                asked.append((pairs, end == len(phrase) - 1))
-            else:
+            fixed_after = end < len(phrase) and not chained
+            if len(options) == 1 or not (before or fixed_after):
                 asked.append(((), False))
-        for (path, start, end, options), counts in zip(steps, self._look_up(asked), strict=True):
-            kept = [o for o, pages in zip(options, counts, strict=False) if pages >= floor]
-            yield path, start, end, kept if counts else options
+            elif fixed_after and (not before or start == end or pages[end] < pages[start - 1]):
+                after = phrase[end]
+                asked.append(([(o.words[-1], after) for o in options], end == len(phrase) - 1))
+            else:
+                asked.append(([(before[0], o.words[0]) for o in options], end == len(phrase)))
+        for step, counts in zip(steps, self._look_up(asked), strict=True):
+            if not counts:
+                yield step
+            elif kept := [o for o, held in zip(step[3], counts, strict=True) if held >= floor]:
+                yield (*step[:3], kept, step[4])
 
     def _look_up(self, questions: list[_Question]) -> Iterator[list[int]]:
         batches: tuple[list[Words], list[Words]] = ([], [])

@@ -1,48 +1,54 @@
 """Did you mean: the phrase that the reader more likely wanted.
 
 A candidate's odds are the pages that hold it, times the chance of the slip that would turn
-it into what was typed.
+it into what was typed. Odds are kept as natural logarithms.
 """
 
-from collections.abc import Sequence
-from math import ceil, exp, log
+from math import ceil, exp, inf, log
 
 from tshol.search.corpus import Corpus, Words, index_terms
-from tshol.search.lattice import Rewrite
-from tshol.search.near import mistaken
+from tshol.search.near import Near
 from tshol.search.review import review
+from tshol.text.slips import DROPPED
 
 _MOST = 3
-_RUNNER_UP = 2.5
-"""How far, in nats, a further suggestion may lie behind the first."""
-_DOUBT = 1.0
-_CHEAPEST = 2.8
+_USUALLY_TRIED = 8
+_MOST_TRIED = 20
+_RUNNER_UP = 2.0
+"""How far a further suggestion may lie behind the first."""
+_TRUSTED_PAGES = 10
+"""A well-formed phrase on so many pages is taken as meant."""
+_TRUST = {1: 2.0, 2: 0.8, 3: -0.5}
+_TRUST_IN_LONGER = -1.2
+"""By length, the head start of a phrase that has hits: a short one has many innocent neighbours."""
+
+
+def _at_most(phrase: Words, corpus: Corpus) -> int:
+    *inner, last = index_terms(phrase)
+    return min(corpus.frequencies(inner) + corpus.last_frequencies([last]))
 
 
 def corrections(
-    phrase: Words, corpus: Corpus, exact_pages: int, slips: Sequence[Rewrite] | None = None
+    phrase: Words, corpus: Corpus, exact_pages: int, near: Near | None = None
 ) -> list[Words]:
-    """Phrases that have hits, best first. Pass `slips` if `mistaken` has already been asked."""
-    if exact_pages and not review(phrase, corpus):
-        needed = log(exact_pages) - _DOUBT
-        floor = ceil(exp(needed + _CHEAPEST))
-    else:
-        needed, floor = -100, exact_pages + 1
-    if floor > corpus.size:
-        return []
-    if slips is None or floor > 1:
-        slips = mistaken(phrase, corpus, floor=floor)
+    """Phrases that have hits, best first. Pass the phrase's `near` to share its work."""
+    misspelt = {found.syllable for found in review(phrase, corpus)}
+    needed, floor = -inf, 1
+    if exact_pages and not misspelt:
+        needed = log(exact_pages) + _TRUST.get(len(phrase), _TRUST_IN_LONGER)
+        floor = ceil(exp(needed + DROPPED))
+        if exact_pages >= _TRUSTED_PAGES or floor > corpus.size:
+            return []
+    if near is None or floor > 1:
+        near = Near(phrase, corpus, floor)
     scored: list[tuple[float, Words]] = []
-    for words, cost, _ in slips:
-        at_most = (
-            min(corpus.frequencies(pairs[:-1]) + corpus.last_frequencies(pairs[-1:]))
-            if (pairs := index_terms(words))
-            else 0
-        )
-        if log(at_most) - cost > needed and (pages := corpus.count(words)) >= floor:
+    for tried, (words, cost, _) in enumerate(near.slips[:_MOST_TRIED]):
+        if scored and tried >= _USUALLY_TRIED:
+            break
+        if misspelt and misspelt.issubset(words):
+            continue
+        if log(_at_most(words, corpus)) - cost > needed and (pages := corpus.count(words)) >= floor:
             odds = log(pages) - cost
-            if odds > needed:
-                scored.append((odds, words))
-                needed = max(needed, odds - _RUNNER_UP)
-    scored.sort(reverse=True)
-    return [words for odds, words in scored[:_MOST] if odds > needed]
+            scored.append((odds, words))
+            needed = max(needed, odds - _RUNNER_UP)
+    return [words for odds, words in sorted(scored, reverse=True)[:_MOST] if odds > needed]

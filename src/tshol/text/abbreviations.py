@@ -3,6 +3,7 @@
 from collections import defaultdict
 from functools import cache
 
+from tshol.text.structure import split_onset
 from tshol.text.tokens import words
 
 _Phrase = tuple[str, ...]
@@ -55,6 +56,11 @@ def abbreviations() -> _Index:
 def respellings() -> _Index:
     """By first syllable: a spelling of a word, and another."""
     return _index(_RESPELLINGS)
+
+
+def is_shorthand(short: str, full: str) -> bool:
+    """Whether `short` writes the མ of a native syllable as a circle, as in ཐཾས."""
+    return short.replace("\u0f7e", "མ") == full and split_onset(full) is not None
 
 
 def shorthand_forms(syllable: str) -> list[str]:

@@ -14,6 +14,11 @@ _CONTINUATIVE = {"སྟེ": "-གངབམ", "ཏེ": "ནརལས", "དེ
 _NOMINALISER = {"པ": "གདནབམས", "བ": "-ངརལ"}
 _OTHER_FAMILIES = (
     "ནས ལས",
+    # The genitive and the agentive sound nearly the same, and are often confused.
+    "ཀྱི ཀྱིས",
+    "གི གིས",
+    "གྱི གྱིས",
+    "ཡི ཡིས",
     "ཅེའོ ཞེའོ ཤེའོ",
     "ཅེའམ ཞེའམ ཤེའམ",
     "ཅེ ཞེ ཤེ",
@@ -49,12 +54,12 @@ OMISSIBLE = frozenset(
 """Particles that one writer puts between two words and another leaves out. No negation."""
 
 SEPARATE_FORMS = {
-    "འི": ("ཡི", "གི", "ཀྱི", "གྱི"),
+    "འི": ("ཡི", "གི", "ཀྱི", "གྱི", "འི"),
     "ས": ("ཡིས", "གིས", "ཀྱིས", "གྱིས", "འིས"),
     "ར": ("ལ", "རུ", "དུ", "ན"),
-    "འང": ("ཡང", "ཀྱང"),
-    "འམ": ("ཡམ",),
-    "འོ": (),
+    "འང": ("ཡང", "ཀྱང", "འང"),
+    "འམ": ("ཡམ", "འམ"),
+    "འོ": ("འོ",),
 }
 """Each fused particle, with the syllables that may stand for it."""
 

@@ -45,6 +45,7 @@ _ALIKE = (
     "ཀཁག ཅཆཇ ཏཐད ཟས འཨ ངནམ"
 )
 _TWO_VOWELS = re.compile(f"([{VOWELS}])([{VOWELS}])")
+_SUBJOINED_SUFFIX = re.compile(f"([\u0f90-\u0fbc])([{VOWELS}])")
 _LONGEST = 14
 
 
@@ -117,6 +118,12 @@ def _restackings(typed: str) -> Iterator[tuple[str, float]]:
         if is_subjoined(rest[:1]):
             yield head + full_form(rest[0]) + rest[1:], ADDED_AFFIX + 1
             yield head + full_form(rest[0]) + subjoined(letter) + rest[1:], ADDED_AFFIX
+    # Normalising moves a suffix that was typed subjoined in front of the vowel.
+    if match := _SUBJOINED_SUFFIX.search(typed):
+        yield (
+            typed[: match.start()] + match[2] + full_form(match[1]) + typed[match.end() :],
+            ADDED_AFFIX,
+        )
     flat = [at for at in range(1, min(len(typed), 4)) if is_letter(typed[at])]
     for at in flat:
         if at + 1 in flat:

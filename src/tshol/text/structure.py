@@ -87,7 +87,7 @@ def onsets() -> dict[str, _Onset]:
     for above, written in _UNDER_SUPERSCRIPT.items():
         for body in written.split():
             bodies[above + subjoined(body[0]) + body[1:]] = (above, body[0], full_form(body[1:]))
-    found = {body: ("", *parts, False) for body, parts in bodies.items()}
+    found: dict[str, _Onset] = {body: ("", *parts, False) for body, parts in bodies.items()}
     for body, parts in bodies.items():
         if not parts[0] or body == "རྩ":
             found[body + WAZUR] = ("", *parts, True)

@@ -1,0 +1,82 @@
+import json
+import random
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+
+from tests.support.collections import build_collection
+from tshol.index.engines import open_engine
+from tshol.search.corpus import Corpus
+from tshol.search.near import Near
+from tshol.settings import load_settings
+from tshol.text.tokens import words
+
+
+def read_cases(name):
+    lines = (Path(__file__).parents[1] / "cases" / name).read_text("utf-8").splitlines()
+    return [json.loads(line) for line in lines]
+
+
+# Model-written and model-labelled, like the other cases.
+CASES = read_cases("near.jsonl")
+TEXTS = [case["document"] for case in CASES + read_cases("search.jsonl")]
+
+
+@pytest.fixture(scope="module")
+def directory(tmp_path_factory):
+    return tmp_path_factory.mktemp("near")
+
+
+@pytest.fixture(scope="module")
+def searcher(directory):
+    return build_collection(directory, [{"text": text} for text in TEXTS])
+
+
+@pytest.fixture(scope="module")
+def corpus(searcher, directory):
+    return Corpus(open_engine(load_settings(directory)).reader())
+
+
+def rewrites(text, corpus):
+    near = Near(words(text), corpus)
+    return near.fused() + near.variant() + near.mistaken()
+
+
+@pytest.mark.parametrize("number", range(len(CASES)))
+def test_page_is_among_the_first_near_hits_and_says_why(searcher, number):
+    case = CASES[number]
+    hits = searcher.search(case["query"], limit=100, collapse=False).hits
+    near = [hit for hit in hits if hit.match == "near"][:10]
+    found = [hit for hit in near if hit.url.endswith(f"/{number}")]
+    assert found, case
+    assert found[0].highlights
+    # The starter vocabulary knows some of these words, and is asked first.
+    assert found[0].why.replace("sound", "typo") in (case["kind"], "vocabulary"), case
+
+
+@pytest.mark.parametrize(("query", "other"), [("ཆོས", "ཆོ"), ("ཆོ", "ཆོས"), ("ལེགས", "ལེག"), ("ལས", "ལ")])
+def test_a_words_own_last_letter_is_no_fused_particle(corpus, query, other):
+    assert (other,) not in [rewrite.words for rewrite in Near((query,), corpus).fused()]
+
+
+@pytest.mark.parametrize(("query", "other"), [("ཁོ་མ་ཡོང", "ཁོ་ཡོང"), ("ལ་མོ", "མོ"), ("སྨན་པ", "སྨན")])
+def test_negation_and_parts_of_words_are_not_left_out(corpus, query, other):
+    assert words(other) not in [rewrite.words for rewrite in rewrites(query, corpus)]
+
+
+def test_rewrites_are_few_new_and_made_of_indexed_pairs(corpus):
+    rng = random.Random(4)
+    phrases = [words(text) for text in TEXTS]
+    pool = [word for phrase in phrases for word in phrase] + ["ོ", "ྐ", "ཀ" * 500, "0", "|"]
+    for _ in range(600):
+        phrase = list(sum(rng.sample(phrases, rng.choice((1, 1, 1, 2, 80))), ()))
+        for _ in range(rng.randrange(3)):
+            phrase[rng.randrange(len(phrase))] = rng.choice(pool)
+        near = Near(tuple(phrase[: rng.choice((1, 2, 3, 400))]), corpus)
+        for found in (near.fused(), near.variant(), near.mistaken()):
+            assert len(found) <= 8
+            for rewrite in found:
+                assert rewrite.words not in ((), near.phrase)
+                assert all(corpus.frequencies(list(pairwise(rewrite.words))[:-1]))
+                assert corpus.exact_forms(rewrite.words)
