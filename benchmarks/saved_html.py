@@ -25,13 +25,13 @@ RUNS = 3
 PHRASES = 300
 BASE_URL = "https://site.example/"
 
-# Pagefind searches in the browser. This gives its script the two things it needs from one.
+# Pagefind searches in the browser. Under Node.js its script fetches from the disk instead.
 PAGEFIND_SEARCH = """
 import { readFileSync } from "node:fs";
 globalThis.fetch = async (url) =>
   new Response(readFileSync(new URL(url, "file:///").pathname));
 const { createInstance } = await import("./pagefind.mjs");
-const pagefind = createInstance({ basePath: process.cwd() + "/", baseUrl: "/", language: "bo" });
+const pagefind = createInstance({ basePath: process.cwd() + "/", baseUrl: "/" });
 const answers = [];
 for (const query of JSON.parse(readFileSync(0, "utf8"))) {
   const { results } = await pagefind.search(query);
@@ -51,7 +51,9 @@ def measure(command: list[str | Path], output: Path) -> tuple[float, float]:
 
 def compare_builds(label: str, site: Path, work: Path, pagefind: str) -> None:
     ours = [sys.executable, "-m", "tshol", "import", site, "--base-url", BASE_URL, "--data"]
-    theirs = [pagefind, "--silent", "--site", site, "--output-path"]
+    # Its best setting: forcing Chinese turns on word splitting. It is then faster, and finds
+    # three times as many Tibetan phrases as with the pages' own language.
+    theirs = [pagefind, "--silent", "--force-language", "zh", "--site", site, "--output-path"]
     runs = [
         (
             measure([*ours, work / "tshol"], work / "tshol"),

@@ -1,5 +1,6 @@
 import io
 import json
+import shutil
 import tarfile
 
 import pytest
@@ -8,7 +9,9 @@ from tests.support.exchange import TIBETAN, exported, import_into, jsonl, write
 from tshol.errors import TsholError
 from tshol.exchange.backup import MANIFEST, write_backup
 from tshol.exchange.restore import restore_backup
+from tshol.index.cluster.prefix import PREFIX_FILE, recorded_prefix
 from tshol.store.database import STORE_FILE, Store
+from tshol.web.console.access import Access
 
 OWN_FILES = {"tshol.toml": "[crawl]\ndelay = 3\n", "encodings/བོད.tsv": "code\ttext\n"}
 
@@ -18,13 +21,13 @@ def make_data(directory, text=TIBETAN, prefix="original"):
     import_into(directory, write(directory.with_name("in.jsonl"), jsonl(page)))
     with Store(directory) as store:
         store.set_fact("identity", "old")
-        store.set_fact("cluster_prefix", prefix)
+    write(directory / PREFIX_FILE, prefix)
     return directory
 
 
 def facts(directory):
     with Store(directory) as store:
-        return store.fact("identity"), store.fact("cluster_prefix")
+        return store.fact("identity"), recorded_prefix(directory)
 
 
 @pytest.fixture
@@ -47,10 +50,20 @@ def test_a_restored_copy_is_identical(tmp_path, data, name):
     write_backup(data, tmp_path / name)
     assert (tmp_path / name).stat().st_mode & 0o077 == 0
     copy = tmp_path / "copy"
-    assert set(restore_backup(tmp_path / name, copy).files) == {STORE_FILE, *OWN_FILES}
+    assert set(restore_backup(tmp_path / name, copy).files) == {STORE_FILE, PREFIX_FILE, *OWN_FILES}
     assert exported(copy) == exported(data)
     assert {name: (copy / name).read_text() for name in OWN_FILES} == OWN_FILES
     assert (copy / "tshol.toml").stat().st_mode & 0o077 == 0
+
+
+def test_the_console_keeps_its_password_and_no_session(tmp_path, data):
+    Access(data).set_password("a long password")
+    token = Access(data).sign_in("a long password").token
+    manifest = write_backup(data, tmp_path / "b.tar")
+    assert [name for name in manifest.files if "console" in name] == ["console/password"]
+    restore_backup(tmp_path / "b.tar", data, force=True)
+    assert Access(data).find_session(token) is None
+    assert Access(data).sign_in("a long password")
 
 
 def test_a_backup_neither_waits_for_a_writer_nor_sees_its_work(tmp_path, data):
@@ -80,7 +93,8 @@ def test_cluster_indices_stay_with_their_directory(tmp_path, data, archive):
     assert facts(tmp_path / "copy") == (None, None)
     restore_backup(archive, tmp_path / "heir", take_over=True)
     assert facts(tmp_path / "heir") == (None, "original")
-    restore_backup(archive, data, force=True)
+    shutil.rmtree(data)
+    restore_backup(archive, data)
     assert facts(data) == (None, "original")
     restore_backup(archive, make_data(tmp_path / "other", prefix="other"), force=True)
     assert facts(tmp_path / "other") == (None, "other")

@@ -114,6 +114,11 @@ def test_a_failed_export_leaves_the_old_file(tmp_path, data, monkeypatch):
     assert [path.read_text() for path in output.parent.iterdir()] == ["old"]
 
 
+def test_a_private_file_stays_private(tmp_path, data):
+    (tmp_path / "a.jsonl").touch(0o600)
+    assert export_to(data, tmp_path / "a.jsonl").stat().st_mode & 0o077 == 0
+
+
 def test_exporting_creates_no_data_directory(tmp_path):
     with pytest.raises(TsholError, match="There is no store"):
         exported(tmp_path / "absent")

@@ -5,7 +5,6 @@ The first member is a manifest with each file's size and hash.
 
 import hashlib
 import json
-import os
 import shutil
 import socket
 import sqlite3
@@ -26,7 +25,8 @@ from tshol.store.pages import count_searchable
 
 MANIFEST = "tshol-backup.json"
 _WORK_FOLDER = ".backup-work"
-_DERIVED = (INDEX_FOLDER, "locks")
+SESSIONS_FOLDER = "console/sessions"
+_LEFT_OUT = (INDEX_FOLDER, "locks", SESSIONS_FOLDER, "console/guesses", "console/guesses.lock")
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def write_backup(directory: Path, target: Path) -> Manifest:
         raise TsholError(f"{target} exists and is not a backup. Choose another name.")
     # The archive holds the console's credential, so only its owner may read it.
     with whole_file(target, private=True) as file, work_folder(directory) as work:
-        names = [STORE_FILE, *_other_files(directory)]
+        names = [STORE_FILE, *_other_files(directory, directory)]
         for name in names[1:]:
             (work / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(directory / name, work / name)
@@ -97,15 +97,15 @@ def _copy_store(directory: Path, work: Path) -> tuple[int, int]:
         return stored_version(copied.db), count_searchable(copied)
 
 
-def _other_files(directory: Path) -> Iterator[str]:
-    for parent, folders, files in os.walk(directory, followlinks=True):
-        left_out = _DERIVED if Path(parent) == directory else ()
-        folders[:] = sorted(f for f in folders if not f.startswith(".") and f not in left_out)
-        for name in sorted(files):
-            path = Path(parent, name)
-            is_own = not name.startswith((".", STORE_FILE, MANIFEST)) and path.is_file()
-            if is_own and not _is_backup(path):
-                yield path.relative_to(directory).as_posix()
+def _other_files(directory: Path, folder: Path) -> Iterator[str]:
+    for path in sorted(folder.iterdir()):
+        name = path.relative_to(directory).as_posix()
+        if name in _LEFT_OUT or path.name.startswith((".", STORE_FILE, MANIFEST, "lost+found")):
+            continue
+        if path.is_dir():
+            yield from _other_files(directory, path)
+        elif path.is_file() and not _is_backup(path):
+            yield name
 
 
 def _is_backup(path: Path) -> bool:

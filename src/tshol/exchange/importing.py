@@ -1,7 +1,7 @@
 """An import: read and check everything first, then store it in short transactions."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,13 +12,12 @@ from tshol.exchange.preparing import prepare_all
 from tshol.exchange.staging import Stage
 from tshol.extract.encodings import load_tables
 from tshol.extract.urls import normalize_url
+from tshol.index.publishing import Progress
 from tshol.store.database import Store, timestamp
 from tshol.store.pages import PackedPage, save
 
 TRANSACTION_SECONDS = 0.2
 MAX_LISTED_PROBLEMS = 10_000
-
-Progress = Callable[[int, int | None], None]
 
 
 @dataclass

@@ -22,15 +22,17 @@ def whole_file(path: Path | None, *, private: bool = False) -> Iterator[BinaryIO
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
-    if path.exists() and not path.is_file():
-        with path.open("wb") as device:
+    if path.exists() and (not path.is_file() or path.parent in (Path("/dev"), Path("/dev/fd"))):
+        with path.open("ab") as device:
             yield device
         return
     path = path.resolve()
-    if not path.parent.is_dir():
-        raise TsholError(f"The folder {path.parent} does not exist.")
+    mode = 0o600 if private else path.stat().st_mode & 0o666 if path.exists() else 0o666
     draft = path.with_name(f".tshol-{secrets.token_hex(4)}.part")
-    draft.touch(0o600 if private else 0o666, exist_ok=False)
+    try:
+        draft.touch(mode, exist_ok=False)
+    except OSError as error:
+        raise TsholError(f"Cannot write in {path.parent}: {error.strerror}.") from None
     try:
         with draft.open("wb") as stream:
             yield stream

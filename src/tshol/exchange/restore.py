@@ -10,14 +10,21 @@ from pathlib import Path, PureWindowsPath
 from typing import IO
 
 from tshol.errors import TsholError
-from tshol.exchange.backup import MANIFEST, Manifest, origin_of, size_and_hash, work_folder
+from tshol.exchange.backup import (
+    MANIFEST,
+    SESSIONS_FOLDER,
+    Manifest,
+    origin_of,
+    size_and_hash,
+    work_folder,
+)
 from tshol.exchange.decompressing import open_decompressed
+from tshol.index.cluster.prefix import PREFIX_FILE
 from tshol.store import locks
 from tshol.store.database import STORE_FILE, Store
 from tshol.store.migrations import SCHEMA_VERSION
 
 _MAX_MANIFEST_BYTES = 16 * 2**20
-_IN_USE = "{} is in use. Stop the crawl and the server, then restore."
 
 
 def restore_backup(
@@ -34,13 +41,15 @@ def restore_backup(
             tarfile.open(fileobj=opened.stream, mode="r|", bufsize=2**16) as tar,
         ):
             manifest = _read_manifest(tar, archive)
+            names = list(manifest.files)
+            if PREFIX_FILE in names and not (take_over or _has_lost_prefix(directory, manifest)):
+                names.remove(PREFIX_FILE)
             if not force:
-                _refuse_to_overwrite(directory, manifest)
+                _refuse_to_overwrite(directory, manifest, names)
             directory.mkdir(parents=True, exist_ok=True)
             with work_folder(directory) as work:
                 _unpack(tar, manifest, work)
-                is_original = take_over or manifest.origin == origin_of(directory)
-                _install(work, directory, manifest, keep_prefix=is_original)
+                _install(work, directory, names)
     except (tarfile.TarError, OSError) as error:
         if isinstance(error, OSError) and error.errno:
             raise
@@ -78,9 +87,14 @@ def _content(tar: tarfile.TarFile, member: tarfile.TarInfo) -> IO[bytes]:
     return content
 
 
-def _refuse_to_overwrite(directory: Path, manifest: Manifest) -> None:
-    for name, expected in manifest.files.items():
-        path = directory / name
+def _has_lost_prefix(directory: Path, manifest: Manifest) -> bool:
+    """Whether this is the original directory, wiped."""
+    return manifest.origin == origin_of(directory) and not (directory / PREFIX_FILE).exists()
+
+
+def _refuse_to_overwrite(directory: Path, manifest: Manifest, names: list[str]) -> None:
+    for name in names:
+        path, expected = directory / name, manifest.files[name]
         if not path.exists():
             continue
         if _holds_data(path) if name == STORE_FILE else size_and_hash(path) != expected:
@@ -126,38 +140,33 @@ def _unpack(tar: tarfile.TarFile, manifest: Manifest, work: Path) -> None:
         raise tarfile.ReadError(f"{next(iter(awaited))!r} is missing")
 
 
-def _install(work: Path, directory: Path, manifest: Manifest, *, keep_prefix: bool) -> None:
-    busy = _IN_USE.format(directory)
+def _install(work: Path, directory: Path, names: list[str]) -> None:
+    with Store(work) as store, store.write() as db:
+        # The index must not take a generation of the old store for a base.
+        db.execute("DELETE FROM facts WHERE name = 'identity'")
+    busy = f"{directory} is in use. Stop the crawl and the server, then restore."
     with (
         locks.hold(directory, "publish", wait=2, busy=busy),
         locks.hold(directory, "write", wait=2, busy=busy),
     ):
-        own_prefix = _close_old_store(directory)
-        with Store(work) as store, store.write() as db:
-            # The index must not take a generation of the old store for a base.
-            db.execute("DELETE FROM facts WHERE name = 'identity'")
-            if not keep_prefix:
-                db.execute("DELETE FROM facts WHERE name = 'cluster_prefix'")
-                if own_prefix:
-                    store.set_fact("cluster_prefix", own_prefix)
+        if _is_open(directory / STORE_FILE):
+            raise TsholError(busy)
         for leftover in ("-wal", "-shm"):
             (directory / f"{STORE_FILE}{leftover}").unlink(missing_ok=True)
-        for name in manifest.files:
+        # The password may change, and sessions must not outlive it.
+        shutil.rmtree(directory / SESSIONS_FOLDER, ignore_errors=True)
+        for name in names:
             (directory / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.move(work / name, directory / name)
 
 
-def _close_old_store(directory: Path) -> str | None:
-    """Make sure that no process has it open. Returns its cluster prefix, if that can be read."""
-    if not (directory / STORE_FILE).exists():
-        return None
+def _is_open(store_file: Path) -> bool:
+    """In WAL mode each connection holds a shared lock, which an exclusive one waits for."""
+    if not store_file.exists():
+        return False
     try:
-        with closing(sqlite3.connect(directory / STORE_FILE, timeout=2)) as db:
-            # In WAL mode each open connection holds a shared lock, which this one waits for.
+        with closing(sqlite3.connect(store_file, timeout=2)) as db:
             db.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;")
-            row = db.execute("SELECT value FROM facts WHERE name = 'cluster_prefix'").fetchone()
-            return str(row[0]) if row else None
     except sqlite3.DatabaseError as error:
-        if error.sqlite_errorname.startswith("SQLITE_BUSY"):
-            raise TsholError(_IN_USE.format(directory)) from None
-        return None
+        return error.sqlite_errorname.startswith("SQLITE_BUSY")
+    return False

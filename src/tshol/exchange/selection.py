@@ -6,11 +6,10 @@ from typing import Self
 
 from tshol.errors import TsholError
 from tshol.index.tags import site_filter, site_tags
+from tshol.search.filters import LANGUAGES
 from tshol.settings import Settings
 from tshol.store.pages import StoredPage
 from tshol.text.dates import parse_date
-
-_LANGUAGES = ("bo", "dz", "other")
 
 
 @dataclass(frozen=True)
@@ -80,8 +79,8 @@ def _day(typed: str) -> str:
 
 
 def _language(typed: str) -> str:
-    if typed.lower() not in _LANGUAGES:
-        raise TsholError(f"The language must be one of {', '.join(_LANGUAGES)}, not {typed!r}.")
+    if typed.lower() not in LANGUAGES:
+        raise TsholError(f"The language must be one of {', '.join(LANGUAGES)}, not {typed!r}.")
     return typed.lower()
 
 

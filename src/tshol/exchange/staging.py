@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Self
 
+from tshol.errors import TsholError
 from tshol.store.pages import PackedPage
 
 
@@ -16,7 +17,10 @@ class Stage:
         self.data_directory = data_directory
         # On the store's disk, since /tmp may be memory. The file has no name, so it dies with us.
         nearest = next(p for p in (data_directory, *data_directory.parents) if p.is_dir())
-        self._file = tempfile.TemporaryFile(dir=nearest)  # noqa: SIM115
+        try:
+            self._file = tempfile.TemporaryFile(dir=nearest)  # noqa: SIM115
+        except OSError as error:
+            raise TsholError(f"Cannot write in {nearest}: {error.strerror}.") from None
         self._places: dict[str, tuple[str, int, int]] = {}
         self.repeats = 0
 
