@@ -19,10 +19,10 @@ def test_shared_cases_hold_whether_or_not_a_page_has_them(tmp_path, indexed):
 
 def test_the_collection_vouches_for_usage_but_not_for_typos(tmp_path):
     pages = [{"text": "ཀེ་ནེ་ཌའི་ཀེཔ་ཁུལ།"}] * 12 + [{"text": "བོདཡིག་སློབ། སྨུགཔ་འཐིབས།"}] * 3
-    pages.append({"text": "འབྲུག་རྒྱལ་ཁབ་ཨིནམ་ལས་ སླབ་སྟེ་ཡོདཔ་ཨིན། སྐདས།", "language": "dz"})
+    pages.append({"text": "འབྲུག་རྒྱལ་ཁབ་ཨིནམ་ལས་ སླབ་སྟེ་ཡོདཔ་ཨིན།", "language": "dz"})
     searcher = build_collection(tmp_path, pages)
     assert searcher.search("ཀེཔ ཨིནམ ཡོདཔ").misspelled == []
-    assert searcher.search("བོདཡིག སྨུགཔ སྐདས").misspelled == ["བོདཡིག", "སྨུགཔ", "སྐདས"]
+    assert searcher.search("བོདཡིག སྨུགཔ ཡིནམ").misspelled == ["བོདཡིག", "སྨུགཔ", "ཡིནམ"]
 
 
 def test_the_fault_is_named_and_the_search_goes_on(tmp_path):

@@ -97,7 +97,7 @@ def listed_variants(phrase: Words, at: int, corpus: Corpus) -> Iterator[Edit]:
     ]
     found += [(end, words, Why.NUMBER) for end, words in number_forms(phrase, at)]
     for end, words, why in found:
-        if corpus.syllables.issuperset(filter(is_syllable, words[:-1])):
+        if corpus.syllables.issuperset(word for word in words[:-1] if is_syllable(word)):
             options = [Rewrite(words, SPELLING, why)]
             for particle in "རས" if end == len(phrase) else "":
                 if (fused := fuse(words[-1], particle)) in corpus.syllables:

@@ -6,13 +6,12 @@ from tshol.index.plan import Combined, Term
 from tshol.index.tags import tag
 from tshol.search.corpus import Corpus, phrase_plan
 from tshol.search.results import Misspelling
-from tshol.text.spelling import fault, is_dzongkha_contraction
+from tshol.text.spelling import fault
 from tshol.text.tokens import is_syllable
 
 _USAGE_PAGES = 10
 _USAGE_SHARE = 2000
 """A form on so many pages, and on one page in so many, is a usage rather than a typo."""
-_DZONGKHA_PAGES = 3
 _IN_DZONGKHA = Term("tags", tag("language", "dz"))
 
 
@@ -22,9 +21,8 @@ def _is_usage(syllable: str, corpus: Corpus) -> bool:
     [pages] = corpus.frequencies([(syllable,)])
     if pages >= max(_USAGE_PAGES, corpus.size / _USAGE_SHARE):
         return True
-    needed = 1 if is_dzongkha_contraction(syllable) else _DZONGKHA_PAGES
-    in_dzongkha = Combined(must=(phrase_plan((syllable,)), _IN_DZONGKHA))
-    return pages >= needed and corpus.reader.count(in_dzongkha) >= needed
+    # The rules are Tibetan's. Dzongkha runs syllables together, as in ཡོདཔ and ཨིནམ.
+    return corpus.reader.count(Combined(must=(phrase_plan((syllable,)), _IN_DZONGKHA))) > 0
 
 
 def review(syllables: Iterable[str], corpus: Corpus) -> list[Misspelling]:

@@ -56,7 +56,6 @@ _FOREIGN_SIGN = re.compile("[\u0f39\u0f71\u0f7b\u0f7d-\u0f8fཊཋཌཎཥཫ�
 _NOT_SANSKRIT = re.compile("[ཅཆཇཞཟའ\u0f95-\u0f97\u0fae\u0faf]")
 _FUSED = re.compile("(?<=.)(?:འི|འོ|འང|འམ|འིའོ|ར|ས)$")
 _LOAN_RHYME = re.compile("(?<=.)འ[\u0f72\u0f74\u0f7a\u0f7c]?[ངནམལརས]$")
-_DZONGKHA_TAIL = re.compile("[པཕབམཝ]\u0f7c?(?:འི|ས|ར)?")
 _DA_DRAG = re.compile("(?<=.[ནརལ])ད$")
 
 
@@ -66,6 +65,7 @@ def _sanskrit_pairs() -> frozenset[tuple[str, str]]:
     from tshol.text.legacy import standard_stacks
 
     clusters = {_SIGNS.sub("", stack) for text in standard_stacks() for stack in stacks(text)}
+    clusters.add("ཌྱ")  # As in Oddiyana; the codes that are known lack it.
     return frozenset(
         pair
         for cluster in clusters
@@ -79,18 +79,9 @@ def _is_sanskrit_cluster(cluster: str) -> bool:
     return _sanskrit_pairs().issuperset(pairwise(map(full_form, cluster.removesuffix("\u0fb7"))))
 
 
-def _tsheg_places(syllable: str) -> list[int]:
-    """Where a tsheg would leave two native syllables."""
-    return [
-        cut
-        for cut in range(1, min(len(syllable), 12))
-        if is_letter(syllable[cut]) and split_onset(syllable[:cut]) and split_onset(syllable[cut:])
-    ]
-
-
-def is_dzongkha_contraction(syllable: str) -> bool:
-    """Whether it is a native syllable with a second cut down to its letter, as in ཡོདཔ or ཨིནམ."""
-    return any(_DZONGKHA_TAIL.fullmatch(syllable, cut) for cut in _tsheg_places(syllable))
+def _is_two_syllables(text: str) -> bool:
+    cuts = range(1, min(len(text), 12))
+    return any(split_onset(text[:cut]) and split_onset(text[cut:]) for cut in cuts)
 
 
 def _is_unstacked(syllable: str) -> bool:
@@ -125,7 +116,7 @@ def _native_fault(syllable: str) -> Fault:
         if halves[1] and halves[1][-1] in SUFFIXES:
             return Fault.SECOND_SUFFIX
         return Fault.ARCHAIC if syllable[-1] == "འ" else Fault.SUFFIX
-    return Fault.MISSING_TSHEG if _tsheg_places(syllable) else Fault.MALFORMED
+    return Fault.MISSING_TSHEG if _is_two_syllables(syllable) else Fault.MALFORMED
 
 
 @lru_cache(maxsize=1 << 14)

@@ -81,7 +81,8 @@ def stacks(syllable: str) -> list[str]:
 @cache
 def onsets() -> dict[str, _Onset]:
     """Everything that may come before the vowel."""
-    bodies = {root: ("", root, "") for root in LETTERS} | {"ཧྥ": ("", "ཧ", "ཕ")}
+    bodies = {root: ("", root, "") for root in LETTERS}
+    bodies["ཧྥ"] = ("", "ཧ", "ཕ")
     for below, roots in _OVER_SUBSCRIPT.items():
         bodies |= {root + subjoined(below): ("", root, below) for root in roots}
     for above, written in _UNDER_SUPERSCRIPT.items():
@@ -93,8 +94,7 @@ def onsets() -> dict[str, _Onset]:
             found[body + WAZUR] = ("", *parts, True)
     for prefix, written in _AFTER_PREFIX.items():
         found |= {prefix + body: (prefix, *bodies[body], False) for body in written.split()}
-    found["བསྭ"] = ("བ", "", "ས", "", True)
-    return found
+    return found | {"བ" + root + WAZUR: ("བ", "", root, "", True) for root in "ཅས"}
 
 
 @cache
