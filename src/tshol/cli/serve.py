@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from tshol.cli.options import Data, OpenSearch, settings_from
+from tshol.errors import TsholError
 from tshol.settings import Settings
 
 Host = Annotated[
@@ -34,6 +35,14 @@ def serve(
         int | None,
         typer.Option(metavar="N", min=1, help="Serving processes. Else one a core, up to four."),
     ] = None,
+    prefix: Annotated[
+        str | None,
+        typer.Option(
+            metavar="P",
+            help="The collection's prefix on the cluster, as `tshol status` shows it. "
+            "Else TSHOL_OPENSEARCH_PREFIX, else the data directory's.",
+        ),
+    ] = None,
     data: Data = None,
     opensearch: OpenSearch = None,
 ) -> None:
@@ -41,6 +50,13 @@ def serve(
     from tshol.web import server
 
     settings = settings_from(data, opensearch)
+    if prefix and not settings.opensearch.url:
+        raise TsholError(
+            "--prefix names a collection on a cluster, so it needs --opensearch. "
+            "For a path behind a proxy, use --public-url."
+        )
+    if prefix:
+        settings = replace(settings, opensearch=replace(settings.opensearch, prefix=prefix))
     server.serve(
         with_server(settings, host=host, port=port, public_url=public_url, workers=workers)
     )

@@ -8,13 +8,15 @@ from tshol.settings.record import setting
 @dataclass(frozen=True)
 class ServerSettings:
     host: str = setting("127.0.0.1", "The address to listen on.")
-    port: int = setting(8000, "The port to listen on. 0 picks a free one.")
+    port: int = setting(8000, "The port to listen on. 0 picks a free one.", maximum=65535)
     public_url: str = setting(
         "", "Where readers reach the site through a proxy, such as https://example.org/search/."
     )
+    name: str = setting("tshol", "What the site is called in its pages, feeds and citations.")
     workers: int = setting(0, "Serving processes. 0 means one for each core, up to four.")
     queue_seconds: float = setting(
         2.0,
-        "How long a request may wait for its turn before it gets a 503; at most 10.",
+        "How long a request may wait for its turn before it gets a 503.",
         minimum=0.1,
+        maximum=10,
     )

@@ -4,18 +4,28 @@ import falcon
 import orjson
 from falcon import Request, Response
 
-from tshol.errors import NoIndexError
+from tshol.errors import NoIndexError, QueryError
 from tshol.search.results import Results
+from tshol.search.searcher import DEEPEST_OFFSET, MOST_HITS
+from tshol.text.wylie import from_wylie
 from tshol.web import parameters
-from tshol.web.parameters import MODES, MOST_HITS, SORTS
+from tshol.web.parameters import MODES, SORTS
 from tshol.web.site import Site
 
 MOST_COMPLETIONS = 20
+LONGEST_TYPED = 300
 
 
 def send_json(response: Response, value: object) -> None:
     response.content_type = falcon.MEDIA_JSON
     response.data = orjson.dumps(value)
+
+
+def _typed(request: Request) -> str:
+    typed = parameters.text(request, "q")
+    if len(typed) > LONGEST_TYPED:
+        raise QueryError(f"q may have at most {LONGEST_TYPED} characters here.")
+    return typed
 
 
 class Api:
@@ -26,13 +36,28 @@ class Api:
         results = self._site.searcher.search(
             parameters.text(request, "q"),
             limit=parameters.number(request, "limit", 10, 0, MOST_HITS),
-            offset=parameters.number(request, "offset", 0, 0),
+            offset=parameters.number(request, "offset", 0, 0, DEEPEST_OFFSET),
             mode=parameters.choice(request, "mode", MODES),
             sort=parameters.choice(request, "sort", SORTS),
             collapse=parameters.flag(request, "collapse", True),
             narrow=parameters.flag(request, "narrow", False),
         )
         self._send_results(request, response, results)
+
+    def on_get_similar(self, request: Request, response: Response, key: str) -> None:
+        limit = parameters.number(request, "limit", 10, 1, MOST_HITS)
+        self._send_results(request, response, self._site.searcher.similar(key, limit=limit))
+
+    def on_get_complete(self, request: Request, response: Response) -> None:
+        send_json(response, {"completions": self._completions(request)})
+
+    def on_get_suggest(self, request: Request, response: Response) -> None:
+        """Completions in the form that a browser's address bar reads."""
+        send_json(response, [parameters.text(request, "q"), self._completions(request)])
+        response.content_type = "application/x-suggestions+json"
+
+    def on_get_wylie(self, request: Request, response: Response) -> None:
+        send_json(response, {"tibetan": from_wylie(_typed(request))})
 
     def on_get_health(self, request: Request, response: Response) -> None:
         try:
@@ -43,9 +68,15 @@ class Api:
             health = {"status": "ok", "generation": generation.number, "pages": generation.pages}
             send_json(response, health)
 
+    def _completions(self, request: Request) -> list[str]:
+        typed = _typed(request)
+        limit = parameters.number(request, "limit", 8, 1, MOST_COMPLETIONS)
+        return self._site.searcher.complete(typed, limit=limit) if typed.strip() else []
+
     def _send_results(self, request: Request, response: Response, results: Results) -> None:
         if prefix := self._site.addresses.prefix(request):
             for hit in results.hits:
-                for page in (hit, *hit.reposts):
-                    page.snapshot = page.snapshot and prefix + page.snapshot
+                hit.snapshot = hit.snapshot and prefix + hit.snapshot
+                for repost in hit.reposts:
+                    repost.snapshot = repost.snapshot and prefix + repost.snapshot
         send_json(response, results)

@@ -1,24 +1,95 @@
-"""The routes."""
+"""The routes, and what holds for every response."""
 
+import string
+from time import perf_counter
 from typing import Any
+from urllib.parse import quote
 
 import falcon
 from falcon import Request, Response
 
-from tshol.errors import QueryError, TsholError
-from tshol.web.api import Api, send_json
+from tshol.web import metrics
+from tshol.web.api import Api
+from tshol.web.assets import Assets
+from tshol.web.console.gate import Console
+from tshol.web.failures import Failures
+from tshol.web.openapi import OpenApi
+from tshol.web.reader import Reader
 from tshol.web.site import Site
+from tshol.web.snapshot import Snapshots
+
+_API_HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
+_PAGE_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
+        "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+        "frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "X-DNS-Prefetch-Control": "off",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cache-Control": "private, no-cache",
+}
+
+
+class _Request(Request):
+    def __init__(self, env: dict[str, Any], options: falcon.RequestOptions | None = None) -> None:
+        # curl sends Tibetan unescaped, and WSGI hands those bytes over as Latin-1.
+        if not (query := env["QUERY_STRING"]).isascii():
+            env["QUERY_STRING"] = quote(query, safe=string.punctuation, encoding="latin-1")
+        super().__init__(env, options)
+
+
+class _EveryRequest:
+    def __init__(self, site: Site) -> None:
+        self._addresses = site.addresses
+
+    def process_request(self, request: Request, response: Response) -> None:
+        request.context.started = perf_counter()
+        self._addresses.strip_prefix(request)
+        if request.method == "HEAD":
+            request.method = "GET"  # Granian leaves the body out.
+        response.set_headers(_API_HEADERS if request.path.startswith("/api/") else _PAGE_HEADERS)
+
+    def process_response(
+        self, request: Request, response: Response, resource: object, succeeded: bool
+    ) -> None:
+        seconds = perf_counter() - request.context.started
+        metrics.durations(request.uri_template or "other", response.status_code).observe(seconds)
 
 
 def create_app(site: Site) -> falcon.App[Request, Response]:
-    app = falcon.App()
+    app: falcon.App[Request, Response] = falcon.App(
+        request_type=_Request, middleware=[_EveryRequest(site)]
+    )
+    app.req_options.strip_url_path_trailing_slash = True
+    failures = Failures(site)
+    app.add_error_handler(Exception, failures.handle)
+    app.add_error_handler(falcon.HTTPError, failures.handle)
+
     api = Api(site)
     app.add_route("/api/search", api, suffix="search")
+    app.add_route("/api/similar/{key}", api, suffix="similar")
+    app.add_route("/api/complete", api, suffix="complete")
+    app.add_route("/api/suggest", api, suffix="suggest")
+    app.add_route("/api/wylie", api, suffix="wylie")
     app.add_route("/healthz", api, suffix="health")
-    app.add_error_handler(TsholError, _refuse)
+    app.add_route("/openapi.json", OpenApi(site))
+    app.add_route("/metrics", metrics.Metrics(site))
+
+    reader = Reader(site)
+    app.add_route("/", reader)
+    app.add_route("/search", reader)
+    app.add_route("/similar/{key}", reader, suffix="similar")
+    app.add_route("/help", reader, suffix="help")
+    app.add_route("/feed", reader, suffix="feed")
+    app.add_route("/opensearch.xml", reader, suffix="description")
+    app.add_route("/robots.txt", reader, suffix="robots")
+    app.add_route("/snapshot/{key}", Snapshots(site))
+    app.add_route("/static/{name}", Assets())
+
+    console = Console(site)
+    app.add_route("/console", console)
+    app.add_route("/console/{page}", console)
     return app
-
-
-def _refuse(request: Request, response: Response, error: TsholError, _: dict[str, Any]) -> None:
-    response.status = 400 if isinstance(error, QueryError) else 503
-    send_json(response, {"error": str(error)})

@@ -9,7 +9,6 @@ from tshol.search.results import Mode, Sort
 
 MODES: tuple[Mode, ...] = get_args(Mode)
 SORTS: tuple[Sort, ...] = get_args(Sort)
-MOST_HITS = 100
 _TRUTHS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 
 Choice = TypeVar("Choice", bound=str)

@@ -118,7 +118,7 @@ def _supervise(settings: Settings, on_ready: Callable[[str], None]) -> None:
             blocking_threads=THREADS,
             # Requests beyond the threads wait in order of arrival, then get a 503.
             backpressure=THREADS,
-            backpressure_timeout=round(min(settings.server.queue_seconds, 10) * 1000),
+            backpressure_timeout=round(settings.server.queue_seconds * 1000),
             respawn_failed_workers=True,
             respawn_interval=0,
             workers_kill_timeout=STOP_SECONDS,

@@ -1,0 +1,40 @@
+// Keeps the arrows pointing at the neighbours of the current match, and copies the citation.
+// Without this script, each match is still a link to the next.
+
+const jump = document.querySelector(".jump");
+if (jump) {
+  const previous = jump.querySelector("[rel=prev]");
+  const next = jump.querySelector("[rel=next]");
+  const [beforeFirst, first] = [previous.href, next.href];
+
+  const follow = () => {
+    const number = Number(location.hash.match(/^#m(\d+)$/)?.[1]);
+    const current = document.getElementById(`m${number}`);
+    const numerals = String(number).replace(/\d/g, (digit) => jump.dataset.digits[digit]);
+    jump.querySelector(".position").textContent = current ? `${numerals} / ` : "";
+    previous.href = document.getElementById(`m${number - 1}`) ? `#m${number - 1}` : beforeFirst;
+    next.href = current ? current.href : first;
+  };
+  follow();
+  addEventListener("hashchange", follow);
+
+  // Jumps replace the history entry, so that Back returns to the results in one step.
+  document.querySelector("main").addEventListener("click", (event) => {
+    const link = event.target.closest(".jump a, .text a");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    location.replace(link.href);
+    follow();
+  });
+  document.addEventListener("keydown", (event) => {
+    if (event.target.closest("input") || event.ctrlKey || event.metaKey || event.altKey) return;
+    ({ n: next, p: previous })[event.key]?.click();
+  });
+}
+
+const copy = document.querySelector(".citation button");
+copy.hidden = !navigator.clipboard;
+copy.addEventListener("click", async () => {
+  await navigator.clipboard.writeText(document.getElementById("citation").innerText);
+  copy.textContent = copy.dataset.copied;
+});

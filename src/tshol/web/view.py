@@ -1,0 +1,100 @@
+"""One request as its templates see it: the language, the links, and the rendering."""
+
+from __future__ import annotations
+
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import urlencode
+
+import falcon
+from falcon import Request, Response
+
+from tshol.web import labels, parameters, typesetting
+from tshol.web.addresses import is_web_link
+from tshol.web.assets import asset_path, send_compressed
+from tshol.web.languages import (
+    LANGUAGES,
+    Language,
+    chosen_language,
+    preferred_language,
+    translations,
+)
+from tshol.web.site import Site
+
+if TYPE_CHECKING:
+    import jinja2
+
+TEMPLATES = Path(__file__).parent / "templates"
+
+
+@cache
+def _environment(language: Language) -> jinja2.Environment:
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        extensions=["jinja2.ext.i18n"],
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.install_gettext_translations(translations(language), newstyle=True)  # type: ignore[attr-defined]
+    environment.globals.update(labels=labels, languages=LANGUAGES.values())
+    environment.tests["web_link"] = is_web_link
+    environment.filters.update(
+        date=language.date,
+        number=language.number,
+        numerals=language.numerals,
+        marked=typesetting.marked,
+        script=typesetting.script,
+        short_address=typesetting.short_address,
+    )
+    return environment
+
+
+class View:
+    def __init__(self, site: Site, request: Request, language: Language | None = None) -> None:
+        self._site = site
+        self._request = request
+        self.name = site.settings.server.name
+        self.root = site.addresses.root(request)
+        self.chosen = chosen_language(request)
+        self.language = language or self.chosen or preferred_language(request)
+
+    def link(self, path: str = "", /, **values: object) -> str:
+        """The address of one of our pages. Parameters that are None or empty are left out."""
+        return self.root + self._path(path, values)
+
+    def absolute_link(self, path: str = "", /, **values: object) -> str:
+        return self._site.addresses.absolute_root(self._request) + self._path(path, values)
+
+    def permalink(self, path: str) -> str:
+        """An absolute address that is the same for every reader."""
+        return self._site.addresses.absolute_root(self._request) + path
+
+    def parameter(self, name: str) -> str:
+        return parameters.text(self._request, name)
+
+    def asset(self, name: str) -> str:
+        return self.root + asset_path(name)
+
+    def in_language(self, language: Language) -> str:
+        """This page's address in another language."""
+        return "?" + urlencode({**self._request.params, "lang": language.code}, doseq=True)
+
+    def render(self, template: str, /, **values: object) -> bytes:
+        text = _environment(self.language).get_template(template).render(view=self, **values)
+        return typesetting.printable(text).encode()
+
+    def send(self, response: Response, template: str, /, **values: object) -> None:
+        response.content_type = falcon.MEDIA_HTML
+        response.set_header("Vary", "Accept-Language")
+        send_compressed(self._request, response, self.render(template, **values))
+
+    def _path(self, path: str, values: dict[str, object]) -> str:
+        everything = {**values, "lang": self.chosen and self.chosen.code}
+        given = {name: value for name, value in everything.items() if value not in (None, "")}
+        return f"{path}?{urlencode(given)}" if given else path
