@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Callable
 from functools import partial
 
 from w3lib.encoding import html_encoding, html_to_unicode, resolve_encoding
@@ -27,7 +28,8 @@ _UNTYPED = ("", "application/octet-stream", "binary/octet-stream", "unknown/unkn
 _MARKUP = re.compile(
     rb"<(?:!doctype html|html|head|body|title|meta|p|div|table|h1|a|br)[\s>/]", re.I
 )
-_UTF8_TSHEG = "་".encode()
+# In GBK, as Tongyuan and Banzhida write it.
+_TSHEGS = {"utf-8": "་".encode(), "gbk": b"\xa6\xe6"}
 
 
 def extract_document(
@@ -37,9 +39,11 @@ def extract_document(
     *,
     charset: str | None = None,
     tables: Tables | None = None,
+    links: bool = True,
 ) -> Extracted:
     """Raises Unreadable where nothing can be parsed. `charset` overrides what a page declares.
 
+    Leaving out the `links` saves a fifth of the time, and changes nothing else.
     A PDF or a large page is parsed in a child process, for which the call waits.
     """
     media_type = re.split("[;,]", content_type, maxsplit=1)[0].strip().lower()
@@ -65,19 +69,27 @@ def extract_document(
     if media_type not in _HTML_TYPES and markup.count(b"\0", 0, 1024) > 1:
         raise Unreadable("the file is not a page, a text or a PDF")
     if media_type in _HTML_TYPES or (media_type in _UNTYPED and _MARKUP.search(markup, 0, 4096)):
-        extracted = _extract_markup(markup, url, encoding, tables)
+        extracted = _run(partial(extract_html, markup, url, encoding, tables, links), markup)
     else:
         text = markup.decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n")
         extracted = _extract_text(text, "", encoding, tables)
-    if encoding != "utf-8" and extracted.language == "other" and body.count(_UTF8_TSHEG) > 10:
-        extracted.unreadable = (
-            f"Tibetan in the UTF-8 encoding, declared as {encoding}: set the site's charset"
-        )
+    if extracted.language == "other" and not extracted.unreadable:
+        extracted.unreadable = _wrong_charset(body, encoding)
     return extracted
 
 
-def _extract_markup(markup: bytes, url: str, encoding: str, tables: Tables | None) -> Extracted:
-    job = partial(extract_html, markup, url, encoding, tables)
+def _wrong_charset(body: bytes, encoding: str) -> str | None:
+    """Tibetan that was decoded as something else still has its tshegs among the bytes."""
+    if encoding == "utf-8":
+        return None
+    high_bytes = len(body.translate(None, bytes(range(128))))
+    for charset, tsheg in _TSHEGS.items():
+        if charset != encoding and body.count(tsheg) > max(10, high_bytes / 25):
+            return f"Tibetan in the {charset} encoding, read as {encoding}: set the site's charset"
+    return None
+
+
+def _run(job: Callable[[], Extracted], markup: bytes) -> Extracted:
     if len(markup) <= _SMALL_PAGE_BYTES and markup.count(b"<") <= _SMALL_PAGE_TAGS:
         return job()
     return run_limited(job, seconds=2 + (len(markup) >> 20))

@@ -10,8 +10,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from w3lib.encoding import to_unicode
-
 from tshol.errors import TsholError
 from tshol.sheets import Row, read_sheet
 from tshol.text.legacy import convert_stacks, count_unknown_stacks, is_stack_code
@@ -23,6 +21,7 @@ _COLUMNS = {
     "text": ["tibetan", "stack", "to", "藏文"],
 }
 _TABLE_SUFFIXES = (".tsv", ".csv", ".txt")
+_STACK = re.compile("[\u0f00-\u0fff]+")
 _HEX_PREFIX = re.compile(r"U\+|0x|\\[xu]", re.IGNORECASE)
 _SPREADSHEET_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 
@@ -64,11 +63,11 @@ class Converted(NamedTuple):
     """The legacy encoding that it was converted from, if any."""
 
 
-def load_tables(directory: Path) -> Tables:
-    """Read each table in a directory, which need not exist. A table's name is its file's."""
+def load_tables(data: Path) -> Tables:
+    """Read the tables in a data directory's encodings folder, each named after its file."""
     vendors = []
     codes: dict[int, str] = {}
-    for path in sorted(directory.glob("[!.~]*")):
+    for path in sorted((data / "encodings").glob("[!.~]*")):
         if path.suffix.lower() in (".xls", ".xlsx", ".ods"):
             if not any(path.with_suffix(suffix).exists() for suffix in _TABLE_SUFFIXES):
                 raise TsholError(f'{path} is a workbook. Save it as "CSV UTF-8".')
@@ -85,9 +84,11 @@ def _read_table(path: Path) -> dict[int, str]:
     sheet = read_sheet(path, _COLUMNS)
     table: dict[int, str] = {}
     for row in sheet.rows:
-        is_title = not table and not (row["codepoints"] or row["text"]) and _hex(row["code"]) < 0
-        if is_title:
-            continue
+        if not sheet.has_header and not row["codepoints"]:
+            # Typed in an editor, with a space after the code.
+            row.cells["code"], _, row.cells["codepoints"] = row["code"].partition(" ")
+        if not (table or sheet.has_header or _is_code(_hex(row["code"])) or _has_stack(row)):
+            continue  # A title above the rows.
         code, text = _code(row), _meaning(row)
         if table.setdefault(code, text) != text:
             raise row.error(f"{code:04X} already stands for {table[code]}.")
@@ -106,6 +107,14 @@ def _is_byte_pair(code: int) -> bool:
     return 0x81 <= lead <= 0xFE and 0x40 <= trail <= 0xFE and trail != 0x7F
 
 
+def _is_code(code: int) -> bool:
+    return _is_byte_pair(code) or is_stack_code(code)
+
+
+def _has_stack(row: Row) -> bool:
+    return any(map(_STACK.fullmatch, (row["text"], row["codepoints"])))
+
+
 def _holds_byte_pairs(table: Mapping[int, str]) -> bool:
     # F340 could be either. A vendor's encoding also has codes outside the private-use range.
     return not all(map(is_stack_code, table))
@@ -118,7 +127,7 @@ def _code(row: Row) -> int:
             "Format the column as text, and enter the codes again."
         )
     code = _hex(row["code"])
-    if not (_is_byte_pair(code) or is_stack_code(code)):
+    if not _is_code(code):
         raise row.error(
             f"{row['code']!r} is neither a GBK byte pair, such as B0A1, "
             "nor a private-use code, such as F003D."
@@ -128,8 +137,8 @@ def _code(row: Row) -> int:
 
 def _meaning(row: Row) -> str:
     """The text, or else the code points. In a file with no header either may come first."""
-    for cell in filter(None, (row["text"], row["codepoints"])):
-        if re.fullmatch("[\u0f00-\u0fff]+", cell):
+    for cell in (row["text"], row["codepoints"].strip()):
+        if _STACK.fullmatch(cell):
             return cell
     for cell in filter(None, (row["codepoints"], row["text"])):
         points = [_hex(point) for point in re.split(r"[\s,;]+", cell)]
@@ -139,6 +148,8 @@ def _meaning(row: Row) -> str:
 
 
 def _vendor_table(path: Path, table: Mapping[int, str]) -> VendorTable:
+    from w3lib.encoding import to_unicode
+
     if strays := [code for code in table if not _is_byte_pair(code)]:
         raise TsholError(
             f"{path} mixes GBK byte pairs with private-use codes, such as {strays[0]:04X}. "

@@ -8,6 +8,9 @@ from functools import lru_cache
 from selectolax.lexbor import LexborHTMLParser
 
 _ROBOT_NAMES = ("robots", "tshol")
+# A setting keeps its value, so that "max-image-preview: none" is not read as "none".
+_DIRECTIVE = re.compile(r"max-[a-z-]+\s*:\s*\w+|[a-z]+")
+_LONGEST_DIRECTIVES = 500
 _LANGUAGE_FIELDS = ("content-language", "language", "dc.language", "og:locale")
 _LANGUAGE_TAG = re.compile(r"[a-z]{2,8}(?:-[a-z0-9]{1,8}){0,3}")
 # The HTML Standard's "shared declarative refresh steps".
@@ -51,7 +54,7 @@ def read_head(tree: LexborHTMLParser) -> Head:
             name = name.strip().lower()
             head.fields.setdefault(name, content)
             if name in _ROBOT_NAMES or name == "x-robots-tag":
-                head.robots.update(re.split(r"[\s,;]+", content.lower()))
+                head.robots.update(_DIRECTIVE.findall(content[:_LONGEST_DIRECTIVES].lower()))
             if head.refresh is None and (get("http-equiv") or "").lower() == "refresh":
                 head.refresh = parse_refresh(content)
     if "article:published_time" not in head.fields:

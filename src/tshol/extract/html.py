@@ -7,7 +7,7 @@ from tshol.extract.encodings import Tables, convert_legacy, unreadable_reason
 from tshol.extract.extracted import Extracted, Unreadable
 from tshol.extract.head import Head, read_head, tibetan_fonts
 from tshol.extract.layout import Layout, lay_out
-from tshol.extract.links import PageLinks, read_links
+from tshol.extract.links import PageLinks
 from tshol.extract.published import find_published
 from tshol.extract.title import find_title
 from tshol.extract.urls import normalize_url
@@ -16,25 +16,24 @@ from tshol.text.language import Language, detect_language
 _LONGEST_REDIRECT_DELAY = 10
 _LONGEST_REDIRECT_NOTICE = 300
 _SHORTEST_ARTICLE = 25
+_SHORTEST_HIDDEN_ARTICLE = 150
+_FEWEST_LINES = 3
 
 
-def extract_html(markup: bytes, url: str, encoding: str, tables: Tables | None) -> Extracted:
+def extract_html(
+    markup: bytes, url: str, encoding: str, tables: Tables | None, links: bool
+) -> Extracted:
     """`markup` is UTF-8, whatever `encoding` the page came in."""
     try:
         tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
     except SelectolaxError:
         raise Unreadable("the page's markup is too large to parse") from None
     head = read_head(tree)
-    found = read_links(tree, url, encoding)
-    layout = Layout()
-    if body := tree.body:
-        layout = lay_out(body)
-        if not layout.lines:
-            # A script was to show the page, or a menu was never closed.
-            layout = lay_out(body, everything=True)
+    found = PageLinks(tree, url, encoding)
+    layout = _lay_out_page(tree)
     legacy = _convert_page(head, layout, found, tables)
     main = main_lines(layout) if layout.lines else []
-    title, title_line = find_title(head, layout, main, found.links.values())
+    title, title_line = find_title(head, layout, main, found)
     date = find_published(head, layout, main, title_line, url)
     text = join_lines(layout, [number for number in main if number != title_line] or main)
     refresh = _follow_refresh(head, found, url, text)
@@ -43,7 +42,7 @@ def extract_html(markup: bytes, url: str, encoding: str, tables: Tables | None) 
         text=text,
         date=date.isoformat() if date else None,
         language=_language(title, text, found),
-        links=tuple(found.links.values()),
+        links=tuple(found) if links else (),
         refresh=refresh,
         canonical=found.canonical,
         feeds=tuple(dict.fromkeys(found.feeds)),
@@ -57,6 +56,21 @@ def extract_html(markup: bytes, url: str, encoding: str, tables: Tables | None) 
     )
 
 
+def _lay_out_page(tree: LexborHTMLParser) -> Layout:
+    if tree.body is None:
+        return Layout()
+    shown = lay_out(tree.body)
+    if len(shown.lines) > _FEWEST_LINES or _prose(shown) >= _SHORTEST_ARTICLE:
+        return shown
+    # Perhaps a script was to show the page, or a menu was never closed.
+    whole = lay_out(tree.body, everything=True)
+    return whole if _prose(whole) > _SHORTEST_HIDDEN_ARTICLE else shown
+
+
+def _prose(layout: Layout) -> int:
+    return sum(weight(line.text) for line in layout.lines if line.linked < 0.5)
+
+
 def _convert_page(head: Head, layout: Layout, found: PageLinks, tables: Tables | None) -> str:
     """Convert legacy text in place, all at once, as a short line alone is weak evidence."""
     names = [name for name in ("og:title", "og:site_name") if name in head.fields]
@@ -68,7 +82,7 @@ def _convert_page(head: Head, layout: Layout, found: PageLinks, tables: Tables |
     ]
     converted, legacy = convert_legacy("\n".join(texts), tables)
     if legacy:
-        anchors = [link.text.replace("\n", " ") for link in found.links.values()]
+        anchors = [link.text for link in found]
         converted, _ = convert_legacy("\n".join(texts + anchors), tables)
         each = iter(converted.split("\n"))
         head.title = next(each)
@@ -76,7 +90,7 @@ def _convert_page(head: Head, layout: Layout, found: PageLinks, tables: Tables |
         layout.labels = [(number, box, next(each)) for number, box, _ in layout.labels]
         for line in layout.lines:
             line.text = next(each)
-        found.links = {url: link._replace(text=next(each)) for url, link in found.links.items()}
+        found.replace_texts(each)
     return legacy
 
 
@@ -97,4 +111,4 @@ def _language(title: str, text: str, found: PageLinks) -> Language:
     language = detect_language(text)
     if language != "other" or weight(text[:_SHORTEST_ARTICLE]) >= _SHORTEST_ARTICLE:
         return language
-    return detect_language(" ".join([title, text, *(link.text for link in found.links.values())]))
+    return detect_language(" ".join([title, text, *(link.text for link in found)]))

@@ -23,6 +23,9 @@ _FIRST_YEAR = 1991
 _LONGEST_BYLINE = 200
 _LINES_AROUND = 8
 _MOST_LINES = 400
+_SHORTEST_HEADLINE = 25
+_BEFORE_DATELINE = 20
+_SITE_HEADER = re.compile("head|top", re.IGNORECASE)
 _PUBLISHED = re.compile(
     "发布|發布|發佈|发表|發表|时间|時間|日期|来源|來源|publish|posted|date|སྤེལ|དུས་ཚོད|ཁུངས",
     re.IGNORECASE,
@@ -31,8 +34,8 @@ _NOT_PUBLISHED = re.compile(
     "(?:today|updated|modified|今天|今日|དེ་རིང)[^\\d]{0,12}$",
     re.IGNORECASE,
 )
-# What may stand beside a date with no label, in Tibetan syllables; a sentence has more.
-_MOST_OTHER_SYLLABLES = 12
+# What may stand beside a date with no label, in words or syllables; a sentence has more.
+_MOST_OTHER_WORDS = 12
 _IN_URL = re.compile(r"[/_t-]((?:19|20)\d\d)(?:([-/])(\d\d)[-/]?(\d\d)|(\d\d)/?(\d\d))(?=[/_.-]|$)")
 
 
@@ -44,9 +47,10 @@ def find_published(
             return date
     start, end = (main[0], main[-1]) if main else (0, 0)
     top = start if title_line is None else min(title_line, start)
+    above = range(top - 1, max(top - (_LINES_AROUND if title_line is None else 3), -1), -1)
     beside_text = [
         *range(top, start + 3),
-        *range(top - 1, top - (_LINES_AROUND if title_line is None else 3), -1),
+        *(number for number in above if not _is_in_site_header(layout.lines[number].box, top)),
         *range(max(end - 2, start), end + _LINES_AROUND),
     ]
     labels: dict[int, list[tuple[Box, str]]] = {}
@@ -61,7 +65,27 @@ def find_published(
             return date
     # Further off, a date is the page's own only if it is the only one.
     numbers = range(top, min(len(layout.lines), top + _MOST_LINES))
-    return _only(date for number in numbers for date in _dates_at(layout, labels, number))
+    date = _only(date for number in numbers for date in _dates_at(layout, labels, number))
+    opening = next((layout.lines[number].text for number in main if number != title_line), "")
+    return date or _dateline(opening)
+
+
+def _is_in_site_header(box: Box, top: int) -> bool:
+    """Old sites show today's date there."""
+    around: Box | None = box
+    while around and around.end <= top:
+        if around.hint is Hint.CHROME or _SITE_HEADER.search(f"{around.tag} {around.names}"):
+            return True
+        around = around.parent
+    return False
+
+
+def _dateline(opening: str) -> datetime.date | None:
+    """News opens with the day that it reports on."""
+    for date, start, _ in find_dates(opening[:_LONGEST_BYLINE]):
+        if start <= _BEFORE_DATELINE and _is_believable(date):
+            return date
+    return None
 
 
 def _only(dates: Iterable[datetime.date]) -> datetime.date | None:
@@ -94,7 +118,7 @@ def _dates_at(
             if (
                 _is_believable(date)
                 and not _NOT_PUBLISHED.search(text, 0, start)
-                and (_PUBLISHED.search(text) or not _is_sentence(text[:start] + text[end:]))
+                and not _is_sentence(text[:start] + text[end:])
                 and not _is_about_another_page(layout, box, number)
             ):
                 yield date
@@ -102,12 +126,16 @@ def _dates_at(
 
 def _is_sentence(rest: str) -> bool:
     words = rest.count("་") + len(re.findall("[A-Za-z]{2,}|[\u4e00-\u9fff]{1,2}", rest))
-    return words > _MOST_OTHER_SYLLABLES
+    return words > _MOST_OTHER_WORDS * (3 if _PUBLISHED.search(rest) else 1)
 
 
 def _is_about_another_page(layout: Layout, box: Box, number: int) -> bool:
     """Whether a date stands in a comment, a sidebar or an entry of a list of links."""
     lines = layout.lines
+    if number < len(lines) and (line := lines[number]).box is box and box.hint is Hint.NONE:
+        is_beside_link = line.linked < 1 and line.linked * len(line.text) > _SHORTEST_HEADLINE
+        if is_beside_link and not _PUBLISHED.search(line.text):
+            return True
     around: Box | None = box
     for _ in range(8):
         if around is None or around.end - around.start > len(lines) * 0.7:

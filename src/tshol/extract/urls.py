@@ -56,7 +56,7 @@ def _escape_query(url: str, charset: str) -> str:
     return path + mark + _NOT_ASCII.sub(escape, query)
 
 
-def _resolve(url: str, base: str) -> str | None:
+def _resolve(url: str, base: str, *, again: bool = False) -> str | None:
     try:
         absolute = join_url(base, url)
     except ValueError:
@@ -71,8 +71,9 @@ def _resolve(url: str, base: str) -> str | None:
             rest = _UNRESERVED_ESCAPE.sub(lambda escape: chr(int(escape[0][1:], 16)), rest)
     host, _, rest = rest.partition("/")
     path, _, query = f"/{rest}".partition("?")
-    if ";" in path or "(" in path:
-        path = _PATH_SESSION.sub("", path)
+    if not again and (";" in path or "(" in path) and _PATH_SESSION.search(path):
+        # The session may have hidden a dot segment.
+        return _resolve(f"{scheme}://{host}{_PATH_SESSION.sub('', path)}?{query}", base, again=True)
     if query:
         query = "&".join(p for p in query.split("&") if p and not _NOISE_PARAMETER.match(p))
     return f"{scheme}://{host.rpartition('@')[2]}{path}{'?' if query else ''}{query}"

@@ -60,8 +60,8 @@ def _spellings() -> tuple[_Spelling, ...]:
         rf"{_YEAR}{gap}{year_word}{month}{day}",
         rf"(?<!བོད་){month}{day}{gap}(?:ཉིན{gap})?{year_word}{_YEAR}",
         rf"ཚེས{gap}(?P<d>{tibetan}){gap}{month}{year_word}{_YEAR}",
-        rf"{_YEAR}{gap}ལོ(?:འི)?{gap}(?P<m>{_NUMBER}){gap}ཟླ{gap}(?:བའི{gap})?{day}",
-        rf"(?P<y>(?<!\d)(?:19|20|１９|２０)\d\d|[一二][零○OＯ{_CHINESE_DIGITS}]{{3}}) ?年 ?"
+        rf"{_YEAR}{gap}ལོ(?:འི)?{gap}(?P<m>{_NUMBER}){gap}ཟླ{gap}(?:བ?འི{gap})?{day}",
+        rf"(?P<y>(?<!\d)(?:19|20|༡༩|༢༠|１９|２０)\d\d|[一二][零○OＯ{_CHINESE_DIGITS}]{{3}}) ?年 ?"
         rf"(?P<m>{chinese}) ?月 ?(?P<d>{chinese})(?: ?[日号號])?",
         rf"{_MONTH_NAME}{gap}{english_day}{gap}{_YEAR}",
         rf"{english_day}{gap}(?:of )?{_MONTH_NAME}{gap}{_YEAR}",
