@@ -36,6 +36,7 @@ def test_two_files_merge_on_the_tibetan_term(store):
     "saved",
     [
         "ཀ་ཁ,甲乙,Abc\n".encode(),
+        "bo,zh,en\nཀ་ཁ | ག་ང,甲乙,Abc\n".encode(),
         "1\t甲乙\tAbc\tཀ་ཁ\n".encode(),
         "My terms\n\nEnglish;Chinese;Tibetan;Notes\r\nAbc;甲乙;ཀ་ཁ;checked\r\n".encode("utf-16"),
         "藏文,中文,英文\nཀ་ཁ,甲乙,Abc\n".encode("gb18030"),

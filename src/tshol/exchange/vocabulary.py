@@ -64,6 +64,12 @@ def split_names(cell: str, kind: Kind) -> list[Name]:
     return [Name(kind, name) for name in map(_checked, parts) if words(name)]
 
 
+def split_term(cell: str) -> tuple[str, list[Name]]:
+    """Of several terms in one cell, the first is preferred and the others are its variants."""
+    names = split_names(cell, Kind.VARIANT)
+    return (names[0].written if names else cell), names[1:]
+
+
 class Editor:
     """Gathers changes against the vocabulary in force; `save` stores all of them or none."""
 
@@ -112,7 +118,8 @@ def add_term(store: Store, term: str, names: Mapping[str, Sequence[str]]) -> boo
     """Add an entry or extend one. `names` is by column heading. Returns whether any was new."""
     editor = Editor(store)
     cells = ((cell, Kind(kind)) for kind, given in names.items() for cell in given)
-    editor.add(term, [name for cell, kind in cells for name in split_names(cell, kind)])
+    term, variants = split_term(term)
+    editor.add(term, variants + [name for cell, kind in cells for name in split_names(cell, kind)])
     editor.save()
     return bool(editor.changed_terms)
 

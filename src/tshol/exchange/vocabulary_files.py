@@ -6,12 +6,18 @@ from pathlib import Path
 from typing import BinaryIO
 
 from tshol.errors import TsholError
-from tshol.exchange.vocabulary import OTHER_KINDS, Editor, describe, kind_by_script, split_names
+from tshol.exchange.vocabulary import (
+    OTHER_KINDS,
+    Editor,
+    describe,
+    kind_by_script,
+    split_names,
+    split_term,
+)
 from tshol.index.starter import Kind, Name, Names, starter_entries
 from tshol.index.vocabulary import current_entries
 from tshol.sheets import Row, read_sheet, write_sheet
 from tshol.store.database import Store
-from tshol.text.legacy import convert_query
 from tshol.text.names import identity
 
 REMOVED = "removed"
@@ -46,7 +52,8 @@ def _by_script(row: Row) -> tuple[str, list[Name]]:
 
 def _by_heading(row: Row) -> tuple[str, list[Name]]:
     names = [name for kind in OTHER_KINDS for name in split_names(row[kind], kind)]
-    return row[Kind.TERM], names
+    term, variants = split_term(row[Kind.TERM])
+    return term, variants + names
 
 
 def import_vocabulary(
@@ -62,7 +69,7 @@ def import_vocabulary(
             term, names = _by_heading(row) if sheet.has_header else _by_script(row)
             removed = split_names(row[REMOVED], Kind.ENGLISH) if sheet.has_header else []
             key, removed_keys = (
-                identity(convert_query(term)),
+                identity(term),
                 {identity(n.written) for n in removed},
             )
             if not key:

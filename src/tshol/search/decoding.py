@@ -90,7 +90,7 @@ def _spelt_by(piece: _Piece, corpus: Corpus, memory: _Memory) -> dict[str, tuple
     return found
 
 
-def _choices(pieces: list[_Piece], corpus: Corpus) -> dict[_Piece, list[_Choice]]:
+def _choices(pieces: set[_Piece], corpus: Corpus) -> dict[_Piece, list[_Choice]]:
     memory = _memories.get(corpus)
     if memory is None or len(memory.choices) + len(memory.filed) > _REMEMBERED:
         memory = _memories[corpus] = _Memory()
@@ -123,7 +123,7 @@ def _pieces(word: str, *, last: bool) -> list[tuple[int, int, _Piece]]:
 def _steps(word: str, corpus: Corpus, *, last: bool) -> dict[int, list[tuple[int, list[_Choice]]]]:
     """For each place in the word, the ways onward from which its end can be reached."""
     pieces = _pieces(word, last=last)
-    choices = _choices([piece for _, _, piece in pieces], corpus)
+    choices = _choices({piece for _, _, piece in pieces}, corpus)
     steps: dict[int, list[tuple[int, list[_Choice]]]] = {}
     for start, end, piece in reversed(pieces):
         if choices[piece] and (end == len(word) or end in steps):

@@ -11,7 +11,7 @@ from tshol.text.tokens import clauses
 from tshol.text.wylie import strict_conversions
 
 MOST_READINGS = 6
-MOST_LETTERS = 200
+MOST_LETTERS = 120
 """Longer text is read only as strict Wylie."""
 
 _WORD = re.compile(r"\d+|(?:[^\W\d_]|['+~`^])+(?:\.[yY][A-Za-z']+)?")
@@ -30,7 +30,6 @@ def wylie_readings(text: str, known: Container[str] = ()) -> list[list[Words]]:
 
 
 def _typed_words(text: str) -> list[str]:
-    # 'Lhasa' is in quotes, but 'ga' is Wylie; the apostrophes cost little either way.
     return [word for word in _WORD.findall(without_diacritics(text)) if word.strip("'+~`^")]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from tshol.index.table import Table
 from tshol.search.corpus import Corpus, Words, index_terms
@@ -18,6 +19,7 @@ LONGEST_REWRITTEN = 24
 """Words. A longer phrase is rewritten only where all of it is one name."""
 
 _COST = 0.5
+_REMEMBERED_STEPS = 20_000
 _COMPLETIONS_TRIED = 60
 _GENITIVES = ("ཀྱི", "གི", "གྱི", "ཡི")
 _POSSESSIVES = frozenset({"的", "之", "s"})
@@ -30,38 +32,58 @@ class _Term(NamedTuple):
     names: list[Words]
 
 
-def _plain_forms(word: str) -> Iterator[str]:
-    """The word, then the word as a name would end: without its particle or its plural."""
-    yield word
-    if is_syllable(word):
-        if (stem := without_fused(word)) != word:
-            yield stem
-    elif plural := _PLURAL.search(word):
-        yield word[: plural.start()] + ("y" if plural[0] == "ies" else "")
+class _Step(NamedTuple):
+    """What the vocabulary knows of a key once one more word is added to it."""
+
+    names: list[Words]
+    longer_key: str | None
+    """The key with the word, if any name begins so."""
 
 
-def _longest_at(phrase: Words, start: int, table: Table) -> _Term | None:
-    longest, key = None, ""
-    for end, word in enumerate(phrase[start:], start + 1):
-        extensible = False
-        for form in _plain_forms(word):
-            sought = key + key_part(form)
-            for found, (_, *names) in table.starting_with(sought, 1):
-                extensible |= form == word
-                if found == sought and not (longest and longest.end == end):
-                    longest = _Term(start, end, [tuple(name.split()) for name in names])
-        if not extensible:
-            break
-        key += key_part(word)
-    return longest
+_Steps = dict[tuple[str, str], _Step]
+_remembered: WeakKeyDictionary[Corpus, _Steps] = WeakKeyDictionary()
+
+
+def _plain_form(word: str) -> str:
+    """As a name would end: without its particle or its plural."""
+    if plural := _PLURAL.search(word):
+        return word[: plural.start()] + ("y" if plural[0] == "ies" else "")
+    return without_fused(word)
+
+
+def _step(key: str, word: str, table: Table) -> _Step:
+    longer = key + key_part(word)
+    following = table.starting_with(longer, 1)
+    row = following[0][1] if following and following[0][0] == longer else []
+    if not row and (plain := _plain_form(word)) != word:
+        row = table.get(key + key_part(plain))
+    return _Step([tuple(name.split()) for name in row[1:]], longer if following else None)
+
+
+def _longest_terms(phrase: Words, corpus: Corpus) -> Iterator[_Term]:
+    steps = _remembered.get(corpus)
+    if steps is None or len(steps) > _REMEMBERED_STEPS:
+        steps = _remembered[corpus] = {}
+    start = 0
+    while start < len(phrase):
+        longest = None
+        key: str | None = ""
+        end = start
+        while key is not None and end < len(phrase):
+            asked = (key, phrase[end])
+            if asked not in steps:
+                steps[asked] = _step(*asked, corpus.table("vocabulary"))
+            names, key = steps[asked]
+            end += 1
+            if names:
+                longest = _Term(start, end, names)
+        if longest:
+            yield longest
+        start = longest.end if longest else start + 1
 
 
 def _terms(phrase: Words, corpus: Corpus) -> list[_Term]:
-    table = corpus.table("vocabulary")
-    found: list[_Term] = []
-    for start in range(len(phrase)):
-        if (not found or start >= found[-1].end) and (term := _longest_at(phrase, start, table)):
-            found.append(term)
+    found = list(_longest_terms(phrase, corpus))
     named = {position for term in found for position in range(term.start, term.end)}
 
     def part_of_unknown_word(term: _Term) -> bool:
@@ -127,11 +149,7 @@ def _edges(phrase: Words, found: list[tuple[int, int, list[Words]]]) -> Iterator
 
 def equivalents(phrase: Words, corpus: Corpus) -> list[Rewrite]:
     """The phrase with other names for its known terms; only those whose pairs all occur."""
-    if len(phrase) > LONGEST_REWRITTEN:
-        term = _longest_at(phrase, 0, corpus.table("vocabulary"))
-        found = [(0, term.end, _occurring(_others(term, phrase), corpus))] if term else []
-    else:
-        found = segments(phrase, corpus)
+    found = segments(phrase, corpus)
     if not any(names for _, _, names in found):
         return []
     if found[0][:2] == (0, len(phrase)):
@@ -152,6 +170,5 @@ def completions(prefix_text: str, corpus: Corpus, limit: int) -> list[str]:
     rows = corpus.table("vocabulary").starting_with(prefix, _COMPLETIONS_TRIED)
     names = {written: [tuple(name.split()) for name in others] for _, (written, *others) in rows}
     present = set(_occurring([name for listed in names.values() for name in listed], corpus))
-    return sorted((w for w, listed in names.items() if present.intersection(listed)), key=len)[
-        :limit
-    ]
+    useful = [written for written, listed in names.items() if not present.isdisjoint(listed)]
+    return sorted(useful, key=len)[:limit]
