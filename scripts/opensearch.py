@@ -28,8 +28,6 @@ from typing import Any
 VERSION = "2.19.1"
 URL_VARIABLE = "TSHOL_TEST_OPENSEARCH"
 _START_SECONDS = 300
-# A short run spends more on the optimising compiler than it gets back.
-_QUICK_START = "-XX:TieredStopAtLevel=1 -XX:-AlwaysPreTouch"
 
 
 def _program(name: str) -> Path:
@@ -50,12 +48,12 @@ def install() -> Path:
     with (cache / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (home / "plugins").is_dir():
-            mamba = _program("micromamba")
+            mamba = str(_program("micromamba"))
             search = [mamba, "search", "-c", "conda-forge", "--json", f"opensearch={VERSION}"]
             # By its URL, because by name it pulls in a JDK that is not built for every machine.
             package = json.loads(subprocess.check_output(search))["result"]["pkgs"][0]["url"]
             shutil.rmtree(cache / VERSION, ignore_errors=True)
-            create = [mamba, "create", "-q", "-y", "-p", cache / VERSION, package]
+            create = [mamba, "create", "-q", "-y", "-p", str(cache / VERSION), package]
             subprocess.run(create, check=True, stdout=sys.stderr)
             subprocess.run(["chmod", "-R", "a+rX", cache], check=True)
             (home / "plugins").mkdir()
@@ -70,9 +68,9 @@ def _free_ports(count: int) -> list[int]:
 
 
 class Node:
-    def __init__(self, folder: Path, settings: dict[str, Any], java_options: str) -> None:
+    def __init__(self, folder: Path, settings: dict[str, Any], full_speed: bool) -> None:
         self.url = f"http://127.0.0.1:{settings['http.port']}"
-        self._folder, self._java_options, self._home = folder, java_options, install()
+        self._folder, self._full_speed, self._home = folder, full_speed, install()
         config = shutil.copytree(self._home / "config", folder / "config")
         paths = {"path.data": str(folder / "data"), "path.logs": str(folder / "logs")}
         (config / "opensearch.yml").write_text(json.dumps(settings | paths, indent=1))
@@ -85,13 +83,15 @@ class Node:
             self._account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
             for path in (folder, *folder.rglob("*")):
                 os.chown(path, nobody.pw_uid, nobody.pw_gid)
-        self.start()
 
-    def start(self) -> None:
+    def start(self, heap_megabytes: int) -> None:
+        options = f"-Xms{heap_megabytes}m -Xmx{heap_megabytes}m -XX:-AlwaysPreTouch"
+        if not self._full_speed:  # A short run spends more on optimising than it gets back.
+            options += " -XX:TieredStopAtLevel=1"
         environment = {
             "PATH": os.defpath,
             "OPENSEARCH_JAVA_HOME": os.environ.get("JAVA_HOME") or str(_program("java").parents[1]),
-            "OPENSEARCH_JAVA_OPTS": self._java_options,
+            "OPENSEARCH_JAVA_OPTS": options,
             "OPENSEARCH_PATH_CONF": str(self._folder / "config"),
             "OPENSEARCH_TMPDIR": str(self._folder),
         }
@@ -140,14 +140,14 @@ def local_cluster(
         "cluster.initial_cluster_manager_nodes": names,
         "cluster.routing.allocation.disk.threshold_enabled": False,
     }
-    heap = f"-Xms{heap_megabytes}m -Xmx{heap_megabytes}m"
     with ExitStack() as stack:
         root = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="tshol-opensearch-")))
         root.chmod(0o755)
         nodes = []
         for name, http, transport in zip(names, http_ports, transport_ports, strict=True):
             own = {"node.name": name, "http.port": http, "transport.port": transport}
-            node = Node(root / name, common | own, heap if full_speed else f"{heap} {_QUICK_START}")
+            node = Node(root / name, common | own, full_speed)
+            node.start(heap_megabytes)
             stack.callback(node.kill)
             nodes.append(node)
         for node in nodes:

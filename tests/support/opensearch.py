@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ import urllib3
 
 from scripts.opensearch import URL_VARIABLE
 from tshol.index.cluster.prefix import recorded_prefix
+from tshol.settings import load_settings
 
 
 def cluster_url() -> str:
@@ -34,3 +36,22 @@ def on_cluster(directory: Path) -> Iterator[str]:
     finally:
         if prefix := recorded_prefix(directory):
             ask_cluster("DELETE", f"/{prefix}-*")
+
+
+def cluster_settings(directory, url, **values):
+    """With `values` in the [opensearch] section."""
+    settings = load_settings(directory, opensearch=url)
+    return replace(settings, opensearch=replace(settings.opensearch, **values))
+
+
+def numbered_pages(numbers):
+    """Pages that all hold ལྷ་ས, each with its own URL and words."""
+    return [
+        {"url": f"https://site.example/{n}", "text": f"ལྷ་ས། page{n} {n * 7919} {n * 104729}"}
+        for n in numbers
+    ]
+
+
+def found_numbers(searcher):
+    """Which of the `numbered_pages` can be found."""
+    return sorted(int(page.url.rpartition("/")[2]) for page in searcher.matching_pages("ལྷ་ས"))

@@ -7,8 +7,9 @@ from typing import Any
 
 import orjson
 import urllib3
+from urllib3 import exceptions
 
-from tshol.errors import UnavailableError
+from tshol.errors import QueryError, UnavailableError
 from tshol.index.cluster.nodes import Node
 
 LOOKUP_SECONDS = 15.0
@@ -27,14 +28,14 @@ class RefusedError(UnavailableError):
         self.kind, self.passing = kind, passing
 
 
-def _cause(error: urllib3.exceptions.HTTPError) -> str:
-    if isinstance(error, urllib3.exceptions.SSLError):
+def _cause(error: exceptions.HTTPError) -> str:
+    if isinstance(error, exceptions.SSLError):
         if reason := getattr(error.args[0], "verify_message", None):
             return f"its certificate is not trusted: {reason.rstrip('.')}; see [opensearch] ca_file"
         return "TLS failed; check [opensearch] ca_file, and whether the address should be http"
-    if isinstance(error, urllib3.exceptions.NewConnectionError):
+    if isinstance(error, exceptions.NewConnectionError):
         return getattr(error.__cause__, "strerror", None) or "no connection"
-    if isinstance(error, urllib3.exceptions.TimeoutError):
+    if isinstance(error, exceptions.TimeoutError):
         return "no answer in time"
     return "the connection was closed"
 
@@ -73,8 +74,9 @@ class Client:
         kind = "application/x-ndjson" if isinstance(body, bytes) else "application/json"
         content = body if body is None or isinstance(body, bytes) else orjson.dumps(body)
         lately = time.monotonic() - _SHUNNED_SECONDS
-        causes = []
-        for node in sorted(self._nodes, key=lambda n: (max(n.failed_at, lately), random.random())):
+        turns = sorted(self._nodes, key=lambda node: (max(node.failed_at, lately), random.random()))
+        causes: dict[str, str] = {}
+        for node in turns:
             try:
                 response = node.pool.urlopen(
                     method,
@@ -85,24 +87,29 @@ class Client:
                     retries=False,
                     redirect=False,
                 )
-            except urllib3.exceptions.HTTPError as error:
+            except exceptions.HTTPError as error:
                 node.failed_at = time.monotonic()
-                causes.append(f"{node.address} ({_cause(error)})")
+                # A kept connection can be closed by the other end just as it is used again.
+                if isinstance(error, exceptions.ProtocolError) and node.address not in causes:
+                    turns.append(node)
+                causes[node.address] = f"{node.address} ({_cause(error)})"
             else:
                 return self._read(node, response)
-        raise UnavailableError(f"OpenSearch cannot be reached at {', '.join(causes)}.")
+        raise UnavailableError(f"OpenSearch cannot be reached at {', '.join(causes.values())}.")
 
     def _read(self, node: Node, response: urllib3.BaseHTTPResponse) -> Any:
         try:
             answer = orjson.loads(response.data)
         except orjson.JSONDecodeError:
             answer = None
+        error = answer.get("error") if isinstance(answer, dict) else None
+        if error and b"maxClauseCount" in response.data:  # It comes with one of several statuses.
+            raise QueryError("The query has more terms than the cluster allows.")
         if response.status >= 500:
             node.failed_at = time.monotonic()
-        if response.status >= 400:
-            error = answer.get("error") if isinstance(answer, dict) else None
+        if response.status >= 400 and (error or response.status not in (404, 405)):
             raise self.refusal(response.status, error)
-        if not isinstance(answer, dict):
+        if response.status >= 300 or not isinstance(answer, dict):
             raise UnavailableError(
                 f"What answers at {node.address} is not OpenSearch (HTTP {response.status})."
             )

@@ -8,9 +8,9 @@ from zlib import crc32
 
 import orjson
 
-from tshol.errors import DeadlineError, QueryError, UnavailableError
+from tshol.errors import DeadlineError, UnavailableError
 from tshol.index.cluster.catalog import fetch, with_record
-from tshol.index.cluster.client import Client, RefusedError
+from tshol.index.cluster.client import Client
 from tshol.index.cluster.layout import Description, stored_blob, stored_record
 from tshol.index.cluster.queries import translate
 from tshol.index.engine import FACETS, Order, Scored
@@ -60,14 +60,7 @@ class ClusterReader:
             "timeout": f"{round(self._deadline * 1000)}ms",
             **request,
         }
-        try:
-            return self._client.request(
-                "POST", path, body, seconds=self._seconds, check=self._whole
-            )
-        except RefusedError as error:
-            if error.kind.startswith("too_many_") and error.kind.endswith("_clauses"):
-                raise QueryError("The query has more terms than the cluster allows.") from None
-            raise
+        return self._client.request("POST", path, body, seconds=self._seconds, check=self._whole)
 
     def _whole(self, answer: Any) -> None:
         if answer["timed_out"]:
