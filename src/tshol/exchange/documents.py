@@ -24,7 +24,9 @@ class Document:
 
     def prepare(self, context: Context) -> list[Prepared]:
         try:
-            found = extract_document(self.body, self.url, self.content_type, tables=context.tables)
+            found = extract_document(
+                self.body, self.url, self.content_type, tables=context.tables, links=False
+            )
         except Unreadable as error:
             return [Problem(self.place, str(error))]
         if found.unreadable:

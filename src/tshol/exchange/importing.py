@@ -52,7 +52,7 @@ def stage_files(
         raise TsholError(f"{base_url!r} is not an address such as https://example.org/.")
     report = ImportReport()
     items = _items(paths, stage.data_directory, base_url, progress)
-    context = Context(load_tables(stage.data_directory / "encodings"), timestamp())
+    context = Context(load_tables(stage.data_directory), timestamp())
     for prepared in prepare_all(items, context):
         if isinstance(prepared, PackedPage):
             stage.add(prepared)
