@@ -184,6 +184,9 @@ def slip_options(syllable: str, corpus: Corpus) -> list[Rewrite]:
         Rewrite(words, slips.MISSING_TSHEG * (len(words) - 1), Why.SPELLING)
         for words in (slips.cuts if split_onset(syllable) else _run_together)(syllable, known)
     ]
+    if not split_onset(syllable):
+        parts = slips.cuts_at_a_letter(syllable, known)
+        found += [Rewrite(words, slips.ANY_SIGN, Why.TYPO) for words in parts]
     options = _held(found, syllable, corpus)
     pages = corpus.frequencies([option.words[:1] for option in options])
     odds = {

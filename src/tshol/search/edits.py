@@ -113,12 +113,14 @@ def syllable_slips(phrase: Words, at: int, corpus: Corpus, most: int) -> Iterato
         yield at, at + 1, _REPEATED
 
 
-def tsheg_slips(phrase: Words, gap: int, corpus: Corpus) -> Iterator[Edit]:
-    """The tsheg at a gap is one too many, or one letter out of place."""
+def tsheg_slips(phrase: Words, gap: int, corpus: Corpus, *, broken: bool) -> Iterator[Edit]:
+    """The tsheg at a gap is one too many, stands for a letter, or is one letter out of place."""
     first, second = phrase[gap - 1 : gap + 1]
     known = known_syllables(corpus)
     if (joined := _join(first, second)) in known:
         yield gap - 1, gap + 1, (Rewrite((joined,), slips.EXTRA_TSHEG, Why.SPELLING),)
+    if broken and (whole := sorted(slips.joined_by_a_letter(first, second, known))):
+        yield gap - 1, gap + 1, [Rewrite((word,), slips.ANY_SIGN, Why.TYPO) for word in whole]
     for moved in ((first[:-1], first[-1] + second), (first + second[0], second[1:])):
         if known.issuperset(moved):
             yield gap - 1, gap + 1, (Rewrite(moved, slips.MOVED_TSHEG, Why.SPELLING),)

@@ -1,7 +1,6 @@
 """Other phrases that a reader would accept for the one typed, in three steps of closeness."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import islice
 
 from tshol.search import edits
@@ -15,8 +14,7 @@ from tshol.search.corpus import Corpus, Words
 from tshol.search.lattice import Edge, Rewrite, best_paths
 from tshol.search.repairs import SHORT, Edit, Repairs
 from tshol.search.results import Why
-from tshol.text.structure import split_onset
-from tshol.text.tokens import is_syllable
+from tshol.text.spelling import is_sanskrit
 
 _LIMIT = 8
 _LONGEST_LISTED_FORM = 10
@@ -38,6 +36,7 @@ class Near:
     def __init__(self, phrase: Words, corpus: Corpus, floor: int = 1) -> None:
         self.phrase, self.corpus, self._floor = phrase, corpus, floor
         self._repairs = Repairs(phrase, corpus, floor)
+        self._slips: list[Rewrite] | None = None
 
     def fused(self) -> list[Rewrite]:
         """The same words with a fused particle added, dropped or changed, or a tsheg left out."""
@@ -59,7 +58,7 @@ class Near:
         repairs = self._repairs
         if not repairs.broken:
             found = repairs.once(self._variants_in_window())
-        elif repairs.hopeless:
+        elif repairs.hopeless():
             found = repairs.once(self._listed_in_window())
         else:
             found = repairs.several(self._variants_at, _VARIANT_BUDGET)
@@ -69,13 +68,17 @@ class Near:
 
     def mistaken(self) -> list[Rewrite]:
         """Typos and sound-alikes, in the query or on a page."""
-        return self.slips[:_LIMIT]
+        return self.slips()[:_LIMIT]
 
-    @cached_property
     def slips(self) -> list[Rewrite]:
         """All that `mistaken` chooses from."""
+        if self._slips is None:
+            self._slips = self._find_slips()
+        return self._slips
+
+    def _find_slips(self) -> list[Rewrite]:
         repairs = self._repairs
-        if repairs.hopeless:
+        if repairs.hopeless():
             return []
         found = repairs.once(self._slips_in_window())
         if not found and repairs.broken and self._floor == 1:
@@ -84,7 +87,7 @@ class Near:
 
     def _places(self, span: int) -> range:
         """Where one edit of so many words may start."""
-        latest_start, earliest_end = self._repairs.window
+        latest_start, earliest_end = self._repairs.window()
         stop = min(latest_start + 1, len(self.phrase))
         return range(max(earliest_end - span, stop - _MOST_PLACES, 0), stop)
 
@@ -119,7 +122,7 @@ class Near:
         phrase = self.phrase
         if len(phrase) > _LONGEST_MANTRA:
             return []
-        if len(phrase) > SHORT and all(map(split_onset, filter(is_syllable, phrase))):
+        if len(phrase) > SHORT and not any(map(is_sanskrit, phrase)):
             return []
         edges = [
             Edge(at, at + 1, *option)
@@ -134,15 +137,15 @@ class Near:
         return list(islice((path for path in paths if self.corpus.count(path.words)), _LIMIT // 2))
 
     def _slips_in_window(self) -> Iterator[Edit]:
-        phrase, corpus = self.phrase, self.corpus
+        phrase, corpus, broken = self.phrase, self.corpus, self._repairs.broken
         places = self._places(1)
         for at in places:
             most = _SLIPS_TRIED // len(places) if self._floor == 1 else _LIKELY_SLIPS_TRIED
             yield from edits.syllable_slips(phrase, at, corpus, most)
         for at in self._places(2):
             if at + 1 < len(phrase):
-                yield from edits.tsheg_slips(phrase, at + 1, corpus)
-        if self._floor == 1 and len(broken := self._repairs.broken) == 1:
+                yield from edits.tsheg_slips(phrase, at + 1, corpus, broken=at + 1 in broken)
+        if self._floor == 1 and len(broken) == 1:
             yield broken[0], broken[0], edits.DROPPED_SYLLABLES
 
     def _likely_slips_at(self, gap: int) -> Iterator[Edit]:

@@ -7,7 +7,6 @@ Look-ups go in a few batches for each round of edits, as each batch may be a rou
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
 from itertools import islice, pairwise
 from math import log
 from typing import NamedTuple
@@ -37,8 +36,17 @@ class _Path(NamedTuple):
     dearest: Rewrite | None
 
 
-_Step = tuple[_Path, int, int, Sequence[Rewrite], bool]
-"""A path, an edit to add to it, and whether the word after the edit may change too."""
+class _Step(NamedTuple):
+    """An edit to add to a path."""
+
+    path: _Path
+    start: int
+    end: int
+    options: Sequence[Rewrite]
+    chained: bool = False
+    """Whether the word after the edit may change too."""
+
+
 _Question = tuple[Sequence[Words], bool]
 """Words or pairs to look up, and whether they end the phrase."""
 
@@ -54,13 +62,20 @@ class Repairs:
         counts = corpus.frequencies(pairs[:-1]) + corpus.last_frequencies(pairs[-1:])
         self._pages = [corpus.size, *counts, corpus.size]
         self.broken = [gap for gap, pages in enumerate(counts, 1) if pages < floor]
+        # Not cached_property: in Python 3.11 all threads would queue on its one lock.
+        self._window: tuple[int, int] | None = None
+        self._hopeless: bool | None = None
 
-    @cached_property
     def window(self) -> tuple[int, int]:
         """The latest start and the earliest end of one edit that could find a further page.
 
         Such a page holds all that comes before the edit, and all that comes after it.
         """
+        if self._window is None:
+            self._window = self._find_window()
+        return self._window
+
+    def _find_window(self) -> tuple[int, int]:
         phrase, length = self._phrase, len(self._phrase)
         if self.broken:
             return self.broken[0], self.broken[-1]
@@ -77,9 +92,13 @@ class Repairs:
         last = min(latest + 3, length - 1)
         return latest, bisect_left(range(last), True, lo=1, key=lambda start: held(start, length))
 
-    @cached_property
     def hopeless(self) -> bool:
         """Whether it is broken in too many places, or no page has the longest stretch between."""
+        if self._hopeless is None:
+            self._hopeless = self._find_hopeless()
+        return self._hopeless
+
+    def _find_hopeless(self) -> bool:
         broken = self.broken
         if len(broken) > _MOST_BROKEN_GAPS:
             return True
@@ -93,9 +112,7 @@ class Repairs:
     def once(self, edits: Iterable[Edit]) -> list[Rewrite]:
         """What one of these edits makes of the phrase, likeliest first."""
         first, last = (self.broken[0], self.broken[-1]) if self.broken else (len(self._phrase), 0)
-        steps = [
-            (_START, s, e, options, False) for s, e, options in edits if s <= first and e >= last
-        ]
+        steps = [_Step(_START, *edit) for edit in edits if edit[0] <= first and edit[1] >= last]
         return self._finished(self._advance(steps)) if steps else []
 
     def several(self, edits_at: Callable[[int], Iterable[Edit]], budget: float) -> list[Rewrite]:
@@ -107,22 +124,19 @@ class Repairs:
                 known[gap] = [edit for edit in edits_at(gap) if edit[0] <= gap <= edit[1]]
             return known[gap]
 
-        def replaceable(at: int) -> bool:
-            return at < len(self._phrase) and any(s == at < e for s, e, _ in reaching(at))
+        def steps_from(path: _Path) -> Iterator[_Step]:
+            for start, end, options in reaching(path.next_gap):
+                # A word is put in or left out only between two that stay as they are.
+                replaces = end > start and bool(options[0].words)
+                affordable = [option for option in options if path.cost + option.cost <= budget]
+                if affordable and (start >= path.end if replaces else start > path.end):
+                    chained = replaces and end in self.broken
+                    chained = chained and any(s == end < e for s, e, _ in reaching(end))
+                    yield _Step(path, start, end, affordable, chained)
 
         paths, done = [_START._replace(next_gap=self.broken[0])], []
-        while paths:
-            steps: list[_Step] = []
-            for path in paths:
-                for start, end, options in reaching(path.next_gap):
-                    # A word is put in or left out only between two that stay as they are.
-                    replaces = bool(end > start and options[0].words)
-                    if start >= path.end + (not replaces) and (
-                        affordable := [o for o in options if path.cost + o.cost <= budget]
-                    ):
-                        chained = replaces and end == path.next_gap + (start == path.next_gap)
-                        steps.append((path, start, end, affordable, chained and replaceable(end)))
-            arrived = self._advance(steps) if steps else []
+        while steps := [step for path in paths for step in steps_from(path)]:
+            arrived = self._advance(steps)
             done += [path for path in arrived if not path.next_gap]
             paths = sorted(path for path in arrived if path.next_gap)[:_BEAM]
         return self._finished(done)
@@ -165,16 +179,13 @@ class Repairs:
                 arrived.append(_Path(rank, head + option.words, end, next_gap, cost, dearest))
         return arrived
 
-    @cached_property
-    def _word_pages(self) -> list[int]:
-        return self._corpus.frequencies([(word,) for word in self._phrase])
-
     def _fitting(self, steps: list[_Step]) -> Iterator[_Step]:
         """Drops most options by one look-up each, beside the rarer neighbour that is to stay."""
-        phrase, floor, pages = self._phrase, self._floor, self._word_pages
+        phrase, floor = self._phrase, self._floor
+        pages = self._corpus.frequencies([(word,) for word in phrase])
         # Nothing fits beside a word that no page has; the last may be there with a particle.
-        steps = [step for step in steps if step[4] or step[2] >= len(phrase) - 1 or pages[step[2]]]
-        steps = [step for step in steps if step[1] == step[0].end or pages[step[1] - 1]]
+        steps = [s for s in steps if s.chained or s.end >= len(phrase) - 1 or pages[s.end]]
+        steps = [s for s in steps if s.start == s.path.end or pages[s.start - 1]]
         asked: list[_Question] = []
         for path, start, end, options, chained in steps:
             before = phrase[start - 1 : start] if start > path.end else path.words[-1:]
@@ -189,8 +200,8 @@ class Repairs:
         for step, counts in zip(steps, self._look_up(asked), strict=True):
             if not counts:
                 yield step
-            elif kept := [o for o, held in zip(step[3], counts, strict=True) if held >= floor]:
-                yield (*step[:3], kept, step[4])
+            elif kept := [o for o, held in zip(step.options, counts, strict=True) if held >= floor]:
+                yield _Step(step.path, step.start, step.end, kept, step.chained)
 
     def _look_up(self, questions: list[_Question]) -> Iterator[list[int]]:
         batches: tuple[list[Words], list[Words]] = ([], [])

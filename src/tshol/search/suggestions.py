@@ -42,7 +42,7 @@ def corrections(
     if near is None or floor > 1:
         near = Near(phrase, corpus, floor)
     scored: list[tuple[float, Words]] = []
-    for tried, (words, cost, _) in enumerate(near.slips[:_MOST_TRIED]):
+    for tried, (words, cost, _) in enumerate(near.slips()[:_MOST_TRIED]):
         if scored and tried >= _USUALLY_TRIED:
             break
         if misspelt and misspelt.issubset(words):

@@ -46,6 +46,7 @@ _ALIKE = (
 )
 _TWO_VOWELS = re.compile(f"([{VOWELS}])([{VOWELS}])")
 _SUBJOINED_SUFFIX = re.compile(f"([\u0f90-\u0fbc])([{VOWELS}])")
+_ASPIRATE = re.compile("[གཌདབཛ]\u0fb7")
 _LONGEST = 14
 
 
@@ -139,7 +140,10 @@ def intended(typed: str, known: Set[str]) -> dict[str, float]:
     if len(typed) > _LONGEST:
         return found
     # Normalising has put two vowel signs in order, so how they were typed is lost.
-    for form in {typed, _TWO_VOWELS.sub(r"\2\1", typed)}:
+    forms = {typed, _TWO_VOWELS.sub(r"\2\1", typed)}
+    # One key gives a Sanskrit aspirate, which is two characters; let one stand for both.
+    forms.add(_ASPIRATE.sub("ཬ", typed, count=1))
+    for form in forms:
         for meant, cost in (*_single_edits(form, known), *_restackings(form)):
             if meant in known and cost < found.get(meant, ANY_SIGN + 1):
                 found[meant] = cost
@@ -154,3 +158,14 @@ def cuts(text: str, known: Set[str]) -> list[tuple[str, str]]:
         for at in range(max(1, len(text) - _LONGEST), min(len(text), _LONGEST))
         if text[:at] in known and text[at:] in known
     ]
+
+
+def cuts_at_a_letter(text: str, known: Set[str]) -> list[tuple[str, str]]:
+    """Each way to take one character for a mistyped tsheg between two known syllables."""
+    halves = ((text[:at], text[at + 1 :]) for at in range(1, min(len(text) - 1, _LONGEST)))
+    return [pair for pair in halves if pair[0] in known and pair[1] in known]
+
+
+def joined_by_a_letter(first: str, second: str, known: Set[str]) -> Set[str]:
+    """The known syllables that have a character where these two have their tsheg."""
+    return known & {f"{first}{character}{second}" for character in _ALPHABET}

@@ -139,3 +139,9 @@ def fault(syllable: str, added_stacks: frozenset[str] = frozenset()) -> Fault | 
         return None
     found = _native_fault(syllable)
     return None if found != Fault.UNSTACKED and _is_plain_sanskrit(syllable) else found
+
+
+@lru_cache(maxsize=1 << 12)
+def is_sanskrit(word: str) -> bool:
+    """Whether it is a well-formed syllable, but not by the native rules."""
+    return not split_onset(word) and not fault(word)
