@@ -16,7 +16,8 @@ RSS = f"""<?xml version="1.0" encoding="gb2312"?><rss><channel><link>http://bod.
 <link><![CDATA[{PAGE}]]></link><pubDate>Thu, 22 Jun 2017 08:00:00 +0800</pubDate>
 </item></channel></rss>"""
 ATOM = """<feed xmlns="http://www.w3.org/2005/Atom"><entry xml:base="/a">
-<link rel="edit" href="/edit"/><link href="?b=1&amp;c=2"/><published>2016-01-01T00:00:00Z</published>
+<link rel="edit" href="/edit"/><link href="?b=1&amp;c=2"/>
+<published>2016-01-01T00:00:00Z</published>
 <updated>2017-06-22T00:00:00Z</updated></entry></feed>"""
 
 

@@ -54,3 +54,7 @@ def test_a_scan_is_reported():
 def test_a_torn_pdf_is_refused():
     with pytest.raises(Unreadable, match="damaged"):
         extract_document(make_pdf(PARAGRAPHS)[:200], URL)
+
+
+def test_a_line_that_wraps_after_a_number_ends_no_clause():
+    assert read(["ཁོང་ལོ་༢༥", "ཡིན་པ་རེད།"]).text == "ཁོང་ལོ་༢༥ ཡིན་པ་རེད།"

@@ -61,7 +61,7 @@ def read_head(tree: LexborHTMLParser) -> Head:
         for script in tree.tags("script"):
             is_linked_data = script.attrs.get("type") == "application/ld+json"
             if is_linked_data and (published := _PUBLISHED.search(script.text())):
-                head.fields.setdefault("datepublished", published[1])
+                head.fields.setdefault("datepublished", published[1].replace("\\/", "/"))
     head.styles = [style.text() for style in tree.tags("style")]
     claims = [head.fields.get(name) for name in _LANGUAGE_FIELDS]
     for element in filter(None, (tree.body, tree.root)):

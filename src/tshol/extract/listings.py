@@ -17,6 +17,7 @@ from tshol.text.dates import find_date
 # The sitemap protocol's own limits.
 MOST_BYTES = 50 << 20
 MOST_ENTRIES = 50_000
+_MOST_ELEMENTS = 20 * MOST_ENTRIES
 _DEEPEST = 100
 _LONGEST_FIELD = 8192
 _ROOTS = ("urlset", "sitemapindex", "rss", "feed", "rdf")
@@ -44,7 +45,7 @@ class Listing:
 
 
 class _Full(Exception):
-    """The listing has as many entries as are read."""
+    """The listing has as many entries or elements as are read."""
 
 
 class _Reader:
@@ -52,6 +53,7 @@ class _Reader:
         self.listing = Listing()
         self._open: list[tuple[str, str]] = [("", url)]
         """Each open element's name and base URL."""
+        self._elements = 0
         self._entry_depth = 0
         self._fields: dict[str, str] = {}
         self._text = ""
@@ -63,6 +65,9 @@ class _Reader:
             raise Unreadable("it is not a sitemap or a feed")
         if depth > _DEEPEST:
             raise Unreadable(f"its elements are nested more than {_DEEPEST} deep")
+        self._elements += 1
+        if self._elements > _MOST_ELEMENTS:
+            raise _Full
         if "xml:base" in attributes:
             base = normalize_url(attributes["xml:base"][:_LONGEST_FIELD], base) or base
         self._open.append((name, base))
@@ -123,8 +128,9 @@ def read_listing(body: bytes, url: str) -> Listing:
     parser.CharacterDataHandler = reader.text
     parser.EntityDeclHandler = _refuse_entity
     parser.AttlistDeclHandler = _refuse_entity
+    text = _STRAY_AMPERSAND.sub(lambda match: match[1] or "&amp;", text, count=_MOST_ELEMENTS)
     try:
-        parser.Parse(_STRAY_AMPERSAND.sub(lambda match: match[1] or "&amp;", text), True)
+        parser.Parse(text, True)
     except _Full:
         pass
     except expat.ExpatError as error:

@@ -23,7 +23,7 @@ _LATIN_RUN = re.compile("[!-~¡-ɏ‘-…]+")
 _PLAIN_WORD = re.compile(r"\W{0,3}(?:(?:[^\W\d_]+(?:\W{1,3}|$)){1,4}+|[\d\W]+|\S*[/@.]\w\w\w+\S*)")
 _FILE_NAME = re.compile(r"^Microsoft Word - |\.(?:docx?|pdf|indd|odt|rtf|html?)$|^untitled", re.I)
 _WRAPPED_CHINESE = re.compile("(?<=[\u4e00-\u9fff])\n(?=[\u4e00-\u9fff])")
-_WRAPPED_LATIN = re.compile("(?<=[A-Za-z,])\n(?=[a-z])")
+_WRAPPED_AT_SPACE = re.compile("(?<=[A-Za-z,])\n(?=[a-z])|(?<=[0-9༠-༩])\n(?=[ཀ-ཬa-z])")
 
 
 class PdfText(NamedTuple):
@@ -64,7 +64,7 @@ def _unwrap(text: str) -> str:
     # PDFium marks a hyphen that ends a line with U+FFFE or U+0002.
     text = re.sub("(?<=[a-z])\x02|\ufffe", "", text)
     text = "\n".join(line.strip() for line in text.splitlines()).strip()
-    return _WRAPPED_LATIN.sub(" ", _WRAPPED_CHINESE.sub("", text))
+    return _WRAPPED_AT_SPACE.sub(" ", _WRAPPED_CHINESE.sub("", text))
 
 
 def rubbish_reason(text: str) -> str | None:

@@ -83,7 +83,8 @@ def _is_in_site_header(box: Box, top: int) -> bool:
 def _dateline(opening: str) -> datetime.date | None:
     """News opens with the day that it reports on."""
     for date, start, _ in find_dates(opening[:_LONGEST_BYLINE]):
-        if start <= _BEFORE_DATELINE and _is_believable(date):
+        opens = start <= _BEFORE_DATELINE and not _NOT_PUBLISHED.search(opening, 0, start)
+        if opens and _is_believable(date):
             return date
     return None
 

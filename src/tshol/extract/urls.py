@@ -24,6 +24,8 @@ _UNRESERVED_ESCAPE = re.compile("%(?:2[DE]|3[0-9]|[46][1-9A-F]|[57][0-9A]|5F|7E)
 _STRAY_PERCENT = re.compile("%(?![0-9a-fA-F]{2})")
 _NOT_ASCII = re.compile("[^\\x00-\\x7f]")
 _LONGEST_CACHED = 1000
+# Several times what servers accept.
+_LONGEST_URL = 32_000
 
 
 def normalize_url(url: str, base: str | None = None, charset: str = "utf-8") -> str | None:
@@ -39,8 +41,10 @@ def normalize_url(url: str, base: str | None = None, charset: str = "utf-8") -> 
     elif url[:1] == "/" or (url.startswith(("http://", "https://"))):
         # Such a link means the same on every page of a site, so its menus stay cached.
         base = base[: base.find("/", 8) + 1] or base
-    resolve = _resolve if len(url) > _LONGEST_CACHED else _resolve_cached
-    return resolve(url, base)
+    length = len(url) + len(base)
+    if length <= _LONGEST_CACHED:
+        return _resolve_cached(url, base)
+    return _resolve(url, base) if length <= _LONGEST_URL else None
 
 
 def _escape_query(url: str, charset: str) -> str:
