@@ -46,6 +46,8 @@ def lenient_key(syllable: str) -> str:
 
     The conjuncts of a Sanskrit word are written out, so པདྨ has the key of པད and མ joined.
     """
+    if "\u0f39" in syllable:  # ཙ, ཚ and ཛ are ཅ, ཆ and ཇ with this flag, and may be typed so.
+        syllable = syllable.replace("ཅ\u0f39", "ཙ").replace("ཆ\u0f39", "ཚ").replace("ཇ\u0f39", "ཛ")
     plain = _OPTIONAL.sub("", _SANSKRIT_V.sub("\u0fa6", syllable).translate(_PLAIN))
     if not plain or split_onset(plain):
         return plain or syllable
