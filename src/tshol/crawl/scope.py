@@ -1,6 +1,7 @@
 """Which URLs belong to a site, and which of them may be fetched."""
 
 from dataclasses import replace
+from typing import Any
 from urllib.parse import unquote
 
 from w3lib.encoding import resolve_encoding
@@ -40,7 +41,7 @@ def checked(options: SiteOptions, registry: list[RangeRecord]) -> SiteOptions:
     for language in options.languages:
         if language.lower() not in _LANGUAGES:
             raise TsholError(f"{language!r} is not a language here. Use bo, dz or other.")
-    for charset in options.charsets:
+    for charset in filter(None, (*options.charsets, options.encoding)):
         if not resolve_encoding(charset):
             raise TsholError(f"{charset!r} is not a known charset.")
     named_ranges(options.ranges, registry)
@@ -97,10 +98,15 @@ def _matches(pattern: str, url: str) -> bool:
 class Scope:
     """A site's own options over the general settings."""
 
-    def __init__(self, site: Site, general: CrawlSettings, registry: list[RangeRecord]) -> None:
+    def __init__(
+        self, site: Site, general: CrawlSettings, registry: list[RangeRecord], **forced: Any
+    ) -> None:
+        """`forced` options, the flags of one run, come before both."""
         self.site = site
         self.host = host_of(site.url)
-        self.options = options = checked(_combined(site.options, general), registry)
+        self.options = options = checked(
+            replace(_combined(site.options, general), **forced), registry
+        )
         self.delay = options.delay or 0.0
         self.ranges = named_ranges(options.ranges, registry)
         self._charsets = {resolve_encoding(charset) for charset in options.charsets}
@@ -110,6 +116,11 @@ class Scope:
     def signature(self) -> str:
         """Changes when an earlier refusal may no longer hold."""
         return repr(replace(self.options, priority=0, delay=None, note=""))
+
+    @property
+    def reading_signature(self) -> str:
+        """Changes when pages that were read would now be judged otherwise."""
+        return repr((self.options.languages, self.options.charsets, self.options.encoding))
 
     @property
     def promise(self) -> float:
@@ -122,7 +133,7 @@ class Scope:
         return host_of(url) == self.host or (bool(suffixes) and under(hostname(url), suffixes))
 
     def accepts_charset(self, encoding: str) -> bool:
-        return not self._charsets or resolve_encoding(encoding) in self._charsets
+        return not self._charsets or resolve_encoding(encoding.partition("+")[0]) in self._charsets
 
     def refusal(self, record: UrlRecord) -> Refusal | None:
         """Why the URL is not to be fetched, as far as that can be told without a request."""

@@ -132,6 +132,10 @@ def remove_site(store: Store, address: str) -> Site:
     with store.write():
         sites.delete(store, site.id)
         candidates.decide(store, host_of(site.url), REJECTED)
+        for other in sites.all_sites(store):
+            if host_of(other.url) == host_of(site.url):
+                # It must find again the URLs that the two had in common.
+                urls.queue_afresh(store, other.id, Outcome)
     return site
 
 

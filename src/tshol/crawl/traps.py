@@ -81,7 +81,7 @@ class Budgets:
             self._changed(pattern, after, before <= 0 < after)
 
     def refusal(self, record: UrlRecord) -> str | None:
-        if record.depth == 0:
+        if record.depth == 0 and record.stale < LONG_STALE:
             return None
         if record.stale >= NEARLY_FRESH and self._allowance(_WHOLE_HOST) <= 0:
             return "this host's pages have long brought no new Tibetan text"

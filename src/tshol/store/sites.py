@@ -29,7 +29,7 @@ class SiteOptions:
     ranges: tuple[str, ...] = ()
     skip_dynamic: bool | None = None
     encoding: str = ""
-    """Read the site's pages in this charset or operator's table, whatever they declare."""
+    """Read the site's pages in this charset, whatever they declare."""
     note: str = ""
 
 

@@ -63,7 +63,7 @@ class UrlRecord:
 
 
 _COLUMNS = [column.name for column in fields(UrlRecord)]
-_CHANGING = _COLUMNS[_COLUMNS.index("listing") :]
+_CHANGING = ["site", *_COLUMNS[_COLUMNS.index("listing") :]]
 _INSERT = f"INSERT OR IGNORE INTO urls VALUES ({', '.join('?' * len(_COLUMNS))})"
 _UPDATE = f"UPDATE urls SET {' = ?, '.join(_CHANGING)} = ? WHERE id = ?"
 _QUEUE_AFRESH = "UPDATE urls SET due = 0, etag = NULL, last_modified = NULL"
@@ -109,15 +109,16 @@ def kept_sample(store: Store, site: int, host: int, before: float, size: int) ->
     """Random kept pages that were last read before a moment."""
     return _select(
         store,
-        "site = ? AND outcome = 'kept' AND host = ? AND visited_at < ? ORDER BY random() LIMIT ?",
+        "site = ? AND outcome = 'kept' AND host = ? AND visited_at < ? AND error IS NULL"
+        " ORDER BY random() LIMIT ?",
         *(site, host, before, size),
     )
 
 
 def count_kept(store: Store, site: int, host: int, since: float) -> tuple[int, int]:
-    """The kept pages that were read since a moment, and those that were not."""
+    """The kept pages that were tried since a moment, and those that were not."""
     fresh, total = store.db.execute(
-        "SELECT total(visited_at >= ?), count(*) FROM urls"
+        "SELECT total(visited_at >= ? OR error IS NOT NULL), count(*) FROM urls"
         " WHERE site = ? AND outcome = 'kept' AND host = ?",
         (since, site, host),
     ).fetchone()

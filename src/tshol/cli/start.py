@@ -1,0 +1,56 @@
+"""`tshol start`."""
+
+import time
+from contextlib import suppress
+
+from tshol.cli.crawl import Delay, Discover, SkipDynamic, Urls, add_given_sites, with_switches
+from tshol.cli.options import Data, OpenSearch, settings_from
+from tshol.cli.output import note
+from tshol.cli.serve import Host, Port, with_server
+from tshol.settings import Settings
+
+_SECONDS_AFTER_A_FAULT = 30
+
+
+def start(
+    urls: Urls = None,
+    host: Host = None,
+    port: Port = None,
+    delay: Delay = None,
+    discover: Discover = False,
+    skip_dynamic: SkipDynamic = False,
+    data: Data = None,
+    opensearch: OpenSearch = None,
+) -> None:
+    """Add sites, serve search, and keep crawling and publishing on schedule until Ctrl-C."""
+    from tshol.cli.crawling import publish_on_schedule, stop_on_sigterm
+    from tshol.web.server import serving
+
+    settings = with_server(settings_from(data, opensearch), host=host, port=port)
+    settings = with_switches(settings, discover=discover, skip_dynamic=skip_dynamic)
+    add_given_sites(settings, urls or [])
+    stop_on_sigterm()
+    with serving(settings) as address:
+        print(f"Search is at {address}/", flush=True)
+        note("Crawling on schedule. `tshol status` shows how it goes; Ctrl-C stops.")
+        with suppress(KeyboardInterrupt):
+            _keep_crawling(settings, delay)
+    publish_on_schedule(settings)
+
+
+def _keep_crawling(settings: Settings, delay: float | None) -> None:
+    """A full disk, a busy store or another crawl may pass, and search goes on meanwhile."""
+    import sqlite3
+
+    from tshol.cli.crawling import crawl_with_display
+    from tshol.crawl.crawler import Plan
+    from tshol.crawl.run import CrawlRunningError
+    from tshol.store.locks import BusyError
+
+    while True:
+        try:
+            crawl_with_display(settings, Plan(forever=True, delay=delay))
+            return
+        except (OSError, sqlite3.OperationalError, BusyError, CrawlRunningError) as error:
+            note(f"The crawl has paused for {_SECONDS_AFTER_A_FAULT} seconds: {error}")
+            time.sleep(_SECONDS_AFTER_A_FAULT)

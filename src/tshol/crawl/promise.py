@@ -1,0 +1,37 @@
+"""How likely a link is to lead to Tibetan text. This orders the frontier and refuses nothing."""
+
+import re
+
+from tshol.extract.extracted import Link
+
+START = 200
+LISTING = 100
+_TIBETAN_ANCHOR = re.compile(
+    "[\u0f40-\u0fbc\uf300-\uf8ff]{2}|tibetan|藏文|藏语|藏語", re.IGNORECASE
+)
+_TIBETAN_URL = re.compile(
+    r"%E0%B[C-E]|[/=._-](?:bo|bod|tb|ti|tib|tibetan|zw|zangwen|dz)(?:[/&._-]|$)", re.IGNORECASE
+)
+_FOREIGN_URL = re.compile(r"[/=](?:en|zh|cn|english|chinese|zh-[a-z]+)(?:[/&]|$)", re.IGNORECASE)
+_TIBETAN_TAGS = ("bo", "dz", "bod", "tib", "dzo")
+
+
+def is_tibetan_tag(tag: str) -> bool:
+    return tag.replace("_", "-").partition("-")[0] in _TIBETAN_TAGS
+
+
+def is_marked(link: Link) -> bool:
+    """Whether the link says, by its words or its hreflang, that its page is Tibetan."""
+    return bool(_TIBETAN_ANCHOR.search(link.text)) or is_tibetan_tag(link.lang)
+
+
+def score(link: Link, marked: bool, detour: int, stale: int, *, page_claims: bool = False) -> int:
+    """`page_claims`: the page that holds the link calls itself Tibetan."""
+    points = 10 * page_claims - 20 * detour - 2 * min(stale, 10) - 2 * ("?" in link.url)
+    if marked:
+        points += 40
+    elif link.lang:
+        points -= 30
+    if _TIBETAN_URL.search(link.url):
+        return points + 30
+    return points - 30 if _FOREIGN_URL.search(link.url) else points
