@@ -124,3 +124,15 @@ def test_an_authors_link_between_paragraphs_is_kept():
 )
 def test_the_main_text_decides_the_language(page, language):
     assert extract(page).language == language
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "寺院迁到了现在的位置，照片被分享到各地。",
+        "པར་དབང་གི་ཁྲིམས་གསར་པ་བཏོན།",
+        "Copyright law is new.",
+    ],
+)
+def test_prose_that_shares_words_with_a_notice_is_kept(sentence):
+    assert extract(f"{ARTICLE}<p>{sentence}").text == f"{TEXT}\n\n{sentence}"

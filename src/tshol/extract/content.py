@@ -28,10 +28,10 @@ _AUTHORED_LINK_WORTH = 1
 _IDEOGRAPH = re.compile("[\u3040-\u9fff\uac00-\ud7af]")
 _LONGEST_NOTICE = 200
 _NOTICE = re.compile(
-    "©|版权所有|版權所有|ICP[备证備]|[Aa]ll [Rr]ights [Rr]eserved|Copyright|པར་དབང་"
-    "|[上下]一[篇条页]|责任编辑|打印本页|关闭窗口|[当现]前?在?的?位置|分享到"
-    "|^(?:Advertisement|ADVERTISEMENT|广告)$"
+    r"©|版[权權]所有(?![人者权權])|ICP[备证備]|All [Rr]ights [Rr]eserved|Copyright\W+(?:c\W+)?\d{4}"
+    "|པར་དབང་(?:ཡོངས|ཡོད།|བདག་ཏུ)|打印本页|关闭窗口|(?:当前位置|[您你].{0,3}位置|责任编辑|分享到) ?[:：]"
 )
+_OPENS_NOTICE = re.compile(r"\W?(?:[上下]一[篇条页]|(?:Advertisement|ADVERTISEMENT|广告)\W?$)")
 
 
 def weight(text: str) -> int:
@@ -40,7 +40,8 @@ def weight(text: str) -> int:
 
 
 def _is_notice(line: Line) -> bool:
-    return len(line.text) < _LONGEST_NOTICE and _NOTICE.search(line.text) is not None
+    text = line.text
+    return len(text) < _LONGEST_NOTICE and bool(_NOTICE.search(text) or _OPENS_NOTICE.match(text))
 
 
 def _worth(line: Line, in_article: set[Box]) -> float:

@@ -44,10 +44,13 @@ def find_title(
     names_site = not written or _PLACEHOLDER.fullmatch(written) or _key(written) in site_names
     if _SEPARATOR.search(written) and not names_site:
         if site_names == {""}:
-            site_names |= {_key(link.text) for link in links if _is_home(link.url)}
-        headings = {key for key, number in shown.items() if _is_own(layout.lines[number])}
+            site_names |= _home_link_texts(links)
+        headings = {key: number for key, number in shown.items() if _is_own(layout.lines[number])}
         title = _without_site(written, site_names, headings, _key(shared))
-    elif names_site or (_WORD_FOR_SITE.search(written) and _key(shared) != _key(written)):
+    elif names_site or (
+        _key(shared) != _key(written)
+        and (_WORD_FOR_SITE.search(written) or _key(written) in _home_link_texts(links))
+    ):
         # Old sites give every page the same title.
         others = [layout.lines[n].text for n in near if _is_heading(layout.lines[n])]
         others = [text for text in (shared, *others) if _key(text) not in (_key(written), "")]
@@ -55,6 +58,10 @@ def find_title(
     else:
         title = written
     return title, shown.get(_key(title))
+
+
+def _home_link_texts(links: Iterable[Link]) -> set[str]:
+    return {_key(link.text) for link in links if _is_home(link.url)}
 
 
 def _is_home(url: str) -> bool:
@@ -74,7 +81,7 @@ def _is_heading(line: Line) -> bool:
     return (is_named or line.box.tag in _HEADINGS) and not line.linked and _is_own(line)
 
 
-def _without_site(written: str, site_names: set[str], headings: set[str], shared: str) -> str:
+def _without_site(written: str, site_names: set[str], headings: dict[str, int], shared: str) -> str:
     cuts = [match.span() for match in _SEPARATOR.finditer(written)][:_MOST_PARTS]
     starts = [0, *(end for _, end in cuts)]
     ends = [*(start for start, _ in cuts), len(written)]
@@ -84,11 +91,15 @@ def _without_site(written: str, site_names: set[str], headings: set[str], shared
         return _key(part) in site_names or _WORD_FOR_SITE.search(part) is not None
 
     own = [span for span in spans if _key(span) and not is_site(span)]
-    confirmed = [span for span in own if _key(span) in headings]
-    # A heading may show the site or the section instead, which come last and are short.
-    longest = max(confirmed, key=len, default="")
-    if longest and (written.startswith(longest) or 3 * len(longest) > len(written)):
-        return longest
+    # A heading may show the site or the section instead. Those are mostly short and last in
+    # the title, and further from the text in the page.
+    confirmed = [
+        span
+        for span in own
+        if _key(span) in headings and (written.startswith(span) or 3 * len(span) > len(written))
+    ]
+    if confirmed:
+        return max(confirmed, key=lambda span: headings[_key(span)])
     for start, end in cuts:
         if _key(written[end:]) in site_names and start:
             return written[:start]
