@@ -80,6 +80,22 @@ def test_data_that_reads_like_a_heading_stays_data():
     assert pairs("a.example,one\nb.example,title\n") == [("a.example", "one"), (B, "title")]
 
 
+def test_a_heading_inside_a_list_hides_nothing_above_it():
+    assert [url for url, _ in pairs("a.example\nSite\nb.example")] == ["a.example", "Site", B]
+
+
+def test_a_numbered_row_or_an_error_cell_is_no_comment():
+    assert pairs("name,url\n#1,a\n#N/A,b\n#REF!,c\n#old,d") == [
+        ("a", "#1"),
+        ("b", "#N/A"),
+        ("c", "#REF!"),
+    ]
+
+
+def test_accents_are_composed_and_tibetan_is_left_alone():
+    assert pairs("a,La\u0304sa\u0300 \u0f43") == [("a", "L\u0101s\xe0 \u0f43")]
+
+
 def test_rows_know_their_line_and_their_other_cells(tmp_path):
     path = tmp_path / "sites.csv"
     path.write_text('Title\n\nurl,remarks\na,"two\nlines"\n\nb,\n')

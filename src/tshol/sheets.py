@@ -13,6 +13,7 @@ What a cell means is the caller's business.
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -32,6 +33,9 @@ _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[ ,;\t]*\n', re.IGNORECASE)
 _FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 _INVISIBLE = re.compile(r"\x1b\[[\d;]{0,20}m|[\0\x1a\ufeff]")
 _NEEDS_GUARD = re.compile(r"['\s]*[=+\-@#＝＋－＠]")
+# A row's number, or a spreadsheet's error such as #N/A or #REF!, starts no comment.
+_COMMENT = re.compile(r"#(?!(?:\d+|N/A|[A-Z/0]+[!?])$)")
+_DECOMPOSED_LATIN = re.compile("[A-Za-z][\u0300-\u036f]{1,4}")
 _TIBETAN = re.compile("[\u0f00-\u0fff]")
 
 _Record = tuple[int, list[str]]
@@ -173,6 +177,7 @@ def _text_and_separators(source: Path | bytes, name: str) -> tuple[str, str]:
         raise TsholError(f'{name} is a workbook or an archive. Save it as "CSV UTF-8".')
     text = decode_saved(source, name).replace("\r\n", "\n").replace("\r", "\n")
     text = _FENCE.sub("", _INVISIBLE.sub("", text)).replace("\xa0", " ")
+    text = _DECOMPOSED_LATIN.sub(lambda letter: unicodedata.normalize("NFC", letter[0]), text)
     if hint := _SEPARATOR_HINT.match(text):
         return text[hint.end() - 1 :], hint[1]
     return text, _SEPARATORS
@@ -209,7 +214,7 @@ def _heading_key(heading: str) -> str:
 
 
 def _is_comment(cells: list[str]) -> bool:
-    return cells[0].startswith("#")
+    return bool(_COMMENT.match(cells[0]))
 
 
 def _is_lost(cell: str) -> bool:
@@ -223,7 +228,7 @@ def _filled(cells: list[str]) -> int:
 def _find_header(
     samples: Mapping[str, list[_Record]], headings: Mapping[str, str]
 ) -> tuple[str, _Record] | None:
-    """The row that names the most columns (then the widest, then the first), and its separator."""
+    """The row that names the most columns (a one-cell title loses a tie), and its separator."""
     best, most = None, (0, 0, 0)
     for separator, records in samples.items():
         widest_above = 0
@@ -232,8 +237,8 @@ def _find_header(
             if _is_comment(cells) and _filled(cells) == 1:
                 continue
             # One cell of data can happen to read like a heading; a title is narrower than data.
-            could_be_data = named == 1 and widest_above >= max(2, _filled(cells))
-            rank = (named, _filled(cells), -line)
+            could_be_data = named == 1 and widest_above >= _filled(cells)
+            rank = (named, min(_filled(cells), 2), -line)
             if named and not could_be_data and rank > most:
                 best, most = (separator, (line, cells)), rank
             if not _is_comment(cells):

@@ -3,6 +3,7 @@ import os
 
 import pytest
 
+from tests.support.documents import HEADLINE, PARAGRAPHS, make_pdf
 from tests.support.exchange import TIBETAN, exported, html, import_into, write
 from tshol.errors import TsholError
 from tshol.exchange import inputs
@@ -83,6 +84,14 @@ def test_unreadable_documents_are_reported_and_the_rest_stored(tmp_path, data, m
     assert "larger than the limit" in reasons["big.html"]
     assert "PDF" in reasons["broken.pdf"]
     assert "redirects" in reasons["moved.html"]
+
+
+def test_a_pdf_is_stored_unless_its_text_is_rubbish(tmp_path, data):
+    write(tmp_path / "in/book.PDF", make_pdf(PARAGRAPHS, HEADLINE))
+    write(tmp_path / "in/rubbish.pdf", make_pdf(["ོབད་ིཀྱ་ྐསད་ིཡག་ོླསབ་ོྦྱསང་ེབྱད།"] * 5))
+    (problem,) = import_into(data, tmp_path / "in").problems
+    assert "rubbish.pdf" in problem.place and "not valid Tibetan" in problem.reason
+    assert [(p["title"], p["text"]) for p in exported(data)] == [(HEADLINE, "\n".join(PARAGRAPHS))]
 
 
 def test_a_name_that_is_not_utf8(tmp_path, data):
