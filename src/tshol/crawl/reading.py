@@ -13,7 +13,6 @@ from tshol.extract.extracted import Extracted, Unreadable
 from tshol.extract.listings import Listing, read_listing
 
 T = TypeVar("T")
-TABLES_FOLDER = "encodings"
 _QUICK_BYTES = 100_000
 _SLOW_AT_ONCE = 2
 
@@ -36,7 +35,7 @@ class Reader:
     """Raises Unreadable where nothing can be parsed."""
 
     def __init__(self, directory: Path) -> None:
-        self._tables = load_tables(directory / TABLES_FOLDER)
+        self._tables = load_tables(directory)
         self._slow = asyncio.Semaphore(_SLOW_AT_ONCE)
 
     async def document(self, response: Response, encoding: str) -> Extracted:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable
 
 from tshol.crawl.locations import host_of
-from tshol.crawl.reading import TABLES_FOLDER
 from tshol.crawl.scope import Scope, owner
 from tshol.extract.document import extract_document
 from tshol.extract.encodings import Tables, load_tables
@@ -26,7 +25,7 @@ def reextract(
 
     A page that cannot be read keeps the text that it has.
     """
-    tables, registry = load_tables(settings.directory / TABLES_FOLDER), ranges.all_ranges(store)
+    tables, registry = load_tables(settings.directory), ranges.all_ranges(store)
     scopes = [Scope(site, settings.crawl, registry) for site in sites.all_sites(store)]
     wanted = [
         url
@@ -50,7 +49,12 @@ def _reextract_page(store: Store, stored: StoredPage, scope: Scope | None, table
     charset = (scope.options.encoding or None) if scope else None
     try:
         found = extract_document(
-            original.body, stored.url, original.content_type, charset=charset, tables=tables
+            original.body,
+            stored.url,
+            original.content_type,
+            charset=charset,
+            tables=tables,
+            links=False,
         )
     except Unreadable:
         return "unreadable"
