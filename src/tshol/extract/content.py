@@ -29,7 +29,8 @@ _IDEOGRAPH = re.compile("[\u3040-\u9fff\uac00-\ud7af]")
 _LONGEST_NOTICE = 200
 _NOTICE = re.compile(
     r"©|版[权權]所有(?![人者权權])|ICP[备证備]|All [Rr]ights [Rr]eserved|Copyright\W+(?:c\W+)?\d{4}"
-    "|པར་དབང་(?:ཡོངས|ཡོད།|བདག་ཏུ)|打印本页|关闭窗口|(?:当前位置|[您你].{0,3}位置|责任编辑|分享到) ?[:：]"
+    "|པར་དབང་(?:ཡོངས|ཡོད།|བདག་ཏུ)"
+    "|打印本页|关闭窗口|(?:当前位置|[您你].{0,3}位置|责任编辑|分享到) ?[:：]"
 )
 _OPENS_NOTICE = re.compile(r"\W?(?:[上下]一[篇条页]|(?:Advertisement|ADVERTISEMENT|广告)\W?$)")
 
