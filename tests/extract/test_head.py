@@ -32,3 +32,8 @@ def test_tibetan_fonts():
         "<p style='FONT-FAMILY: \"Microsoft Himalaya\", Arial'><font face=BZDBT>ཀ</font>"
     )
     assert found.fonts == ("BZDBT", "Microsoft Himalaya", "Monlam Uni OuChan2")
+
+
+def test_a_css_variable_gives_its_font_and_not_its_name():
+    css = ":root{--font-tibetan: Jomolhari} p{font-family: var(--font-tibetan, Kailasa)}"
+    assert extract(f"<style>{css}</style>").fonts == ("Jomolhari", "Kailasa")

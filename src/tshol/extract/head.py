@@ -19,7 +19,7 @@ _REFRESH = re.compile(
     re.IGNORECASE | re.DOTALL | re.ASCII,
 )
 _PUBLISHED = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
-_FONT_FAMILY = re.compile(r"font(?:-family)? ?:([^;}{]+)")
+_FONT_FAMILY = re.compile(r"font(?:-family|(?<=--font)[\w-]{1,40})? ?:([^;}{]+)")
 _LONGEST_FAMILY = 300
 _TIBETAN_FONT = re.compile(
     "tibet|himalaya|jomolhari|kailasa|kokonor|monlam|qomolangma|uchen|ddc|sambhota|dedris|tcrc"
@@ -94,6 +94,6 @@ def tibetan_fonts(styles: Iterable[str]) -> tuple[str, ...]:
 
 @lru_cache(maxsize=1 << 10)
 def _tibetan_names(family: str) -> list[str]:
-    # The shorthand property puts sizes before the first name.
-    names = re.sub(r"^.*\d(?:px|pt|r?em|%)\S* |!important", "", family).split(",")
+    # The shorthand property puts sizes before the first name, and a variable is no font.
+    names = re.sub(r"^.*\d(?:px|pt|r?em|%)\S* |!important|var\([\w -]*|\)", "", family).split(",")
     return [name.strip(" \t\r\n'\"")[:60] for name in names if _TIBETAN_FONT.search(name)]
