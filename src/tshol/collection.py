@@ -6,6 +6,7 @@ from typing import Self
 
 from tshol.errors import TsholError
 from tshol.index import publishing
+from tshol.index.cluster.prefix import recorded_prefix
 from tshol.index.engine import Generation
 from tshol.index.engines import embedded_engine, open_engine
 from tshol.settings import Settings
@@ -87,4 +88,9 @@ class Collection:
             # An index from before the move to a cluster may still be served.
             publishing.withhold_erased(self.store, embedded_engine(self.settings))
         publishing.withhold_erased(self.store, self.engine)
+        if not self.settings.opensearch.url and recorded_prefix(self.settings.directory):
+            raise TsholError(
+                f"{url} is erased here, but this collection is also on an OpenSearch cluster, "
+                "which still shows it. Run the same command with --opensearch URL."
+            )
         return erased

@@ -57,7 +57,8 @@ def suggestions(query: ParsedQuery, steps: Steps, tiers: list[Tier]) -> list[str
     for leaf in _reviewed(query, steps, tiers)[:_CORRECTED_TERMS]:
         if leaf.source and any(map(is_syllable, leaf.words)):
             pages = exact_total if plain else corpus.count(leaf.words)
-            if mended := corrections(leaf.words, corpus, pages):
+            near = None if pages else steps.widener.near(leaf.words)
+            if mended := corrections(leaf.words, corpus, pages, near):
                 choices.append([(leaf.source, spell(words)) for words in mended[:_SUGGESTIONS]])
     found = []
     for _, changes in zip(range(_CHECKED_QUERIES), product(*choices), strict=False):
@@ -71,5 +72,5 @@ def suggestions(query: ParsedQuery, steps: Steps, tiers: list[Tier]) -> list[str
 
 
 def _has_hits(text: str, corpus: Corpus) -> bool:
-    tiers = Steps(parse(text), corpus).tiers(lambda step: step is Step.EXACT)
+    tiers = Steps(parse(text, corpus.syllables), corpus).tiers(lambda step: step is Step.EXACT)
     return any(corpus.reader.count(tier.plan) for tier in tiers)

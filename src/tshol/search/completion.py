@@ -93,9 +93,10 @@ def _from_pages(phrases: list[Words], typed: Words, corpus: Corpus) -> tuple[lis
     )
 
 
-def _readings(part: Part) -> Iterator[Words]:
+def _readings(part: Part, corpus: Corpus) -> Iterator[Words]:
     if part.latin:
-        yield from (reading[0] for reading in wylie_readings(part.text)[:1] if len(reading) == 1)
+        best = wylie_readings(part.text, corpus.syllables)[:1]
+        yield from (reading[0] for reading in best if len(reading) == 1)
     if len(typed := clauses(part.text)) == 1:
         yield typed[0]
 
@@ -104,7 +105,7 @@ def _complete_part(part: Part, finished: bool, corpus: Corpus, limit: int) -> It
     names = vocabulary.completions(part.text, corpus, limit)
     frequent: list[str] = []
     titles: list[str] = []
-    for typed in _readings(part):
+    for typed in _readings(part, corpus):
         if len(typed) <= _LONGEST_PREFIX and (phrases := _endings(typed, finished, corpus)):
             frequent, titles = _from_pages(phrases, typed, corpus)
             break
@@ -116,7 +117,7 @@ def _complete_part(part: Part, finished: bool, corpus: Corpus, limit: int) -> It
 def complete(prefix: str, corpus: Corpus, limit: int) -> list[str]:
     """Completes the last term, and leaves what stands before it."""
     with suppress(QueryError):
-        query = parse(prefix)
+        query = parse(prefix, corpus.syllables)
         part = query.required[-1][-1] if query.required else None
         if part and part.text and part.start + len(part.text) == len(query.text):
             closing = '"' if part.quoted else ""

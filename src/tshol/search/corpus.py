@@ -47,6 +47,7 @@ class Corpus:
         self.reader = reader
         self.size = reader.generation.pages
         self._frequencies: dict[Words, int] = {}
+        self._fused: dict[str, list[str]] = {}
 
     def frequencies(self, phrases: Sequence[Words]) -> list[int]:
         """Pages that hold each phrase of one or two words; replaced pages may still count."""
@@ -69,10 +70,13 @@ class Corpus:
         counts = iter(self.frequencies([form for forms in endings for form in forms]))
         return [sum(next(counts) for _ in forms) for forms in endings]
 
-    @staticmethod
-    def _endings(phrase: Words) -> list[Words]:
-        stem = phrase[:-1]
-        return [phrase, *((*stem, form) for form in fused_forms(phrase[-1]))]
+    def _endings(self, phrase: Words) -> list[Words]:
+        *before, last = phrase
+        if (forms := self._fused.get(last)) is None:
+            forms = [form for form in fused_forms(last) if form in self.syllables]
+            if forms or last in self.syllables:
+                self._fused[last] = forms
+        return [phrase, *[(*before, form) for form in forms]]
 
     def exact_forms(self, phrase: Words, *, literal: bool = False) -> list[Words]:
         """The spellings of a phrase that count as exact and whose pairs all occur."""

@@ -15,7 +15,7 @@ LANGUAGES = ("bo", "dz", "other")
 _YEAR_OR_MONTH = re.compile(r"(\d{4})(?:[-/.](\d{1,2}))?")
 
 
-def _period(value: str) -> Days:
+def days_covered(value: str) -> Days:
     """The days that a year, a month or a date covers."""
     if match := _YEAR_OR_MONTH.fullmatch(value):
         year = int(match[1])
@@ -37,7 +37,7 @@ def _plan(name: str, value: str) -> Plan:
         if value.lower() not in LANGUAGES:
             raise ValueError(f"the languages are {', '.join(LANGUAGES)}")
         return Term("tags", tag("language", value.lower()))
-    period = _period(value)
+    period = days_covered(value)
     if name == "after":
         return Days(period.first, date.max.toordinal())
     return Days(1, period.first - 1) if name == "before" else period

@@ -1,42 +1,58 @@
 """Ranked partial matching, so that a whole question or a pasted sentence finds its page."""
 
-from itertools import pairwise
-
 from tshol.index.plan import Combined, Plan
 from tshol.index.terms import to_stream
-from tshol.search.corpus import Corpus, Words, any_of, phrase_plan
+from tshol.search.bag import Bag, Unit
+from tshol.search.corpus import Corpus, any_of, phrase_plan
+from tshol.search.rescoring import Rescorer
 from tshol.search.results import Why
 from tshol.search.snippets import Needle
 from tshol.search.tier import Step, Tier
-from tshol.search.tree import Leaf
-from tshol.text.particles import PARTICLES
+from tshol.text.particles import PARTICLES, is_light
+from tshol.text.tokens import is_ideograph, is_syllable
+
+_PAIRS_ASKED = 16
+_WORDS_ASKED = 12
+_TITLE_UNITS = 6
+_LEAST_RARITY = 0.2
+_RARE = 4.0
+_TITLE_WEIGHT = 0.5
+_WORD_WEIGHT = 0.7
 
 
-class Bag:
-    def __init__(self, weights: dict[Words, float], corpus: Corpus) -> None:
-        self._corpus = corpus
-        pages = corpus.frequencies(list(weights))
-        self._units = sorted(
-            ((weights[u] * corpus.rarity(n), u) for u, n in zip(weights, pages, strict=True) if n),
-            reverse=True,
-        )[:48]
+def _scored(unit: Unit, *, title: bool = False) -> Plan:
+    """Rarity counts for less than in BM25: a rare pair is often just a chance meeting of words."""
+    boost = unit.rarity**-0.5 if len(unit.words) == 2 else _WORD_WEIGHT * unit.rarity**-0.3
+    return phrase_plan(unit.words, boost * _TITLE_WEIGHT if title else boost, title=title)
 
-    @classmethod
-    def of_query(cls, chosen: list[Leaf], widened: list[Leaf], corpus: Corpus) -> "Bag":
-        weights: dict[Words, float] = {}
-        for leaf in chosen:
-            for unit in (*pairwise(leaf.words), *zip(leaf.words)):
-                if not PARTICLES.issuperset(unit):
-                    weights[unit] = 1.0
-        return cls(weights, corpus)
 
-    def tier(self, step: Step, earlier: list[Plan]) -> tuple[Tier, Plan] | None:
-        size = 2 if step is Step.PHRASES else 1
-        needed = [phrase_plan(u) for _, u in self._units if len(u) == size]
-        if not needed or step is Step.RELATED:
-            return None
-        rest = tuple(phrase_plan(u) for _, u in self._units if len(u) < size)
-        needles = [Needle(to_stream(u), n, w) for n, (w, u) in enumerate(self._units)]
-        return Tier(step, Combined((any_of(needed),), rest), needles, why=Why.PARTIAL), any_of(
-            needed
-        )
+def _stands_alone(unit: Unit, bag: Bag) -> bool:
+    """Whether a page that holds only this much of the query is worth listing early."""
+    if len(unit.words) == 2:
+        return PARTICLES.isdisjoint(unit.words) and not all(map(is_light, unit.words))
+    (word,) = unit.words
+    whole_word = unit.words in bag.phrases or not (is_syllable(word) or is_ideograph(word))
+    return not is_light(word) and (unit.rarity > _RARE or (whole_word and not word.isdigit()))
+
+
+def partial_tier(step: Step, bag: Bag, corpus: Corpus) -> tuple[Tier, Plan] | None:
+    """A tier, and the plan that says which pages are in it.
+
+    PHRASES takes pages that hold a telling part of the query, WORDS those that hold any word.
+    """
+    words = [unit for unit in bag.words[:_WORDS_ASKED] if unit.rarity > _LEAST_RARITY]
+    units = bag.pairs[:_PAIRS_ASKED] + (words or bag.words[:_WORDS_ASKED])
+    if step is Step.PHRASES:
+        needed = [unit for unit in units if _stands_alone(unit, bag)]
+    else:
+        single = bag.words[:_WORDS_ASKED]
+        needed = [unit for unit in single if not is_light(unit.words[0])] or single
+    if not needed:
+        return None
+    matching = any_of([_scored(unit) for unit in needed])
+    others = [_scored(unit) for unit in units if unit not in needed]
+    in_title = [_scored(unit, title=True) for unit in needed[:_TITLE_UNITS]]
+    shown = sorted({*needed, *(u for u in units if len(u.words) == 2)}, reverse=True)
+    needles = [Needle(to_stream(u.words), number, u.rarity) for number, u in enumerate(shown)]
+    plan = Combined((matching,), (*others, *in_title))
+    return Tier(step, plan, needles, why=Why.PARTIAL, rescore=Rescorer(bag, corpus)), matching

@@ -7,6 +7,7 @@ from tshol.search.latin import wylie_readings
 from tshol.search.results import Span
 from tshol.search.syntax import Part
 from tshol.search.tree import Branch, Leaf, Node, join, leaves
+from tshol.text.particles import LIGHT_WORDS
 from tshol.text.tokens import BREAK, is_syllable, spell, tokenize
 
 _Clause = tuple[Words, Span | None]
@@ -62,8 +63,12 @@ def _as_wylie(text: str, part: Part, corpus: Corpus) -> Node | None:
     return next(iter(possible or nodes), None)
 
 
-def _latin_readings(text: str, part: Part, corpus: Corpus) -> list[Node]:
-    wylie = _as_wylie(text, part, corpus)
+def _latin_readings(
+    text: str, part: Part, corpus: Corpus, beside_latin: bool = False
+) -> list[Node]:
+    # In "human rights in Tibet", "in" is English.
+    english = beside_latin and LIGHT_WORDS.issuperset(text.lower().split())
+    wylie = None if english else _as_wylie(text, part, corpus)
     # Short Wylie syllables are words all over the Latin-script web, so where the text is
     # Tibetan that the index holds, its Latin reading has to be a phrase as well.
     as_phrase = part.quoted or (wylie is not None and _may_occur(wylie))
@@ -84,7 +89,7 @@ def read(part: Part, corpus: Corpus) -> Node | None:
         runs = groupby(part.text.split(), lambda word: bool(wylie_readings(word, corpus.syllables)))
         texts = [" ".join(run) for _, run in runs]
         if len(texts) > 1:
-            each = (_latin_readings(text, part, corpus) for text in texts)
+            each = (_latin_readings(text, part, corpus, beside_latin=True) for text in texts)
             readings = [join([join(found, every=False) for found in each if found], every=True)]
     if not readings:
         return None

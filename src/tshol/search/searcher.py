@@ -15,6 +15,7 @@ from tshol.search.corpus import Corpus, any_of
 from tshol.search.deadline import Deadline
 from tshol.search.hits import build_hits, build_page
 from tshol.search.ranking import Ranking
+from tshol.search.related import narrowing_terms, similar_tier
 from tshol.search.results import Facets, MatchedPage, Mode, Results, Sort
 from tshol.search.steps import Steps
 from tshol.search.syntax import parse
@@ -89,19 +90,22 @@ class Searcher:
         _check("mode", mode, _MODES)
         _check("sort", sort, _SORTS)
         deadline = Deadline(self._seconds)
-        parsed = parse(query)
         corpus = self._corpus()
+        parsed = parse(query, corpus.syllables)
         steps = Steps(parsed, corpus)
         ranking = Ranking(corpus.reader, offset + limit + 1, sort, collapse, deadline)
         _rank(steps, ranking, mode, deadline)
         tiers = ranking.tiers
         spelling = advice.misspellings(parsed, steps, tiers)
+        exact_total = tiers[0].total if tiers and tiers[0].step is Step.EXACT else 0
+        # Whoever asks for exact matches and gets them needs no second guess.
+        doubtful = mode != "exact" or spelling or not exact_total
         results = Results(
             total=ranking.total,
-            exact_total=tiers[0].total if tiers and tiers[0].step is Step.EXACT else 0,
+            exact_total=exact_total,
             searched_as=advice.readings(steps, tiers),
             misspelled=[misspelling.syllable for misspelling in spelling],
-            suggestions=advice.suggestions(parsed, steps, tiers),
+            suggestions=advice.suggestions(parsed, steps, tiers) if doubtful else [],
             hits=build_hits(ranking, ranking.hits[offset : offset + limit], corpus.reader),
             has_more=len(ranking.hits) > offset + limit,
             spelling=spelling,
@@ -113,8 +117,6 @@ class Searcher:
 
     @staticmethod
     def _add_ways_to_narrow(results: Results, steps: Steps, ranking: Ranking) -> None:
-        from tshol.search.related import narrowing_terms
-
         if not ranking.tiers:
             results.facets = Facets({}, {}, {})
             return
@@ -128,8 +130,8 @@ class Searcher:
     def matching_pages(self, query: str, mode: Mode = "exact") -> Iterator[MatchedPage]:
         """Every hit in ranked order, near-duplicates too. No deadline applies."""
         _check("mode", mode, _MODES)
-        parsed = parse(query)
         corpus, deadline = self._corpus(), Deadline(float("inf"))
+        parsed = parse(query, corpus.syllables)
         ranking = Ranking(corpus.reader, corpus.size + 1, "relevance", False, deadline)
         _rank(Steps(parsed, corpus), ranking, mode, deadline)
         batches = (
@@ -157,7 +159,7 @@ class Searcher:
         deadline = Deadline(self._seconds)
         # A link with a faulty query still opens the page.
         with suppress(QueryError):
-            for tier in Steps(parse(query), corpus).tiers(lambda step: True):
+            for tier in Steps(parse(query, corpus.syllables), corpus).tiers(lambda step: True):
                 deadline.check()
                 if corpus.reader.count(Combined(must=(_key_plan(key), tier.plan))):
                     return build_page(found[0], tier.needles, tier.step)
@@ -165,8 +167,6 @@ class Searcher:
 
     def similar(self, key: str, limit: int = 10) -> Results:
         """Pages on the same subject as one page, its own reposts left out."""
-        from tshol.search.related import similar_tier
-
         _check("limit", limit, range(MOST_HITS + 1))
         corpus = self._corpus()
         ranking = Ranking(corpus.reader, limit, "relevance", True, Deadline(self._seconds))

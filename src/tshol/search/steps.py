@@ -5,10 +5,12 @@ from itertools import pairwise
 
 from tshol.errors import QueryError
 from tshol.index.plan import EVERYTHING, Combined, Constant, Plan
-from tshol.search import partial
+from tshol.search.bag import fill_bag
 from tshol.search.corpus import Corpus, any_of, phrase_plan
 from tshol.search.filters import filter_plans
+from tshol.search.partial import partial_tier
 from tshol.search.readings import chosen_leaves, read
+from tshol.search.related import broadening_tier
 from tshol.search.snippets import Needle
 from tshol.search.syntax import ParsedQuery, Part
 from tshol.search.tier import IN_TITLE_SCORE, Step, Tier
@@ -46,7 +48,8 @@ class Steps:
         if len(self.chosen) + len(query.excluded) + len(query.filters) > MOST_TERMS:
             raise QueryError(f"The query has more than {MOST_TERMS} terms. Use fewer, or quotes.")
         self._terms = terms
-        self._widener = Widener(corpus)
+        self._whole_matches: list[Tier] = []
+        self.widener = Widener(corpus)
 
     @property
     def foreign(self) -> bool:
@@ -56,7 +59,7 @@ class Steps:
     def _read(self, parts: list[Part]) -> list[Node]:
         return [node for part in parts if (node := read(part, self.corpus))]
 
-    def restrict(self, plan: Plan, earlier: list[Plan], bonuses: tuple[Plan, ...] = ()) -> Plan:
+    def _restrict(self, plan: Plan, earlier: list[Plan], bonuses: tuple[Plan, ...] = ()) -> Plan:
         """A plan under the query's filters, without the pages that earlier steps match."""
         return Combined((plan, *self._required), bonuses, (*self._refused, *earlier))
 
@@ -81,14 +84,15 @@ class Steps:
         bonuses: list[Plan] = [Constant(in_title, IN_TITLE_SCORE)]
         if step is Step.EXACT:
             bonuses += self._side_by_side()
-        restricted = self.restrict(plan, earlier, tuple(bonuses))
+        restricted = self._restrict(plan, earlier, tuple(bonuses))
         earlier[:] = [plan]  # A widened tree matches all that the trees before it did.
-        return Tier(step, restricted, needles_of(tree), tree, new)
+        self._whole_matches.append(Tier(step, restricted, needles_of(tree), tree, new))
+        return self._whole_matches[-1]
 
     def tiers(self, wanted: Callable[[Step], bool]) -> Iterator[Tier]:
         """`wanted` is asked before each step, so a step not taken costs nothing."""
         if not self._terms:
-            yield Tier(Step.EXACT, self.restrict(Constant(EVERYTHING), []), [])
+            yield Tier(Step.EXACT, self._restrict(Constant(EVERYTHING), []), [])
             return
         tree = self.tree
         earlier: list[Plan] = []
@@ -97,7 +101,7 @@ class Steps:
         for step in (Step.CLOSEST, Step.VARIANT, Step.MISTAKEN):
             if not wanted(step):
                 return
-            tree, new = self._widener.widen(tree, step)
+            tree, new = self.widener.widen(tree, step)
             if new and (tier := self._tier(step, tree, earlier, new)):
                 yield tier
         if wanted(Step.PHRASES):
@@ -115,13 +119,18 @@ class Steps:
             if (plan := scored_plan(demanded, self.corpus)) is None:
                 return
             self._required.append(Constant(plan))
-        bag = partial.Bag.of_query(self.chosen, list(leaves(tree)), self.corpus)
-        for step in (Step.PHRASES, Step.WORDS, Step.RELATED):
-            if not wanted(step):
-                return
-            if found := bag.tier(step, earlier):
+        bag = fill_bag(self.chosen, [leaf for leaf in leaves(tree) if leaf.why], self.corpus)
+        for step in (Step.PHRASES, Step.WORDS):
+            if wanted(step) and (found := partial_tier(step, bag, self.corpus)):
                 tier, matching = found
-                tier.plan = self.restrict(tier.plan, earlier)
-                tier.needles = [*needles_of(demanded), *tier.needles]
+                yield self._confined(tier, demanded, earlier)
                 earlier.append(matching)
-                yield tier
+        # Terms can be learnt only from pages that hold the whole query.
+        closest = next((tier for tier in self._whole_matches if tier.total), None)
+        if closest and wanted(Step.RELATED) and (related := broadening_tier(closest, self.corpus)):
+            yield self._confined(related, demanded, earlier)
+
+    def _confined(self, tier: Tier, demanded: Node, earlier: list[Plan]) -> Tier:
+        tier.plan = self._restrict(tier.plan, earlier)
+        tier.needles = [*needles_of(demanded), *tier.needles]
+        return tier

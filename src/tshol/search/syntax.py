@@ -1,6 +1,7 @@
 """A query as typed, cut into terms, operators and filters."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from tshol.errors import QueryError
@@ -64,12 +65,13 @@ def _clean(typed: str) -> str:
     return text
 
 
-def _continues(run: Part, word: str, governed: bool) -> bool:
+def _continues(run: Part, word: str, governed: bool, known: Container[str]) -> bool:
     """An operator governs one word, or as many as read together as Wylie."""
-    return not governed or bool(wylie_readings(run.text) and wylie_readings(word))
+    return not governed or bool(wylie_readings(run.text, known) and wylie_readings(word, known))
 
 
-def parse(typed: str) -> ParsedQuery:
+def parse(typed: str, known: Container[str] = ()) -> ParsedQuery:
+    """`known` holds the index's syllables, which decide whether a loan word is Wylie."""
     query = ParsedQuery(text := _clean(typed))
     run: Part | None = None
     governed = alternative = False
@@ -91,7 +93,13 @@ def parse(typed: str) -> ParsedQuery:
             run, alternative = None, bool(query.required)
             continue
         latin = bool(_LATIN.fullmatch(value))
-        if run and latin and not quoted and not operated and _continues(run, value, governed):
+        if (
+            run
+            and latin
+            and not quoted
+            and not operated
+            and _continues(run, value, governed, known)
+        ):
             run.text = text[run.start : piece.end()]
             continue
         start = piece.start("quoted" if quoted else "bare")

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from math import exp
 
-from tshol.search import near
-from tshol.search.corpus import Corpus
+from tshol.search.corpus import Corpus, Words
 from tshol.search.latin import loose_readings
 from tshol.search.lattice import Rewrite
+from tshol.search.near import Near
 from tshol.search.tier import Step
 from tshol.search.tree import Branch, Leaf, Node, leaves
 from tshol.search.vocabulary import equivalents
@@ -21,6 +21,13 @@ _COST_SCALE = 4.0
 class Widener:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
+        self._near: dict[Words, Near] = {}
+
+    def near(self, phrase: Words) -> Near:
+        """One for each phrase, so that the steps and the suggestions share their work."""
+        if phrase not in self._near:
+            self._near[phrase] = Near(phrase, self._corpus)
+        return self._near[phrase]
 
     def widen(self, tree: Node, step: Step) -> tuple[Node, list[Leaf]]:
         """The wider tree, and the leaves that are new in it."""
@@ -44,10 +51,10 @@ class Widener:
         return Branch([node, *new], every=False) if new else node
 
     def _of_phrase(self, leaf: Leaf, step: Step) -> list[Rewrite]:
+        near = self.near(leaf.words)
         if step is Step.CLOSEST:
-            return [*near.fused(leaf.words, self._corpus), *equivalents(leaf.words, self._corpus)]
-        rewriter = near.variant if step is Step.VARIANT else near.mistaken
-        return rewriter(leaf.words, self._corpus)
+            return [*near.fused(), *equivalents(leaf.words, self._corpus)]
+        return near.variant() if step is Step.VARIANT else near.mistaken()
 
     def _of_latin(self, text: str, step: Step) -> list[Rewrite]:
         if step is Step.CLOSEST:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tshol.settings.crawl import CrawlSettings
-from tshol.settings.opensearch import OpenSearchSettings
+from tshol.settings.opensearch import OpenSearchSettings, from_environment
 from tshol.settings.search import SearchSettings
 from tshol.settings.server import ServerSettings
 
@@ -47,6 +47,6 @@ def load_settings(
         from tshol.settings.file import read_sections
 
         values = read_sections(root / SETTINGS_FILE, SECTIONS)
-    if cluster := opensearch or os.environ.get("TSHOL_OPENSEARCH"):
-        values.setdefault("opensearch", {})["url"] = cluster
+    flagged = {"url": opensearch} if opensearch else {}
+    values["opensearch"] = values.get("opensearch", {}) | from_environment() | flagged
     return Settings(root, **{name: kind(**values.get(name, {})) for name, kind in SECTIONS.items()})

@@ -1,0 +1,88 @@
+"""The words and pairs of a query that tell pages apart, for matching some of them."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from tshol.search.corpus import Corpus, Words
+from tshol.search.latin import loose_terms
+from tshol.search.results import Why
+from tshol.search.tree import Leaf
+from tshol.search.vocabulary import segments
+from tshol.text.particles import (
+    PARTICLES,
+    QUESTION_PHRASES,
+    QUESTION_WORDS,
+    is_light,
+    without_fused,
+)
+from tshol.text.tokens import BREAK, is_ideograph, is_syllable
+
+_MOST_WORDS = 40
+_MOST_PAIRS = 40
+_SHORT_QUERY = 6
+_NAMES_ADDED = 2
+_CORRECTIONS = (Why.TYPO, Why.SOUND, Why.SPELLING, Why.ABBREVIATION)
+_READINGS = (Why.PHONETIC, Why.TRANSLITERATION)
+
+
+class Unit(NamedTuple):
+    rarity: float
+    words: Words
+    pages: int
+
+
+class Bag(NamedTuple):
+    phrases: list[Words]
+    words: list[Unit]
+    """Rarest first, like `pairs`."""
+    pairs: list[Unit]
+
+
+def _without_questions(phrase: Words) -> Iterator[Words]:
+    """The stretches between question words, which an answer does not repeat."""
+    asking = {at for at, word in enumerate(phrase) if word in QUESTION_WORDS or word == BREAK}
+    for at, pair in enumerate(pairwise(phrase)):
+        if pair in QUESTION_PHRASES:
+            asking.update((at, at + 1))
+    for before, after in pairwise([-1, *sorted(asking), len(phrase)]):
+        if after > before + 1:
+            yield phrase[before + 1 : after]
+
+
+def _in_tibetan(typed: list[Words], corpus: Corpus) -> Iterator[Words]:
+    """Other names for the query's terms, and readings of its Latin words one by one."""
+    whole = tuple(word for phrase in typed for word in phrase)
+    if len(whole) > _SHORT_QUERY and all(is_syllable(w) or w.isdigit() for w in whole):
+        return
+    unnamed = dict(enumerate(whole))
+    for start, end, names in segments(whole[: _MOST_WORDS * 2], corpus):
+        yield from sorted(names, key=lambda name: not is_syllable(name[0]))[:_NAMES_ADDED]
+        for at in range(start, end if names else start):
+            del unnamed[at]
+    latin = [w for w in unnamed.values() if w.isalpha() and not (is_syllable(w) or is_ideograph(w))]
+    for _, readings in loose_terms(" ".join(w for w in latin if not is_light(w)), corpus):
+        # Nearly any short English word sounds like some one syllable.
+        yield from (reading.words for reading in readings[:1] if len(reading.words) > 1)
+
+
+def _units(candidates: list[Words], corpus: Corpus, limit: int) -> list[Unit]:
+    wanted = [words for words in dict.fromkeys(candidates) if not PARTICLES.issuperset(words)]
+    found = zip(wanted, corpus.frequencies(wanted), strict=True)
+    return sorted((Unit(corpus.rarity(n), words, n) for words, n in found if n), reverse=True)[
+        :limit
+    ]
+
+
+def fill_bag(chosen: Sequence[Leaf], rewrites: Sequence[Leaf], corpus: Corpus) -> Bag:
+    typed = [leaf.words for leaf in chosen]
+    phrases = [part for phrase in typed for part in _without_questions(phrase)] or typed
+    phrases += _in_tibetan(phrases, corpus)
+    for reasons in (_READINGS, _CORRECTIONS):
+        phrases += [leaf.words for leaf in rewrites if leaf.why in reasons][:1]
+    words = [(word,) for phrase in phrases for word in phrase]
+    pairs: list[Words] = [pair for phrase in phrases for pair in pairwise(phrase)]
+    # The engine is asked for a name without the particle that the query fused to it, too.
+    pairs += [(first, without_fused(second)) for first, second in pairs]
+    words += [(without_fused(word),) for (word,) in words]
+    return Bag(phrases, _units(words, corpus, _MOST_WORDS), _units(pairs, corpus, _MOST_PAIRS))
