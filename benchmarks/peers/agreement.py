@@ -1,0 +1,55 @@
+"""Whether the two engines find the same pages and rank them as well, on the news."""
+
+from math import log2
+from statistics import fmean
+
+from benchmarks import corpus
+from benchmarks.peers import ours
+from benchmarks.peers.bench import Bench
+from benchmarks.peers.report import note
+from tshol.index.engines import embedded_engine, open_engine
+from tshol.search.searcher import Searcher
+from tshol.settings import load_settings
+
+_SHARDS = 3
+_PHRASES = 300
+_DEADLINE_SECONDS = 60
+_MOST_DIFFERENCE = 0.01
+
+
+def _ndcg(searcher: Searcher, query: str, relevant: list[str]) -> float:
+    hits = searcher.search(query, collapse=False).hits
+    gain = sum(1 / log2(rank + 2) for rank, hit in enumerate(hits) if hit.url in relevant)
+    return gain / sum(1 / log2(rank + 2) for rank in range(min(len(relevant), 10)))
+
+
+def compare(bench: Bench) -> None:
+    news = [page | {"title": ""} for page in corpus.read_lines(bench.asked.data_dir, "news")]
+    path, data, url = bench.scratch / "news.jsonl", bench.scratch / "news", bench.peer.node.url
+    corpus.write_lines(path, news)
+    ours.command("import", path, "--data", data)
+    (data / "tshol.toml").write_text(f"[opensearch]\nshards = {_SHARDS}\n")
+    ours.command("index", "--data", data, "--opensearch", url)
+    settings = load_settings(data, opensearch=url)
+    engines = embedded_engine(settings), open_engine(settings)
+    searchers = [Searcher(engine, _DEADLINE_SECONDS) for engine in engines]
+    print(f"\nThe embedded engine and a cluster of {_SHARDS} shards")
+
+    rng = bench.rng("agreement")
+    differing = [
+        phrase
+        for phrase in corpus.sample_phrases(news, rng, _PHRASES)
+        if len({frozenset(page.url for page in s.matching_pages(phrase)) for s in searchers}) > 1
+    ]
+    note(f"exact hits differ for {len(differing)} of {_PHRASES} phrases {' '.join(differing)}")
+
+    headlines = corpus.read_lines(bench.asked.data_dir, "news-headlines")
+    headlines = rng.sample(headlines, min(len(headlines), bench.asked.queries))
+    embedded, cluster = (
+        fmean(_ndcg(searcher, line["query"], line["relevant"]) for line in headlines)
+        for searcher in searchers
+    )
+    verdict = "MISSED" if differing or abs(embedded - cluster) > _MOST_DIFFERENCE else "met"
+    note(f"nDCG@10 on {len(headlines):,} headlines: {embedded:.4f} and {cluster:.4f}")
+    note(f"target: no differing hits, and nDCG within {_MOST_DIFFERENCE}: {verdict}")
+    bench.peer.ask("DELETE", f"/{engines[1].describe()['prefix']}-*")
