@@ -12,6 +12,7 @@ from tshol.web.addresses import is_web_link
 _TIBETAN = re.compile("[\u0f00-\u0fff]")
 _CHINESE = re.compile("[\u3400-\u9fff]")
 _LINE_ENDS = re.compile("[\n\r\u2029]+")
+_SPACED_SHAD = re.compile("(?<![ \t])[ \t]++[\u0f0d-\u0f11\u0f14]")
 # What XML forbids, and the overrides that could make text read backwards.
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -35,6 +36,11 @@ def short_address(url: str) -> str:
     return shown if len(shown) <= LONGEST_ADDRESS else shown[:LONGEST_ADDRESS] + "…"
 
 
+def _set(text: str) -> str:
+    """Escaped, with each shad tied to the space before it, where Chromium would break the line."""
+    return _SPACED_SHAD.sub(r'<span class="tied">\g<0></span>', str(escape(text)))
+
+
 def _runs(text: str, highlights: Sequence[Span]) -> Iterator[tuple[str, bool]]:
     """The text in order, cut where highlights begin and end."""
     position = 0
@@ -46,10 +52,10 @@ def _runs(text: str, highlights: Sequence[Span]) -> Iterator[tuple[str, bool]]:
     yield text[position:], False
 
 
-def marked(text: str, highlights: Sequence[Span], spell: Callable[[str], str] = str) -> Markup:
+def marked(text: str, highlights: Sequence[Span] = (), spell: Callable[[str], str] = str) -> Markup:
     return Markup(
         "".join(
-            f"<mark>{escape(spell(run))}</mark>" if lit else escape(spell(run))
+            f"<mark>{_set(spell(run))}</mark>" if lit else _set(spell(run))
             for run, lit in _runs(text, highlights)
         )
     )
@@ -65,7 +71,7 @@ def paragraphs(
     pieces = []
     number, last = first, first + len(highlights) - 1
     for run, lit in _runs(text, highlights):
-        escaped = str(escape(spell(run)))
+        escaped = _set(spell(run))
         if lit:
             target = escape(after_last) if number == last else f"#m{number + 1}"
             pieces.append(f'<a id="m{number}" href="{target}"><mark>{escaped}</mark></a>')

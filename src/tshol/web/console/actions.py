@@ -12,19 +12,26 @@ from tshol.web.console import jobs
 from tshol.web.console.forms import Form
 
 SKIPPED_ROWS_SHOWN = 5
-# A comma or a semicolon may be part of an address, unless a space or another address follows.
-_BETWEEN_ADDRESSES = re.compile(
-    r"[,;]?\s|[，；、]|[,;](?=https?://|$|(?:[\w-]{1,63}\.){1,5}[a-z]{2})"
-)
+_BETWEEN_ADDRESSES = re.compile(r"[\s，；、]|[,;](?=https?://)")
+
+
+def split_addresses(pasted: str) -> list[str]:
+    """Inside a path, a comma or a semicolon is part of the address."""
+    found = []
+    for piece in _BETWEEN_ADDRESSES.split(pasted):
+        has_path = "/" in piece.replace("://", "", 1).rstrip("/,;")
+        found += [piece.strip(",;")] if has_path else re.split("[,;]", piece)
+    return list(filter(None, found))
 
 
 def _add_sites(collection: Collection, form: Form) -> str:
-    addresses = list(filter(None, _BETWEEN_ADDRESSES.split(form["addresses"])))
+    addresses = split_addresses(form["addresses"])
     if not addresses:
         raise TsholError("Give at least one address.")
     added = sites.add_sites(collection.store, [(address, None) for address in addresses])
     new = sum(is_new for _, is_new in added)
-    return f"Sites added: {new}." + (f" Known already: {len(added) - new}." * (new < len(added)))
+    known = len(added) - new
+    return f"Sites added: {new}." + (f" Known already: {known}." if known else "")
 
 
 def _pause(collection: Collection, form: Form) -> str:

@@ -1,0 +1,106 @@
+import http.client
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+from tests.support.collections import build_collection
+from tests.support.opensearch import cluster_settings, on_cluster
+from tests.support.web import PAGES, parse, served, texts
+from tshol.errors import TsholError
+from tshol.index.cluster.prefix import recorded_prefix
+from tshol.settings import load_settings
+
+
+@pytest.fixture
+def silent_port():
+    """A port of our own that refuses connections."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held
+
+
+def status_of(client, path):
+    """On a connection of its own."""
+    connection = http.client.HTTPConnection(urlsplit(client.url).netloc, timeout=120)
+    try:
+        connection.request("GET", path)
+        return connection.getresponse().status
+    finally:
+        connection.close()
+
+
+def test_a_second_server_does_not_share_the_port(site, tmp_path):
+    with pytest.raises(TsholError, match="in use"), served(tmp_path, port=urlsplit(site.url).port):
+        pass
+
+
+def test_unusable_settings_stop_the_server_at_once(tmp_path):
+    with pytest.raises(TsholError, match="public URL"), served(tmp_path, public_url="/search"):
+        pass
+    with pytest.raises(TsholError), served(load_settings(tmp_path, opensearch="ftp://")):
+        pass
+
+
+def test_many_readers_see_no_failure_while_generations_change(tmp_path):
+    build_collection(tmp_path, PAGES)
+    with served(tmp_path, workers=2, queue_seconds=10) as client, ThreadPoolExecutor(64) as pool:
+        statuses = pool.map(status_of, [client] * 600, ["/api/search?q=lha+sa&mode=exact"] * 600)
+        for number in range(4):
+            build_collection(tmp_path, [{"text": f"ལྷ་ས། {number}"}])
+        assert set(statuses) == {200}
+
+
+def test_metrics_add_up_over_workers_and_hold_no_query(tmp_path):
+    build_collection(tmp_path, PAGES)
+    with served(tmp_path, workers=2) as client:
+        for path in ["/api/search?q=confidential"] * 12 + [
+            "/confidential",
+            "/snapshot/confidential",
+        ]:
+            status_of(client, path)
+        exposition = client.get("/metrics").data.decode()
+    assert "confidential" not in exposition
+    values = {
+        (sample.name, *sorted(sample.labels.values())): sample.value
+        for family in text_string_to_metric_families(exposition)
+        for sample in family.samples
+    }
+    assert values["tshol_request_duration_seconds_count", "/api/search", "200"] == 12
+    assert values["tshol_pages",] == len(PAGES)
+
+
+def test_a_query_past_its_deadline_gets_a_clear_answer(tmp_path):
+    build_collection(tmp_path, PAGES)
+    settings = load_settings(tmp_path)
+    with served(replace(settings, search=replace(settings.search, deadline=0))) as client:
+        response = client.get("/api/search", q="ལྷ་ས")
+    assert response.status == 503
+    assert "took too long" in response.json()["error"]
+
+
+def test_a_cluster_that_is_down_gets_a_page_that_names_no_host(tmp_path, silent_port, capfd):
+    port = silent_port.getsockname()[1]
+    with served(cluster_settings(tmp_path, f"http://127.0.0.1:{port}", prefix="down")) as client:
+        response = client.get("/search", q="confidential")
+        assert (response.status, client.get("/healthz").status) == (503, 503)
+        assert texts(parse(response), "h1") == ["Search is not available"]
+        assert str(port) not in response.data.decode()
+        assert b"tshol_index_up 0" in client.get("/metrics").data
+    logged = capfd.readouterr().err
+    assert str(port) in logged
+    assert "confidential" not in logged
+
+
+def test_a_server_with_no_data_directory_answers_from_the_cluster(tmp_path):
+    with on_cluster(tmp_path / "writer") as url:
+        build_collection(tmp_path / "writer", PAGES, opensearch=url)
+        prefix = recorded_prefix(tmp_path / "writer")
+        with served(cluster_settings(tmp_path / "none", url, prefix=prefix)) as client:
+            assert len(client.page("/search", q="ལྷ་ས").css(".hit")) == 10
+            assert client.get(client.hit("ལྷ་ས")["snapshot"]).status == 200
+            assert client.get("/console").status == 404
+    assert not (tmp_path / "none").exists()
