@@ -80,6 +80,7 @@ def test_warcio_reads_our_warc(tmp_path):
         ({"sites": ["A.example"]}, "12"),
         ({"sites": ["https://b.example/", "nota.example"]}, "34"),
         ({"after": "2020-01-01"}, "23"),
+        ({"after": "2020", "before": "2021-01"}, "2"),
         ({"before": "1 January 2020"}, "1"),
         ({"languages": ["dz", "Other"]}, "24"),
         ({"duplicates": False}, "124"),

@@ -16,7 +16,9 @@ from tshol.index.publishing import Progress
 from tshol.store.database import Store, timestamp
 from tshol.store.pages import PackedPage, save
 
-TRANSACTION_SECONDS = 0.2
+# Each commit rewrites most pages of the hash indexes, so shorter ones slow a large import down.
+TRANSACTION_SECONDS = 1.0
+_CACHE_KILOBYTES = 128_000
 MAX_LISTED_PROBLEMS = 10_000
 
 
@@ -86,6 +88,8 @@ def _items(
 
 def store_staged(stage: Stage, store: Store, report: ImportReport, progress: Progress) -> None:
     """Other writers get a turn between transactions. If cut off, the same import finishes it."""
+    (usual_cache,) = store.db.execute("PRAGMA cache_size").fetchone()
+    store.db.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
     pages = iter(stage)
     done = 0
     while done < len(stage):
@@ -98,6 +102,7 @@ def store_staged(stage: Stage, store: Store, report: ImportReport, progress: Pro
                 if time.monotonic() > deadline:
                     break
         progress(done, len(stage))
+    store.db.execute(f"PRAGMA cache_size = {usual_cache}")
 
 
 def _is_outdated(store: Store, page: PackedPage) -> bool:

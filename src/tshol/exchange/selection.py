@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import date
 from typing import Self
 
 from tshol.errors import TsholError
 from tshol.index.tags import site_filter, site_tags
-from tshol.search.filters import LANGUAGES
+from tshol.search.filters import LANGUAGES, days_covered
 from tshol.settings import Settings
 from tshol.store.pages import StoredPage
-from tshol.text.dates import parse_date
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,8 @@ class Selection:
         """From values as an operator types them. Only a query needs the index."""
         return cls(
             frozenset(map(_site_tag, sites)),
-            None if after is None else _day(after),
-            None if before is None else _day(before),
+            None if after is None else _first_day(after),
+            None if before is None else _first_day(before),
             frozenset(map(_language, languages)),
             None if query is None else _urls_matching(settings, query),
             duplicates,
@@ -71,9 +71,9 @@ def _site_tag(typed: str) -> str:
         raise TsholError(f"Cannot filter by the site {typed!r}: {error}.") from None
 
 
-def _day(typed: str) -> str:
+def _first_day(typed: str) -> str:
     try:
-        return parse_date(typed).isoformat()
+        return date.fromordinal(days_covered(typed.strip()).first).isoformat()
     except ValueError as error:
         raise TsholError(f"Cannot filter by date: {error}.") from None
 
