@@ -25,8 +25,7 @@ from tshol.store.pages import count_searchable
 
 MANIFEST = "tshol-backup.json"
 _WORK_FOLDER = ".backup-work"
-SESSIONS_FOLDER = "console/sessions"
-_LEFT_OUT = (INDEX_FOLDER, "locks", SESSIONS_FOLDER, "console/guesses", "console/guesses.lock")
+_LEFT_OUT = (INDEX_FOLDER, "locks")
 
 
 @dataclass(frozen=True)

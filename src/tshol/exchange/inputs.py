@@ -11,7 +11,7 @@ from urllib.parse import quote
 from tshol.errors import TsholError
 from tshol.exchange.decompressing import STDIN, open_decompressed
 from tshol.exchange.documents import Document
-from tshol.exchange.items import Item, Problem
+from tshol.exchange.items import Context, Item, Prepared, Problem
 from tshol.exchange.jsonl import read_jsonl
 from tshol.exchange.outputs import compression_of
 from tshol.extract.document import MOST_MARKUP_BYTES, MOST_PDF_BYTES
@@ -73,10 +73,36 @@ def _files_in(folder: Path, data_directory: Path) -> Iterator[Path]:
                 yield path
 
 
+@dataclass(frozen=True, slots=True)
+class _SingleDocument:
+    """Opened by whichever process prepares it, which spares sending its bytes there."""
+
+    found: Input
+    base_url: str | None
+
+    @property
+    def size(self) -> int:
+        return self.found.size
+
+    def prepare(self, context: Context) -> list[Prepared]:
+        items = _read_file(self.found, self.base_url, lambda position: None)
+        return [prepared for item in items for prepared in item.prepare(context)]
+
+
 def read_input(
     found: Input, base_url: str | None, reached: Callable[[int], None]
 ) -> Iterator[Item]:
     """The items of one file. `reached` is told how far into the file the reading has come."""
+    if found.folder and _KINDS_BY_SUFFIX.get(found.path.suffix.lower()) in (_HTML, _TEXT, _PDF):
+        reached(found.size)
+        yield _SingleDocument(found, base_url)
+    else:
+        yield from _read_file(found, base_url, reached)
+
+
+def _read_file(
+    found: Input, base_url: str | None, reached: Callable[[int], None]
+) -> Iterator[Item]:
     name = "standard input" if found.path == STDIN else _shown(found.path)
     try:
         with open_decompressed(found.path) as (stream, head, raw):

@@ -12,7 +12,6 @@ from typing import IO
 from tshol.errors import TsholError
 from tshol.exchange.backup import (
     MANIFEST,
-    SESSIONS_FOLDER,
     Manifest,
     origin_of,
     size_and_hash,
@@ -24,6 +23,7 @@ from tshol.store import locks
 from tshol.store.database import STORE_FILE, Store
 from tshol.store.migrations import SCHEMA_VERSION
 
+_CONSOLE_SESSIONS = "console/.sessions"
 _MAX_MANIFEST_BYTES = 16 * 2**20
 
 
@@ -154,7 +154,7 @@ def _install(work: Path, directory: Path, names: list[str]) -> None:
         for leftover in ("-wal", "-shm"):
             (directory / f"{STORE_FILE}{leftover}").unlink(missing_ok=True)
         # The password may change, and sessions must not outlive it.
-        shutil.rmtree(directory / SESSIONS_FOLDER, ignore_errors=True)
+        shutil.rmtree(directory / _CONSOLE_SESSIONS, ignore_errors=True)
         for name in names:
             (directory / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.move(work / name, directory / name)
