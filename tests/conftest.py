@@ -1,6 +1,11 @@
 import os
+from contextlib import ExitStack
 
 import pytest
+
+from tests.support.collections import build_collection
+from tests.support.opensearch import on_cluster
+from tshol.settings import load_settings
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -18,3 +23,29 @@ def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if os.environ.get("TSHOL_TEST_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(scope="module", params=["embedded", "opensearch"])
+def new_collection(request, tmp_path_factory):
+    """Makes the settings of an empty collection. A test that uses it runs on both engines."""
+    with ExitStack() as cleanup:
+
+        def make():
+            directory = tmp_path_factory.mktemp("collection")
+            clustered = request.param == "opensearch"
+            url = cleanup.enter_context(on_cluster(directory)) if clustered else None
+            return load_settings(directory, opensearch=url)
+
+        yield make
+
+
+@pytest.fixture(scope="module")
+def collect(new_collection):
+    """Publishes pages, given as texts or as dicts, and returns a Searcher."""
+
+    def publish(*pages):
+        settings = new_collection()
+        documents = [{"text": page} if isinstance(page, str) else page for page in pages]
+        return build_collection(settings.directory, documents, settings.opensearch.url)
+
+    return publish

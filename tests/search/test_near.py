@@ -1,58 +1,28 @@
-import json
 import random
 from itertools import pairwise
-from pathlib import Path
 
 import pytest
 
-from tests.support.collections import build_collection
+from tests.support.collections import build_collection, search_cases
 from tshol.index.engines import open_engine
 from tshol.search.corpus import Corpus
 from tshol.search.near import Near
 from tshol.settings import load_settings
 from tshol.text.tokens import words
 
-
-def read_cases(name):
-    lines = (Path(__file__).parents[1] / "cases" / name).read_text("utf-8").splitlines()
-    return [json.loads(line) for line in lines]
-
-
-# Model-written and model-labelled, like the other cases.
-CASES = read_cases("near.jsonl")
-TEXTS = [case["document"] for case in CASES + read_cases("search.jsonl")]
+TEXTS = [case["document"] for case in search_cases()]
 
 
 @pytest.fixture(scope="module")
-def directory(tmp_path_factory):
-    return tmp_path_factory.mktemp("near")
-
-
-@pytest.fixture(scope="module")
-def searcher(directory):
-    return build_collection(directory, [{"text": text} for text in TEXTS])
-
-
-@pytest.fixture(scope="module")
-def corpus(searcher, directory):
+def corpus(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("near")
+    build_collection(directory, [{"text": text} for text in TEXTS])
     return Corpus(open_engine(load_settings(directory)).reader())
 
 
 def rewrites(text, corpus):
     near = Near(words(text), corpus)
     return near.fused() + near.variant() + near.mistaken()
-
-
-@pytest.mark.parametrize("number", range(len(CASES)))
-def test_page_is_among_the_first_near_hits_and_says_why(searcher, number):
-    case = CASES[number]
-    hits = searcher.search(case["query"], limit=100, collapse=False).hits
-    near = [hit for hit in hits if hit.match == "near"][:10]
-    found = [hit for hit in near if hit.url.endswith(f"/{number}")]
-    assert found, case
-    assert found[0].highlights
-    # The starter vocabulary knows some of these words, and is asked first.
-    assert found[0].why.replace("sound", "typo") in (case["kind"], "vocabulary"), case
 
 
 @pytest.mark.parametrize(("query", "other"), [("ཆོས", "ཆོ"), ("ཆོ", "ཆོས"), ("ལེགས", "ལེག"), ("ལས", "ལ")])

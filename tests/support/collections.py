@@ -1,8 +1,10 @@
 """Small real collections, and the real command."""
 
+import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 from tshol.collection import Collection
 from tshol.search.searcher import Searcher
@@ -42,3 +44,23 @@ def run_tshol(*arguments, env=None, **options):
         env={**os.environ, **(env or {})},
         **{"capture_output": True, "text": True, "timeout": 300, **options},
     )
+
+
+def search_cases():
+    """Model-written and model-labelled. Those of near.jsonl all expect a near hit."""
+    folder = Path(__file__).parents[1] / "cases"
+    return [
+        json.loads(line)
+        for name in ("search.jsonl", "near.jsonl")
+        for line in (folder / name).read_text("utf-8").splitlines()
+    ]
+
+
+def numbers(results, match=None):
+    """Which of the pages given to `store_pages` the hits are, in order."""
+    hits = [hit for hit in results.hits if match in (None, hit.match)]
+    return [int(hit.url.rpartition("/")[2]) for hit in hits]
+
+
+def marked(text, highlights):
+    return [text[start:end] for start, end in highlights]

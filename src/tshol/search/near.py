@@ -155,15 +155,3 @@ class Near:
             by_hand = [o for o in options if o.why != Why.SOUND and o.cost <= _LIKELY_SLIP]
             if likely := by_ear[:_LIKELY_SLIPS_TRIED] + by_hand[:_LIKELY_SLIPS_TRIED]:
                 yield at, at + 1, likely
-
-
-def fused(phrase: Words, corpus: Corpus) -> list[Rewrite]:
-    return Near(phrase, corpus).fused()
-
-
-def variant(phrase: Words, corpus: Corpus) -> list[Rewrite]:
-    return Near(phrase, corpus).variant()
-
-
-def mistaken(phrase: Words, corpus: Corpus) -> list[Rewrite]:
-    return Near(phrase, corpus).mistaken()

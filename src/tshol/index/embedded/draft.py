@@ -81,13 +81,16 @@ class EmbeddedDraft:
                 _create(terms)
             index = tantivy.Index.open(str(terms))
             index.config_reader("manual")
+            self._schema = index.schema
             threads = 1 if base else min(_MOST_THREADS, os.cpu_count() or 1)
             self._writer = index.writer(_HEAP_BYTES, threads)
 
     def delete(self, ids: Iterable[int]) -> None:
+        # Deleting by term would read each id as signed, and match nothing.
         with _writing():
-            for page_id in ids:
-                self._writer.delete_documents_by_term("id", page_id)
+            if listed := list(ids):
+                stale = tantivy.Query.term_set_query(self._schema, "id", listed)
+                self._writer.delete_documents_by_query(stale)
 
     def add(self, entries: Iterable[Entry]) -> None:
         queued = 0

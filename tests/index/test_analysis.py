@@ -1,0 +1,50 @@
+import random
+from itertools import groupby
+
+from tshol.index.analysis import analyse, locate
+from tshol.index.table import Table, build_table
+from tshol.index.terms import to_stream, to_term, to_word
+from tshol.text.tokens import BREAK, tokenize
+
+PIECES = [
+    *["ཀ", "སྐུ", "བོད", "ཿ", "ི", "ྐ", "་", "་", "་", "་", "་", "་", "༌", "།", "།", "༔", "༄", "国", "。", "，", ".", ",", ":", "a", "B", "1", "༢", "(", "\u200b", "༷", "½", "ﷺ", "ﹰ", "😀"],
+    *(" ", " ", "། །", "\n", "\n\n", "\r\n", "\u00a0"),
+]
+
+
+def test_analysing_in_pieces_equals_tokenizing_the_whole():
+    rng = random.Random(3)
+    for _ in range(300):
+        text = "".join(rng.choices(PIECES, k=rng.choice([3, 30, 600])))
+        tokens = list(tokenize(text))
+        runs = groupby([token.word for token in tokens], BREAK.__eq__)
+        words = [word for ends, run in runs for word in ([BREAK] if ends else run)]
+        words = words[1:] if words[:1] == [BREAK] else words
+        stream, checkpoints = analyse(text)
+        assert stream == (to_stream(words) if words else " "), repr(text)
+        spaces = [at for at, character in enumerate(stream) if character == " "]
+        ranges = [
+            (a, b) for a, b in zip(spaces, spaces[1:], strict=False) if stream[a + 1] != BREAK
+        ]
+        spans = [(token.start, token.end) for token in tokens if token.word != BREAK]
+        assert locate(text, stream, checkpoints, ranges) == spans, repr(text)
+
+
+def test_each_word_has_a_term_of_its_own():
+    letters = [chr(code) for code in range(0x0F40, 0x0FBD)]
+    words = [*letters, *(f"ཀ{letter}" for letter in letters), "a", "1", "国", "é", BREAK]
+    assert [to_word(to_term(word)) for word in words] == words
+    assert to_term("a" * 500) != to_term("a" * 499 + "b")
+    assert len(to_term("ཀ" * 500)) < 100
+
+
+def test_table_finds_what_a_dict_does():
+    rng = random.Random(5)
+    keys = {"".join(rng.choices("abཀ ", k=rng.randint(1, 4))) for _ in range(150)}
+    rows = {key: [key * 2, "x"] for key in keys}
+    table = Table(build_table({"a": ["more"]}, build_table(rows)))
+    rows["a"] = [*rows.get("a", []), "more"]
+    for key in [*keys, "zz", "!"]:
+        assert sorted(table.get(key)) == sorted(rows.get(key, []))
+        assert {k for k, _ in table.starting_with(key)} == {k for k in rows if k.startswith(key)}
+    assert Table(build_table({})).get("a") == []

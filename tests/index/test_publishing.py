@@ -1,0 +1,144 @@
+import threading
+
+import pytest
+
+from tests.support.collections import store_pages
+from tests.support.opensearch import found_numbers, numbered_pages
+from tshol.collection import Collection
+from tshol.errors import NoIndexError, TsholError, UnavailableError
+from tshol.index import entries, publishing
+from tshol.index.tags import page_key
+from tshol.search.searcher import Searcher
+from tshol.store import pages
+
+
+@pytest.fixture
+def collection(new_collection):
+    with Collection(new_collection()) as opened:
+        yield opened
+
+
+def found(collection):
+    return found_numbers(Searcher.from_settings(collection.settings))
+
+
+def publish(collection, *numbers, **options):
+    store_pages(collection.store, numbered_pages(numbers))
+    return collection.publish(**options)
+
+
+def test_a_missing_index_is_named(collection):
+    with pytest.raises(NoIndexError):
+        found(collection)
+
+
+def test_three_generations_are_kept_and_no_change_makes_none(collection):
+    for number in range(5):
+        publish(collection, number)
+    assert publish(collection, 4) is None
+    assert [generation.number for generation in collection.engine.generations()] == [3, 4, 5]
+    assert found(collection) == [0, 1, 2, 3, 4]
+
+
+def test_only_changes_are_applied(collection, monkeypatch):
+    publish(collection, 1, 2, 3)
+    store_pages(collection.store, [{"url": "https://site.example/1", "text": "གཞན།"}])
+    pages.set_hidden(collection.store, "https://site.example/2", "gone")
+    analysed, entry = [], entries.EntryMaker.entry
+    monkeypatch.setattr(
+        entries.EntryMaker,
+        "entry",
+        lambda self, page: analysed.append(page.url[-1]) or entry(self, page),
+    )
+    assert publish(collection, 4).pages == 3
+    assert analysed == ["1", "4"]
+    assert found(collection) == [3, 4]
+    pages.set_hidden(collection.store, "https://site.example/2", None)
+    collection.publish()
+    assert found(collection) == [2, 3, 4]
+
+
+def test_rollback_pauses_scheduled_publishing(collection):
+    publish(collection, 1)
+    publish(collection, 2)
+    assert collection.rollback().number == 1
+    assert publish(collection, 3, scheduled=True) is None
+    assert found(collection) == [1]
+    with pytest.raises(TsholError, match="before 1"):
+        collection.rollback()
+    with pytest.raises(TsholError, match="Kept: 1, 2"):
+        collection.rollback(9)
+    assert collection.publish().number == 3
+    assert not collection.publishing_paused
+    assert found(collection) == [1, 2, 3]
+
+
+def test_a_removal_holds_at_once_and_in_every_generation(collection):
+    publish(collection, 1, 2)
+    publish(collection, 3)
+    running = Searcher.from_settings(collection.settings)
+    assert found_numbers(running) == [1, 2, 3]
+    assert collection.remove("https://site.example/1", whole_site=False) == 1
+    assert found_numbers(running) == [2, 3]
+    assert running.snapshot(page_key("https://site.example/1")) is None
+    publish(collection, 1, 4)
+    assert found(collection) == [2, 3, 4]
+    collection.rollback(1)
+    assert found(collection) == [2]
+    assert collection.allow_again("https://site.example/1")
+    publish(collection, 1)
+    assert found(collection) == [1, 2, 3, 4]
+
+
+def test_a_removal_during_a_publish_is_honoured(collection):
+    def remove(done, total):
+        with Collection(collection.settings) as other:
+            other.remove("https://site.example/1", whole_site=False)
+
+    publish(collection, 1, 2, progress=remove)
+    assert found(collection) == [2]
+
+
+def test_a_failed_publish_leaves_the_live_generation(collection):
+    def fail(done, total):
+        raise KeyboardInterrupt
+
+    publish(collection, 1)
+    with pytest.raises(KeyboardInterrupt):
+        publish(collection, 2, progress=fail)
+    assert found(collection) == [1]
+    assert collection.publish().number == 2
+    assert found(collection) == [1, 2]
+
+
+def test_an_index_of_another_analyser_is_refused_then_rebuilt(collection, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(publishing, "ANALYSER_VERSION", 0)
+        publish(collection, 1)
+    with pytest.raises(UnavailableError, match="tshol index"):
+        found(collection)
+    collection.publish()
+    assert found(collection) == [1]
+
+
+def test_readers_always_see_a_whole_generation(collection):
+    publish(collection, 0, 1)
+    searcher, seen, done = Searcher.from_settings(collection.settings), [], threading.Event()
+
+    def read():
+        while not done.wait(0.002):
+            try:
+                seen.append(searcher.search("ལྷ་ས", mode="exact").total)
+            except Exception as error:
+                seen.append(error)
+
+    reader = threading.Thread(target=read)
+    reader.start()
+    try:
+        for number in range(2, 12, 2):
+            publish(collection, number, number + 1, rebuild=number == 6)
+    finally:
+        done.set()
+        reader.join()
+    assert seen
+    assert set(seen) <= {2, 4, 6, 8, 10, 12}
