@@ -31,7 +31,9 @@ from tshol.store.urls import PARKED, QUEUED, Outcome, UrlRecord
 
 TICK = 0.5
 IN_FLIGHT_PER_HOST = 8
-"""With no pause between requests, a host's answers are written this many at a time."""
+IN_FLIGHT = 64
+"""With no pause between requests, so many answers may wait to be written together."""
+_READ_AHEAD = 32
 _NO_PAUSE = 0.05
 _VISITS_BETWEEN_INQUESTS = 500
 _PROBES_AT_ONCE = 8
@@ -227,12 +229,14 @@ class Crawler:
         self._unsettled.discard(lane.id)
         try:
             while self._has_room():
-                size = IN_FLIGHT_PER_HOST if lane.host.pause < _NO_PAUSE else 1
-                batch = self._ledger.queued(lane.id, size)
+                batch = self._ledger.queued(
+                    lane.id, 1 if lane.host.pause >= _NO_PAUSE else _READ_AHEAD
+                )
                 for record in batch:
                     # It may have been the target of a redirect meanwhile.
                     if record.due == QUEUED and self._has_room():
                         await self._visit(lane, record)
+                        self._write_if_due(lane)
                 visits += len(batch)
                 if not batch or visits > _VISITS_BETWEEN_INQUESTS:
                     visits = 0
@@ -242,6 +246,13 @@ class Crawler:
                 await asyncio.sleep(0)
         except Resting:
             self._unsettled.add(lane.id)
+
+    def _write_if_due(self, lane: Lane) -> None:
+        unwritten = self._ledger.visits
+        unwritten[lane.id] += 1
+        most = IN_FLIGHT_PER_HOST if lane.host.pause < _NO_PAUSE else 1
+        if unwritten[lane.id] >= most or unwritten.total() >= IN_FLIGHT:
+            self._ledger.flush()
 
     async def _visit(self, lane: Lane, record: UrlRecord) -> None:
         scope = self._scopes.get(record.site)

@@ -99,7 +99,7 @@ class Frontier:
         if detour and self._lists_tibetan_pages(site, page):
             detour = 1
         stale = 0 if novel else source.stale + 1
-        claims = any(map(promise.is_tibetan_tag, page.language_markers))
+        vouched = promise.of_page(page, tibetan, depth)
         if len(self._seen) > _CACHED_URLS:
             self._seen, self._seen_earlier = {}, self._seen
         seen, added = self._seen, 0
@@ -123,7 +123,7 @@ class Frontier:
                     seen[key] = _OUTSIDE
                 continue
             marked = promise.is_marked(link)
-            points = promise.score(link, marked, detour, stale, page_claims=claims)
+            points = promise.score(link, marked, detour, stale) + (vouched if taker is scope else 0)
             place = (
                 depth if taker is scope else UNLINKED,
                 min(detour, MAX_DETOUR) if marked else detour,

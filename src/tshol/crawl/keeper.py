@@ -19,6 +19,7 @@ from tshol.store.pages import Original, PackedPage, Page, StoredPage
 from tshol.store.urls import Outcome, UrlRecord
 
 _LATEST = 10
+_FEEDS_OF_A_START_PAGE = 10
 _CANONICAL = "it names {} as its canonical URL"
 _LANGUAGE_NAMES = {"bo": "Tibetan", "dz": "Dzongkha", "other": "not Tibetan"}
 
@@ -170,10 +171,11 @@ class Keeper:
             return False
         if outcome is Outcome.DUPLICATE and traps.repeats_a_segment(record.url):
             return False
-        # Deeper pages name the site's feed again, and then one for their own comments.
-        for feed in document.feeds[: 10 if record.depth == 0 else record.depth <= 2]:
-            self._frontier.add_listing(scope, record, feed)
         tibetan = kept or document.language != "other" or outcome is Outcome.UNREADABLE
+        # A section names its feed first; an article's other feeds are for its comments.
+        in_section = document.language != "other" and record.depth <= 2
+        for feed in document.feeds[: _FEEDS_OF_A_START_PAGE if record.depth == 0 else in_section]:
+            self._frontier.add_listing(scope, record, feed)
         return self._frontier.add_links(scope, record, document, tibetan=tibetan, novel=novel) > 0
 
     def _give_up(

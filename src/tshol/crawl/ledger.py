@@ -33,6 +33,8 @@ class Ledger:
         self._writes: list[Callable[[], object]] = []
         self._facts: Counter[tuple[int, str, str]] = Counter()
         self._fact_values: dict[tuple[int, str], set[str]] = {}
+        self.visits: Counter[int] = Counter()
+        """By host, since the last write."""
         self.allowances: dict[tuple[int, str], float] = {}
 
     def next_id(self) -> int:
@@ -93,6 +95,7 @@ class Ledger:
 
     def flush(self, *, tallies: bool = False) -> None:
         """One transaction. Tallies are worth less than their cost in every one."""
+        self.visits.clear()
         tallies = tallies and bool(self._facts or self.allowances)
         if not (self._new or self._changed or self._writes or self._sites or tallies):
             return

@@ -2,10 +2,10 @@
 
 import re
 
-from tshol.extract.extracted import Link
+from tshol.extract.extracted import Extracted, Link
 
-START = 200
-LISTING = 100
+START = 250
+LISTING = 150
 _TIBETAN_ANCHOR = re.compile(
     "[\u0f40-\u0fbc\uf300-\uf8ff]{2}|tibetan|藏文|藏语|藏語", re.IGNORECASE
 )
@@ -25,9 +25,14 @@ def is_marked(link: Link) -> bool:
     return bool(_TIBETAN_ANCHOR.search(link.text)) or is_tibetan_tag(link.lang)
 
 
-def score(link: Link, marked: bool, detour: int, stale: int, *, page_claims: bool = False) -> int:
-    """`page_claims`: the page that holds the link calls itself Tibetan."""
-    points = 10 * page_claims - 20 * detour - 2 * min(stale, 10) - 2 * ("?" in link.url)
+def of_page(page: Extracted, tibetan: bool, depth: int) -> int:
+    """What a page adds to its links within its site. A Tibetan section is seldom far down."""
+    claimed = 10 * any(map(is_tibetan_tag, page.language_markers))
+    return claimed + (40 if tibetan else 30 - 10 * min(depth, 6))
+
+
+def score(link: Link, marked: bool, detour: int, stale: int) -> int:
+    points = -20 * detour - 2 * min(stale, 10) - 2 * ("?" in link.url)
     if marked:
         points += 40
     elif link.lang:

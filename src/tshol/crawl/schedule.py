@@ -9,7 +9,7 @@ from tshol.store.urls import QUEUED, Outcome, UrlRecord
 
 TRIES_IN_A_ROW = 3
 _SOONER, _LATER = 0.5, 1.7
-_BEHIND_THE_QUEUE = 300
+_BEHIND_THE_QUEUE = 400
 _LONGEST_FOR_A_WAY_IN = DAY
 """Start pages and feeds are where new articles show, however long the site has been quiet."""
 _RECONSIDERED = {Outcome.ROBOTS: 7 * DAY, Outcome.OVER_BUDGET: 30 * DAY, Outcome.REMOVED: 30 * DAY}
