@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+DATA ?= ../shared/data
+BENCHMARKS ?= peers crawl_peer saved_html interfaces relevance extraction
 
 .PHONY: demo test lint bench clean
 
@@ -16,6 +18,11 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# DATA is the folder of benchmark data; docs/performance.md lists its files.
+bench: $(VENV)/.bench
+	@test -d "$(DATA)" || { echo "Give the folder of benchmark data: make bench DATA=DIR"; exit 2; }
+	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name $(DATA) || exit; done
+
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
@@ -25,6 +32,10 @@ $(VENV)/.product: pyproject.toml | $(BIN)/python
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+$(VENV)/.bench: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable '.[bench]'
 	touch $@
 
 clean:

@@ -1,5 +1,5 @@
 import random
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from tshol.index.analysis import analyse, locate
 from tshol.index.table import Table, build_table
@@ -7,7 +7,8 @@ from tshol.index.terms import to_stream, to_term, to_word
 from tshol.text.tokens import BREAK, tokenize
 
 PIECES = [
-    *["ཀ", "སྐུ", "བོད", "ཿ", "ི", "ྐ", "་", "་", "་", "་", "་", "་", "༌", "།", "།", "༔", "༄", "国", "。", "，", ".", ",", ":", "a", "B", "1", "༢", "(", "\u200b", "༷", "½", "ﷺ", "ﹰ", "😀"],
+    *"ཀ སྐུ བོད ཿ ི ྐ ་ ་ ་ ་ ་ ་ ༌ ། ། ༔ ༄ 国 。 ， . , : a B 1 ༢ (".split(),
+    *"\u200b \u0f37 ½ ﷺ \ufe70 😀".split(),
     *(" ", " ", "། །", "\n", "\n\n", "\r\n", "\u00a0"),
 ]
 
@@ -23,9 +24,7 @@ def test_analysing_in_pieces_equals_tokenizing_the_whole():
         stream, checkpoints = analyse(text)
         assert stream == (to_stream(words) if words else " "), repr(text)
         spaces = [at for at, character in enumerate(stream) if character == " "]
-        ranges = [
-            (a, b) for a, b in zip(spaces, spaces[1:], strict=False) if stream[a + 1] != BREAK
-        ]
+        ranges = [(a, b) for a, b in pairwise(spaces) if stream[a + 1] != BREAK]
         spans = [(token.start, token.end) for token in tokens if token.word != BREAK]
         assert locate(text, stream, checkpoints, ranges) == spans, repr(text)
 
