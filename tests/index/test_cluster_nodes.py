@@ -94,6 +94,14 @@ def test_a_command_says_that_the_cluster_is_down(tmp_path, command):
     assert not any(part in done.stdout + done.stderr for part in ("s3cr", "keeper", "Traceback"))
 
 
+def test_a_node_that_never_answers_is_given_up(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"http://127.0.0.1:{silent.getsockname()[1]}"
+        (tmp_path / "tshol.toml").write_text("[search]\ndeadline = 0.1\n")
+        with pytest.raises(UnavailableError, match="no answer in time"):
+            engine_at(tmp_path, url, prefix="any").reader()
+
+
 @pytest.mark.parametrize(
     ("named", "ca_file", "trusted"),
     [("127.0.0.1", "ca.pem", True), ("127.0.0.1", "", False), ("other.example", "ca.pem", False)],

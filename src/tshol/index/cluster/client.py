@@ -17,6 +17,7 @@ WRITE_SECONDS = 60.0
 
 _CONNECT_SECONDS = 2.0
 _SHUNNED_SECONDS = 15.0
+_SHUNNED_SECONDS_IF_SILENT = 120.0  # Trying such a node again costs some reader a long wait.
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 4.0
 
 
@@ -28,6 +29,12 @@ class RefusedError(UnavailableError):
         self.kind, self.passing = kind, passing
 
 
+def _is_silence(error: exceptions.HTTPError) -> bool:
+    """urllib3 counts a refused connection among its time-outs."""
+    refused = isinstance(error, exceptions.NewConnectionError)
+    return isinstance(error, exceptions.TimeoutError) and not refused
+
+
 def _cause(error: exceptions.HTTPError) -> str:
     if isinstance(error, exceptions.SSLError):
         if reason := getattr(error.args[0], "verify_message", None):
@@ -35,9 +42,7 @@ def _cause(error: exceptions.HTTPError) -> str:
         return "TLS failed; check [opensearch] ca_file, and whether the address should be http"
     if isinstance(error, exceptions.NewConnectionError):
         return getattr(error.__cause__, "strerror", None) or "no connection"
-    if isinstance(error, exceptions.TimeoutError):
-        return "no answer in time"
-    return "the connection was closed"
+    return "no answer in time" if _is_silence(error) else "the connection was closed"
 
 
 class Client:
@@ -73,8 +78,8 @@ class Client:
         """One attempt, with the first node that answers. Bytes go as JSON Lines."""
         kind = "application/x-ndjson" if isinstance(body, bytes) else "application/json"
         content = body if body is None or isinstance(body, bytes) else orjson.dumps(body)
-        lately = time.monotonic() - _SHUNNED_SECONDS
-        turns = sorted(self._nodes, key=lambda node: (max(node.failed_at, lately), random.random()))
+        now = time.monotonic()
+        turns = sorted(self._nodes, key=lambda n: (max(n.shunned_until, now), random.random()))
         causes: dict[str, str] = {}
         for node in turns:
             try:
@@ -88,7 +93,8 @@ class Client:
                     redirect=False,
                 )
             except exceptions.HTTPError as error:
-                node.failed_at = time.monotonic()
+                shunned = _SHUNNED_SECONDS_IF_SILENT if _is_silence(error) else _SHUNNED_SECONDS
+                node.shunned_until = time.monotonic() + shunned
                 # A kept connection can be closed by the other end just as it is used again.
                 if isinstance(error, exceptions.ProtocolError) and node.address not in causes:
                     turns.append(node)
@@ -106,7 +112,7 @@ class Client:
         if error and b"maxClauseCount" in response.data:  # It comes with one of several statuses.
             raise QueryError("The query has more terms than the cluster allows.")
         if response.status >= 500:
-            node.failed_at = time.monotonic()
+            node.shunned_until = time.monotonic() + _SHUNNED_SECONDS
         if response.status >= 400 and (error or response.status not in (404, 405)):
             raise self.refusal(response.status, error)
         if response.status >= 300 or not isinstance(answer, dict):

@@ -32,7 +32,8 @@ class Node:
             )
         self.path = (url.path or "").rstrip("/")
         self.address = f"{url.scheme}://{url.netloc}{self.path}"
-        self.failed_at = float("-inf")
+        self.shunned_until = float("-inf")
+        """Until then it is asked only if the others fail."""
 
         user, _, password = map(unquote, account.partition(":"))
         user, password = user or settings.username, password or settings.password
