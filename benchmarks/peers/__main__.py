@@ -9,7 +9,7 @@ import platform
 import random
 from pathlib import Path
 
-from benchmarks.peers import agreement, building, searching
+from benchmarks.peers import agreement, building, searching, sizing
 from benchmarks.peers.bench import Bench
 from benchmarks.peers.report import note
 
@@ -18,7 +18,7 @@ COMPARISONS = {
     "build": building.build,
     "phrases": searching.phrases,
     "auto": searching.auto,
-    "cluster": searching.cluster,
+    "cluster": sizing.cluster,
     "agreement": agreement.compare,
     "memory": searching.memory,
     "update": building.update,

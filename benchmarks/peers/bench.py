@@ -38,7 +38,7 @@ class Bench(ExitStack):
     def input(self) -> Path:
         path, scale = self.scratch / "pages.jsonl", self.asked.scale
         corpus.write_lines(path, corpus.scaled_pages(self.pages, self.rng("scale"), scale))
-        synthetic = f", {scale - 1} parts in {scale} synthetic" if scale > 1 else ""
+        synthetic = f", {1 - 1 / scale:.0%} of them synthetic" if scale > 1 else ""
         note(f"{len(self.pages) * scale:,} pages, {path.stat().st_size / 1e6:,.0f} MB{synthetic}")
         return path
 

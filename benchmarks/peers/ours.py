@@ -22,6 +22,7 @@ _SAMPLE_SECONDS = 0.25
 
 class Cost(NamedTuple):
     seconds: float
+    cpu_seconds: float
     peak_megabytes: float
 
 
@@ -29,6 +30,11 @@ def _start(arguments: tuple[object, ...], **streams: object) -> subprocess.Popen
     environment = {k: v for k, v in os.environ.items() if not k.startswith("TSHOL_")}
     command = [sys.executable, "-m", "tshol", *map(str, arguments)]
     return subprocess.Popen(command, env=environment, text=True, **streams)
+
+
+def _children_cpu() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def command(*arguments: object) -> Cost:
@@ -39,7 +45,7 @@ def command(*arguments: object) -> Cost:
             sizes.append(processes.resident_megabytes(process.pid))
 
     with tempfile.TemporaryFile("w+") as output:
-        started = time.perf_counter()
+        started, cpu_before = time.perf_counter(), _children_cpu()
         process = _start(arguments, stdout=output, stderr=output)
         threading.Thread(target=sample, daemon=True).start()
         status = process.wait()
@@ -48,7 +54,7 @@ def command(*arguments: object) -> Cost:
         if status:
             output.seek(0)
             raise RuntimeError(f"tshol {arguments[0]} failed:\n{output.read()}")
-    return Cost(seconds, max(sizes))
+    return Cost(seconds, _children_cpu() - cpu_before, max(sizes))
 
 
 def _encode(kind: str, query: Query) -> bytes:

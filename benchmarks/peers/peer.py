@@ -97,9 +97,12 @@ class Peer:
         started = time.perf_counter()
         self._fill(index, definition, _documents(path))
         seconds = time.perf_counter() - started
+        self.merge(index)
+        return seconds
+
+    def merge(self, index: str) -> None:
         for step in ("_forcemerge?max_num_segments=1", "_refresh", "_flush"):
             self.ask("POST", f"/{index}/{step}")
-        return seconds
 
     def megabytes(self, index: str) -> float:
         statistics = self.ask("GET", f"/{index}/_stats/store")["_all"]["primaries"]

@@ -6,14 +6,13 @@ from benchmarks.peers.peer import DEFAULT
 from benchmarks.peers.report import heading, note, row
 from benchmarks.peers.timing import CLIENTS, Timing
 from tshol.errors import UnavailableError
-from tshol.index.cluster.prefix import recorded_prefix
 
-_AUTO_KINDS = ("questions", "typos", "Wylie")
+AUTO_KINDS = ("questions", "typos", "Wylie")
 _SMALLER_HEAPS = (128, 192, 256, 384, 512, 1024)
 _KEPT_SPEED = 0.9
 
 
-def _compare(title: str, mine: Timing, theirs: Timing, target: float | None) -> None:
+def compare(title: str, mine: Timing, theirs: Timing, target: float | None) -> None:
     heading(title)
     row("mean", mine.alone.mean_ms, theirs.alone.mean_ms, "ms", target)
     row("p99", mine.alone.p99_ms, theirs.alone.p99_ms, "ms", target)
@@ -29,7 +28,7 @@ def phrases(bench: Bench) -> None:
     with ours.serving("--data", bench.filled_directory()) as server:
         mine = bench.measure(server, "phrases")
     tuned = bench.measure(bench.tuned_peer(), "phrases")
-    _compare("Exact phrases of 2 to 12 syllables", mine, tuned, 2)
+    compare("Exact phrases of 2 to 12 syllables", mine, tuned, 2)
     bare = bench.measure(bench.tuned_peer(highlighting=False), "phrases")
     row("mean, if the peer gives no snippets", mine.alone.mean_ms, bare.alone.mean_ms, "ms")
     bench.peer.build(DEFAULT, bench.input)
@@ -40,29 +39,9 @@ def phrases(bench: Bench) -> None:
 
 def auto(bench: Bench) -> None:
     with ours.serving("--data", bench.filled_directory()) as server:
-        for kind in _AUTO_KINDS:
+        for kind in AUTO_KINDS:
             theirs = bench.measure(bench.tuned_peer(), kind)
-            _compare(f"Auto mode: {kind}", bench.measure(server, kind), theirs, 2)
-
-
-def cluster(bench: Bench) -> None:
-    """Our OpenSearch engine: the figures that sizing a cluster starts from."""
-    data, peer = bench.filled_directory(), bench.peer
-    built = ours.command("index", "--rebuild", "--data", data, "--opensearch", peer.node.url)
-    prefix = recorded_prefix(data)
-    pages, megabytes = len(bench.pages) * bench.asked.scale, peer.megabytes(f"{prefix}-live")
-    heading("tshol on one OpenSearch node")
-    row("index --rebuild", built.seconds, bench.peer_build_seconds, "s")
-    note(f"{pages / built.seconds:,.0f} pages a second; {megabytes:,.0f} MB on the node")
-    times = megabytes * 1e6 / bench.input.stat().st_size
-    note(f"{megabytes * 1e6 / pages:,.0f} bytes a page; {times:.2f} for each byte of input")
-    remote = "--data", bench.scratch / "none", "--opensearch", peer.node.url, "--prefix", prefix
-    with ours.serving(*remote) as server:
-        with_node = server._replace(pids=(*server.pids, peer.node.process.pid))
-        for kind in ("phrases", *_AUTO_KINDS):
-            mine, theirs = bench.measure(with_node, kind), bench.measure(bench.tuned_peer(), kind)
-            _compare(f"tshol on one OpenSearch node: {kind}", mine, theirs, None)
-    peer.ask("DELETE", f"/{prefix}-*")
+            compare(f"Auto mode: {kind}", bench.measure(server, kind), theirs, 2)
 
 
 def _peer_footprint(bench: Bench, heap: int) -> tuple[float, float]:
@@ -77,7 +56,7 @@ def memory(bench: Bench) -> None:
     with ours.serving("--data", bench.filled_directory()) as server:
         bench.measure(server, "phrases")
         mine = processes.proportional_megabytes(*server.pids)
-        for kind in _AUTO_KINDS:
+        for kind in AUTO_KINDS:
             bench.measure(server, kind)
         mixed = processes.proportional_megabytes(*server.pids)
     bench.tuned_peer()
