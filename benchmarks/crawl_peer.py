@@ -16,7 +16,7 @@ from pathlib import Path
 
 from benchmarks import websites
 
-RUNS = 1
+RUNS = 2
 
 
 def crawl_with_tshol(folder: Path, origins: list[str]) -> int:

@@ -57,6 +57,16 @@ def test_a_tibetan_menu_does_not_lead_through_a_chinese_site(operator):
     assert "/2" not in site.paths
 
 
+def test_headlines_about_tibet_do_not_lead_through_an_english_site(operator):
+    def page(request):
+        links = [(f"{request.path}{n}", "Tibetan culture today") for n in range(4)]
+        return html(chinese(request.path), links) if request.path[1:].isdigit() else 404
+
+    site = operator.website({"/": foreign("home", ["/1"])}, page)
+    operator.crawl(site)
+    assert len(site.requests) < 10
+
+
 def test_marked_links_are_fetched_first(operator):
     plain = [f"/x{n}" for n in range(30)]
     hreflang = '<link rel="alternate" hreflang="bo" href="/declared">'

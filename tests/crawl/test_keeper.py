@@ -8,7 +8,8 @@ from tshol.store import removals
 
 DZONGKHA = (
     "འབྲུག་རྒྱལ་ཁབ་ནང་ལུ་ སློབ་གྲྭ་ལེ་ཤ་ཡོདཔ་ཨིན། ཨ་ལོ་ཚུ་གིས་ ཉིནམ་ཨ་རྟག་ར་ རྫོང་ཁ་ལྷབ་དོ་ཡོདཔ་ཨིན་མས། "
-    "ད་རེས་ ང་བཅས་ཀྱི་གཡུས་ཁར་ ཆརཔ་སྦོམ་སྦེ་རྐྱབ་སྟེ་ ལམ་ཚུ་ཆད་སོ་ནུག་ཟེར་ སླབ་ཨིན་པས། དེ་འབདཝ་ལས་ མི་ཚུ་ཁྱིམ་ནང་སྡོད་དགོཔ་ཨིན།"
+    "ད་རེས་ ང་བཅས་ཀྱི་གཡུས་ཁར་ ཆརཔ་སྦོམ་སྦེ་རྐྱབ་སྟེ་ ལམ་ཚུ་ཆད་སོ་ནུག་ཟེར་ སླབ་ཨིན་པས། "
+    "དེ་འབདཝ་ལས་ མི་ཚུ་ཁྱིམ་ནང་སྡོད་དགོཔ་ཨིན།"
 )
 
 
@@ -121,6 +122,20 @@ def test_the_operator_can_correct_a_sites_charset(operator):
     operator.add(site, encoding="utf-8")
     operator.crawl()
     assert operator.kept(site)["/"].text == tibetan(0)
+
+
+def test_a_page_that_was_erased_is_fetched_whole(operator):
+    def page(request):
+        return (
+            304 if request.headers["If-None-Match"] else Answer(article(0), headers={"ETag": "1"})
+        )
+
+    site = operator.website({"/": page})
+    operator.crawl(site)
+    removals.remove(operator.store, site.url, whole_site=False)
+    removals.allow_again(operator.store, site.url)
+    operator.crawl(refresh=True)
+    assert "/" in operator.kept(site)
 
 
 def test_a_removed_page_is_not_fetched_again_until_it_is_allowed(operator):

@@ -11,6 +11,7 @@ SECRET = "/" + quote("གསང་བ")
     "rules",
     [
         "\ufeffUser-agent: *\nDisallow: /གསང་བ",
+        "User-agent: *\nDisallow: /གསང་བ".encode("utf-16"),
         f"User-agent: *\r\nDisallow: {SECRET}",
         f"User-agent: *\rDisallow: {SECRET.lower()}$",
         "User-agent: *\nDisallow: /\n\nUser-agent: TSHOL\nDisallow: /*བ\nAllow: /",

@@ -99,7 +99,8 @@ def test_a_refresh_is_followed_like_a_redirect(operator):
 
 def test_links_written_in_other_ways_lead_where_a_browser_goes(operator):
     ways = (
-        '<base href="/d/"><A HREF=upper>x</A><a href=" \n spa\tced ">x</a><a href="..\\d\\back">x</a>'
+        '<base href="/d/"><A HREF=upper>x</A>'
+        '<a href=" \n spa\tced ">x</a><a href="..\\d\\back">x</a>'
         '<map><area href="area"></map><iframe src="iframe"></iframe><a href="e?a=1&amp;b=2">x</a>'
         '<noscript><a href="noscript">x</a></noscript><svg><a xlink:href="svg"></a></svg>'
         '<object data="object" type="text/html"></object><a href="frames">x</a>'

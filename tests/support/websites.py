@@ -20,10 +20,11 @@ from tshol.store import pages
 from tshol.store.database import Store
 from tshol.store.sites import SiteOptions
 
-SYLLABLES = (
+WORDS = (
     "བོད་ཡིག་སློབ་གྲྭ་རིག་གནས་ལོ་རྒྱུས་གསར་འགྱུར་ཆོས་སྲིད་མི་དམངས་རྒྱལ་ཁབ་སྐད་ཆ་དགེ་རྒན་ལས་དོན་"
     "ཚོགས་པ་ཁང་ཆེན་པོ་རི་བོ་ཆུ་མཚོ་ནམ་མཁའ་ཉི་མ་ཟླ་བ་སྐར་དུས་ཚོད་གྲོང་ཁྱེར་ཞིང་ལམ་དཔེ་དེབ"
-).split("་")
+)
+SYLLABLES = WORDS.split("་")
 CHINESE = (
     "今天上午学校举行开学典礼老师和同学们来到操场校长发表讲话介绍新学期的工作安排希望大家努力学习"
 )

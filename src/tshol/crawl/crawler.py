@@ -38,7 +38,7 @@ _NO_PAUSE = 0.05
 _VISITS_BETWEEN_INQUESTS = 500
 _PROBES_AT_ONCE = 8
 _PROBE_AGAIN_AFTER = 90 * DAY
-_JUDGED_BY_SCOPE = (Outcome.OUT_OF_SCOPE, Outcome.TOO_FAR, Outcome.REMOVED)
+_JUDGED_BY_SCOPE = (Outcome.OUT_OF_SCOPE, Outcome.TOO_FAR, Outcome.REMOVED, Outcome.LISTING)
 _JUDGED_BY_READING = (
     Outcome.OTHER_LANGUAGE,
     Outcome.OTHER_CHARSET,
@@ -160,6 +160,8 @@ class Crawler:
             self._hosts[stored.id].rest_until = stored.rest_until
         for removed in before.keys() - self._scopes.keys():
             sites.delete(store, removed)
+        if before:
+            self._visitor.reader.reload_tables()
         urls.unpark(store)
         self._frontier.set_scopes(self._scopes.values())
         surroundings = crc32(repr((registry, *store.db.execute("SELECT * FROM removals"))).encode())

@@ -13,7 +13,6 @@ from tshol.store import candidates, sites
 from tshol.store.database import Store
 from tshol.store.removals import is_removed
 from tshol.store.sites import SiteOptions
-from tshol.store.urls import UrlRecord
 
 MAX_REQUESTS = 8
 _LINKED_PAGES = 2
@@ -54,10 +53,9 @@ async def _tibetan_page(
     host.delay = scope.delay
     while pending and len(asked) < MAX_REQUESTS:
         url, from_home = pending.popleft()
-        record = UrlRecord(0, url, 0, 0, None, False, 0, 0, 0, 0)
         if url in asked or host_of(url) != host.record.name:
             continue
-        if scope.refusal(record) or is_removed(store, url):
+        if scope.rules_out(url) or is_removed(store, url):
             continue
         asked.add(url)
         if not (host.known_robots(url) or await host.read_robots(url)).allows(url):

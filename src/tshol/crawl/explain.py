@@ -121,7 +121,8 @@ def _describe_stranger(store: Store, settings: CrawlSettings, found: Explanation
     found.site = scope.site.url
     if found.url == scope.site.url:
         found.outcome, found.reason = Outcome.WAITING, "It is a start page, and waits for a crawl."
-    elif refusal := scope.refusal(UrlRecord(0, found.url, 0, 0, None, False, 0, 0, 0, 0)):
-        found.outcome, found.reason = refusal[0], f"{MEANINGS[refusal[0]]}: {refusal[1]}"
+    elif reason := scope.rules_out(found.url):
+        found.outcome = Outcome.OUT_OF_SCOPE
+        found.reason = f"{MEANINGS[found.outcome]}: {reason}"
     else:
         found.reason = "No page, sitemap or feed that was read and followed links to it."

@@ -26,7 +26,7 @@ AGENT = "tshol"
 FAIR_RATE = 20_000
 """Each time this many bytes arrive, an answer gets a second more."""
 MOST_TIMEOUTS = 10
-"""No answer gets more than this many times the time-out."""
+"""No answer gets more than this many times the time-out; one of no stated length, twice."""
 REDIRECTS = (301, 302, 303, 307, 308)
 _MEDIA = ("image/", "audio/", "video/", "font/")
 _VISIBLE_ASCII = "".join(map(chr, range(0x20, 0x7F)))
@@ -173,7 +173,7 @@ class Fetcher:
                 limit = f"{self._max_bytes / 1_000_000:g} MB"
                 raise FetchError(Fault.ANSWER, f"the answer is larger than the limit of {limit}")
             if not answer.content.is_eof() and (due := deadline.when()):
-                latest = started + MOST_TIMEOUTS * self._timeout
+                latest = started + (MOST_TIMEOUTS if answer.content_length else 2) * self._timeout
                 deadline.reschedule(min(due + len(chunk) / FAIR_RATE, latest))
         return b"".join(chunks)
 

@@ -66,6 +66,9 @@ class Frontier:
         """Take a page that a sitemap or feed names. Returns whether it is new or has changed."""
         if not scope.covers(url) or len(url) > MAX_URL_LENGTH:
             return False
+        if scope.rules_out(url):
+            # A portal's sitemaps name millions of pages outside its Tibetan section.
+            return False
         points = promise.score(Link(url), False, MAX_DETOUR, 0)
         record, is_new = self._offer(scope, url, source, UNLINKED, MAX_DETOUR, 0, points)
         return self._queue_if_modified(record, modified) or is_new

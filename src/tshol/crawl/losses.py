@@ -8,7 +8,7 @@ from tshol.store.doubts import Doubt
 from tshol.store.urls import Outcome
 
 MIN_MASS = 3
-"""Fewer lost pages than this are never a mass disappearance."""
+"""Fewer lost pages than this are no mass disappearance, unless they are all that there is."""
 _BATCH = 200
 _WISHES_OF_THE_SITE = (Outcome.NOINDEX, Outcome.DUPLICATE)
 
@@ -21,7 +21,8 @@ def lost(found: list[Doubt]) -> list[Doubt]:
 
 def is_mass(gone: int, sound: int, unchecked: int, share_among_witnesses: float) -> bool:
     estimate = gone + unchecked * share_among_witnesses
-    return gone >= MIN_MASS and estimate > (gone + sound + unchecked) / 2
+    enough = gone >= MIN_MASS or (gone > 1 and not sound + unchecked)
+    return enough and estimate > (gone + sound + unchecked) / 2
 
 
 def hide(store: Store, url: str, outcome: str, detail: str | None) -> None:

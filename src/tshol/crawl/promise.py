@@ -6,8 +6,12 @@ from tshol.extract.extracted import Extracted, Link
 
 START = 250
 LISTING = 150
-_TIBETAN_ANCHOR = re.compile(
-    "[\u0f40-\u0fbc\uf300-\uf8ff]{2}|tibetan|藏文|藏语|藏語", re.IGNORECASE
+_TIBETAN_SCRIPT = re.compile("[\u0f40-\u0fbc\uf300-\uf8ff]{2}")
+# The whole anchor, since "Tibetan" is in half the headlines of an English site about Tibet.
+_NAME_OF_THE_LANGUAGE = re.compile(
+    r"\W*(?:(?:in )?(?:tibetan|dzongkha)(?: (?:version|edition|language|site|text))?"
+    r"|藏[文语語]\w{0,3})\W*",
+    re.IGNORECASE,
 )
 _TIBETAN_URL = re.compile(
     r"%E0%B[C-E]|[/=._-](?:bo|bod|tb|ti|tib|tibetan|zw|zangwen|dz)(?:[/&._-]|$)", re.IGNORECASE
@@ -22,7 +26,8 @@ def is_tibetan_tag(tag: str) -> bool:
 
 def is_marked(link: Link) -> bool:
     """Whether the link says, by its words or its hreflang, that its page is Tibetan."""
-    return bool(_TIBETAN_ANCHOR.search(link.text)) or is_tibetan_tag(link.lang)
+    named = len(link.text) < 30 and _NAME_OF_THE_LANGUAGE.fullmatch(link.text)
+    return bool(named or _TIBETAN_SCRIPT.search(link.text)) or is_tibetan_tag(link.lang)
 
 
 def of_page(page: Extracted, tibetan: bool, depth: int) -> int:

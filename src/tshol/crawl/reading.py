@@ -2,11 +2,13 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from tshol.crawl.fetch import Response
+from tshol.errors import TsholError
 from tshol.extract.document import extract_document
 from tshol.extract.encodings import load_tables
 from tshol.extract.extracted import Extracted, Unreadable
@@ -35,8 +37,14 @@ class Reader:
     """Raises Unreadable where nothing can be parsed."""
 
     def __init__(self, directory: Path) -> None:
+        self._directory = directory
         self._tables = load_tables(directory)
         self._slow = asyncio.Semaphore(_SLOW_AT_ONCE)
+
+    def reload_tables(self) -> None:
+        """A faulty table does not end a running crawl; `tshol reextract` names the fault."""
+        with suppress(TsholError):
+            self._tables = load_tables(self._directory)
 
     async def document(self, response: Response, encoding: str) -> Extracted:
         given = (response.body, response.url, response.content_type)

@@ -32,6 +32,8 @@ def reextract(
         for (url,) in store.db.execute("SELECT url FROM pages JOIN originals ON page = id")
         if site_url is None or (url.startswith("http") and host_of(url) == host_of(site_url))
     ]
+    # A running crawl then loads the same tables.
+    sites.mark_changed(store)
     counts: Counter[str] = Counter()
     for done, url in enumerate(wanted, 1):
         if stored := pages.find(store, url):

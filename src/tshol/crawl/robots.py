@@ -4,6 +4,7 @@ import re
 import time
 
 from protego import Protego
+from w3lib.encoding import html_to_unicode
 
 from tshol.crawl.fetch import AGENT, Response
 from tshol.crawl.moments import DAY
@@ -19,7 +20,7 @@ class Robots:
     """One origin's rules. With no body, everything is allowed."""
 
     def __init__(self, body: bytes = b"") -> None:
-        text = body[:MAX_BYTES].decode("utf-8-sig", "replace")
+        text = html_to_unicode("text/plain; charset=utf-8", body[:MAX_BYTES])[1]
         self._rules = Protego.parse(text)
         self._read_at = time.time()
         self.delay = min(self._rules.crawl_delay(AGENT) or 0.0, DAY)

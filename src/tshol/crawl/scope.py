@@ -23,7 +23,7 @@ UNLINKED = 1_000_000
 PRIORITIES = range(-5, 6)
 _LANGUAGES = {"bo": "bo", "tibetan": "bo", "dz": "dz", "dzongkha": "dz", "other": "other"}
 _NOT_PAGES = frozenset(
-    "7z aac amr apk avi avif bmp bz2 css dmg doc docx eot epub exe flac flv gif gz ico iso jpeg"  # noqa: SIM905
+    "7z aac amr apk avi avif bmp bz2 css dmg doc docx eot epub exe flac flv gif gz ico iso jpeg"
     " jpg js m3u8 m4a m4v mkv mov mp3 mp4 mpeg mpg msi odt ogg otf png ppt pptx psd rar rmvb svg"
     " swf tar tgz tif tiff ttf wav webm webp wma wmv woff woff2 xls xlsx xz zip".split()
 )
@@ -135,29 +135,32 @@ class Scope:
     def accepts_charset(self, encoding: str) -> bool:
         return not self._charsets or resolve_encoding(encoding.partition("+")[0]) in self._charsets
 
-    def refusal(self, record: UrlRecord) -> Refusal | None:
-        """Why the URL is not to be fetched, as far as that can be told without a request."""
-        url, options = record.url, self.options
+    def rules_out(self, url: str, *, listing: bool = False) -> str | None:
+        """Why the operator's rules forbid a URL, wherever it was found."""
+        options = self.options
         if options.only_domains and not under(hostname(url), options.only_domains):
-            return Outcome.OUT_OF_SCOPE, f"its host is not under {', '.join(options.only_domains)}"
+            return f"its host is not under {', '.join(options.only_domains)}"
         if url == self.site.url:
             return None
-        if options.depth is not None and record.depth > options.depth:
-            return Outcome.TOO_FAR, f"no path of at most {options.depth} clicks leads to it"
         if options.skip_dynamic and "?" in url:
-            return Outcome.OUT_OF_SCOPE, "URLs with a ? are skipped"
+            return "URLs with a ? are skipped"
         for pattern in options.exclude:
             if _matches(pattern, url):
-                return Outcome.OUT_OF_SCOPE, f"excluded by {pattern}"
-        if record.listing:
-            return None
-        return self._page_refusal(record)
+                return f"excluded by {pattern}"
+        if self._prefixes and not listing and not unquote(split(url)[1]).startswith(self._prefixes):
+            return f"its path is not under {', '.join(self._prefixes)}"
+        return None
 
-    def _page_refusal(self, record: UrlRecord) -> Refusal | None:
-        target = split(record.url)[1]
-        path, cap = target.partition("?")[0], self.options.max_pages
-        if self._prefixes and not unquote(target).startswith(self._prefixes):
-            return Outcome.OUT_OF_SCOPE, f"its path is not under {', '.join(self._prefixes)}"
+    def refusal(self, record: UrlRecord) -> Refusal | None:
+        """Why the URL is not to be fetched, as far as that can be told without a request."""
+        if reason := self.rules_out(record.url, listing=record.listing):
+            return Outcome.OUT_OF_SCOPE, reason
+        depth, cap = self.options.depth, self.options.max_pages
+        if depth is not None and record.depth > depth:
+            return Outcome.TOO_FAR, f"no path of at most {depth} clicks leads to it"
+        if record.listing or record.url == self.site.url:
+            return None
+        path = split(record.url)[1].partition("?")[0]
         if (ending := path.rpartition(".")[2].lower()) in _NOT_PAGES:
             return Outcome.NOT_A_PAGE, f"a .{ending} file"
         if record.visited_at is not None:

@@ -3,9 +3,11 @@
 import re
 import shlex
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import asdict
 from importlib.resources import files
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -53,6 +55,9 @@ _YES = {"yes": True, "y": True, "true": True, "1": True, "x": True, "是": True}
 _ANSWERS = _YES | {"no": False, "n": False, "false": False, "0": False, "否": False}
 _BETWEEN_VALUES = " \t\r\n,;，；、"
 _NEEDS_ESCAPE = re.compile(f"[{_BETWEEN_VALUES}'\"\\\\]")
+_LIKE_AN_ADDRESS = re.compile(
+    r"://|localhost|\w[.。．][a-zA-Zａ-ｚ]{2}|[0-9]\.[0-9]{1,3}\.[0-9]{1,3}\."
+)
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:[,.'\s][0-9]{3})+")
 
 
@@ -70,13 +75,19 @@ def read_site_list(source: Path | bytes, registry: list[RangeRecord]) -> list[Li
     sheet = read_sheet(source, COLUMNS)
     if sheet.has_header:
         return [_listed(row, registry) for row in sheet.rows]
-    # With no header, only the address can be told from the rest; a title may come first.
-    found = [_address_in(row) for row in sheet.rows]
-    start = next((number for number, url in enumerate(found) if url), 0)
+    # With no header, only addresses can be told from the rest; a title may come first.
+    rows = list(
+        dropwhile(lambda row: not _LIKE_AN_ADDRESS.search(" ".join(_cells(row))), sheet.rows)
+    )
     return [
-        ListedSite(url or _address(row), None, None)
-        for row, url in zip(sheet.rows[start:], found[start:], strict=True)
+        ListedSite(url, None, None)
+        for row in rows or sheet.rows
+        for url in list(_addresses_in(row)) or [_address(row)]
     ]
+
+
+def _cells(row: Row) -> list[str]:
+    return [*row.cells.values(), *row.others]
 
 
 def _address(row: Row) -> str:
@@ -86,13 +97,13 @@ def _address(row: Row) -> str:
         raise row.error(str(error) if row["url"] else "the address is missing.") from None
 
 
-def _address_in(row: Row) -> str | None:
-    for cell in row.cells.values():
-        try:
-            return typed_url(cell)
-        except TsholError:
-            continue
-    return None
+def _addresses_in(row: Row) -> Iterator[str]:
+    for cell in _cells(row):
+        # A space may lie inside one address's path, as in https://example.org/my files/.
+        words = cell.split()
+        for word in words if all(map(_LIKE_AN_ADDRESS.search, words)) else [cell]:
+            with suppress(TsholError):
+                yield typed_url(word)
 
 
 def _listed(row: Row, registry: list[RangeRecord]) -> ListedSite:

@@ -118,8 +118,7 @@ class Visitor:
         if refusal := await self._refusal(lane, scope, record):
             keeper.refused(record, refusal)
             return None
-        conditions = {"If-None-Match": record.etag, "If-Modified-Since": record.last_modified}
-        headers = {name: value for name, value in conditions.items() if value}
+        headers = self._conditions(record)
         try:
             response = await lane.host.get(record.url, headers or None)
         except FetchError as error:
@@ -142,6 +141,12 @@ class Visitor:
             except Unreadable as error:
                 keeper.without_page(lane, scope, record, (Outcome.UNREADABLE, str(error)))
         return None
+
+    def _conditions(self, record: UrlRecord) -> dict[str, str]:
+        conditions = {"If-None-Match": record.etag, "If-Modified-Since": record.last_modified}
+        headers = {name: value for name, value in conditions.items() if value}
+        needs_text = headers and record.outcome == Outcome.KEPT
+        return {} if needs_text and not pages.find(self._ledger.store, record.url) else headers
 
     async def _read(
         self,
