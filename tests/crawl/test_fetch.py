@@ -72,6 +72,38 @@ def test_endless_dripping_and_torn_bodies_are_stopped_with_the_reason(operator):
     assert set(operator.kept(site)) == {"/", "/after"}
 
 
+def test_odd_answers_each_get_an_outcome_of_their_own(operator):
+    odd_headers = [
+        {"Set-Cookie": b"=;;\xff; Expires=never; Max-Age=x; Domain=.."},
+        {"Set-Cookie": b"a=\xd6\xd0"},
+        {"ETag": b'"\xff\xfe"', "Last-Modified": "never"},
+        {"Content-Type": b"text/html; charset=\xff"},
+        {"Content-Type": ""},
+        {"X-Robots-Tag": b"\xff:, :"},
+        {"Refresh": "0;url=http://["},
+        {"X-Long": "a" * 20_000},
+    ]
+    readable = [Answer(article(n), headers=headers) for n, headers in enumerate(odd_headers)]
+    broken = [
+        Answer("plain", headers={"Content-Encoding": "gzip"}),
+        Answer("plain", headers={"Content-Length": "-1"}),
+        Answer(status=302),
+        redirect("http://[nonsense"),
+        redirect("/" + "a" * 5000),
+        Answer(status=304),
+        Answer(status=204),
+        Answer("no", 999),
+        Answer(status=418, headers={"Retry-After": "9" * 400}),
+    ]
+    site = operator.website({f"/{n}": answer for n, answer in enumerate(readable + broken)})
+    site.pages["/"] = article("home", list(site.pages))
+    for refresh in (False, True):
+        operator.crawl(site, refresh=refresh)
+        found = [operator.explain(site, path) for path in site.pages]
+        assert len(operator.kept()) == len(readable) + 1
+        assert not [e for e in found if e.outcome == "waiting" or "handle" in (e.last_error or "")]
+
+
 def test_a_certificate_is_verified(operator, tmp_path):
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
     make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"

@@ -40,11 +40,11 @@ def test_the_operator_may_keep_deleted_pages_searchable(operator):
 
 
 def test_a_failed_fetch_changes_nothing_and_does_not_save_a_deleted_page(operator):
-    site = operator.website(tree(6))
+    site = operator.website(tree(7))
     operator.configure(timeout=2)
     operator.crawl(site)
     before = texts(operator)
-    site.pages |= {"/n/1": 503, "/n/2": site.hang, "/n/3": 403, "/n/4": 404}
+    site.pages |= {"/n/1": 503, "/n/2": site.hang, "/n/3": 403, "/n/4": 404, "/n/5": ""}
     operator.crawl(refresh=True)
     del before[f"{site.origin}/n/4"]
     assert texts(operator) == before

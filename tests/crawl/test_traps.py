@@ -67,7 +67,7 @@ def test_a_trap_that_never_uses_a_pattern_twice(operator):
 def test_a_pattern_that_keeps_yielding_earns_more(operator):
     def story(request):
         n = number(request, "p")
-        return article(n, [f"/?p={n + 1}"] * (n < 5000)) if "?p=" in request.path else 404
+        return article(n, [f"/?p={min(n + k, 5000)}" for k in (1, 50)]) if n else 404
 
     site = operator.website({"/": article("home", ["/?p=1"])}, story)
     operator.crawl(site)
@@ -107,6 +107,20 @@ def test_an_error_page_with_status_200(operator, kind):
     operator.crawl(site)
     assert set(operator.kept(site)) == {"/", "/real"}
     assert "/bait" not in site.paths
+
+
+@pytest.mark.parametrize("shown", ["an error", "the section's home"])
+def test_a_section_with_an_error_page_of_its_own(operator, shown):
+    home = article(1, ["/bo/missing", "/bo/gone.html", "/bo/real"])
+    unknown = article("sorry") if shown == "an error" else home
+    site = operator.website(
+        {"/": article(0, ["/bo/"]), "/bo/": home, "/bo/real": article(2)},
+        lambda request: unknown if request.path.startswith("/bo/") else 404,
+    )
+    for refresh in (False, True):
+        operator.crawl(site, refresh=refresh)
+        assert set(operator.kept(site)) == {"/", "/bo/", "/bo/real"}
+    assert operator.explain(site, "/bo/missing").outcome == "error page"
 
 
 def test_a_home_page_that_also_answers_unknown_paths_is_kept(operator):

@@ -10,6 +10,7 @@ from zlib import crc32
 
 from tshol.crawl import discovery, inquest
 from tshol.crawl.addresses import Guard
+from tshol.crawl.error_pages import ErrorPages
 from tshol.crawl.fetch import Fetcher
 from tshol.crawl.frontier import Frontier
 from tshol.crawl.gate import Gate
@@ -193,14 +194,12 @@ class Crawler:
     def _lane(self, host_id: int) -> Lane:
         if host_id not in self.lanes:
             host = Host(self._hosts[host_id], self._fetcher, self._gate, self._ledger.save_host)
-            self.lanes[host_id] = Lane(host, self._ledger)
+            self.lanes[host_id] = Lane(host, self._ledger, ErrorPages(host, self._visitor.reader))
         return self.lanes[host_id]
 
     def _start_lanes(self) -> None:
-        for host_id in {
-            *hosts.with_queued_urls(self._store),
-            *self._unsettled,
-        } - self._tasks.keys():
+        with_work = self._unsettled.union(hosts.with_queued_urls(self._store))
+        for host_id in with_work - self._tasks.keys():
             lane = self._lane(host_id)
             if not lane.host.is_resting:
                 self._tasks[host_id] = asyncio.create_task(self._work(lane))
@@ -231,9 +230,8 @@ class Crawler:
         self._unsettled.discard(lane.id)
         try:
             while self._has_room():
-                batch = self._ledger.queued(
-                    lane.id, 1 if lane.host.pause >= _NO_PAUSE else _READ_AHEAD
-                )
+                size = _READ_AHEAD if lane.host.pause < _NO_PAUSE else 1
+                batch = self._ledger.queued(lane.id, size)
                 for record in batch:
                     # It may have been the target of a redirect meanwhile.
                     if record.due == QUEUED and self._has_room():

@@ -60,7 +60,8 @@ class Explanation:
 
 
 def explain(store: Store, settings: CrawlSettings, address: str) -> Explanation:
-    spellings = _spellings(typed_url(address))
+    # An imported page's URL need not be a web address.
+    spellings = [address] if pages.find(store, address) else _spellings(typed_url(address))
     url = next((u for u in spellings if urls.find(store, u) or pages.find(store, u)), spellings[0])
     found = Explanation(url)
     if page := pages.find(store, url):

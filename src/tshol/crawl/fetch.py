@@ -58,6 +58,10 @@ class Response:
     def content_type(self) -> str:
         return self.header("Content-Type") or ""
 
+    @property
+    def is_media(self) -> bool:
+        return self.content_type.startswith(_MEDIA)
+
     def header(self, name: str) -> str | None:
         """Safe to store and to send back: other bytes than visible ASCII are escaped."""
         value = self.headers.get(name)
@@ -153,7 +157,7 @@ class Fetcher:
                 ) as answer,
             ):
                 response = Response(url, answer.status, answer.headers)
-                if 200 <= answer.status < 300 and not response.content_type.startswith(_MEDIA):
+                if 200 <= answer.status < 300 and not response.is_media:
                     response.body = await self._read(answer, deadline)
                 return response
         except TimeoutError:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from tshol.crawl.error_pages import ErrorPages
 from tshol.crawl.host import Host
 from tshol.crawl.ledger import Ledger
-from tshol.crawl.likeness import ErrorPage
 from tshol.crawl.traps import Budgets
 from tshol.store import hosts
 
@@ -13,10 +13,9 @@ from tshol.store import hosts
 class Lane:
     host: Host
     ledger: Ledger
+    error_pages: ErrorPages
     addresses: dict[str, list[str]] = field(default_factory=dict)
     """By origin, as resolved with its robots.txt."""
-    error_pages: dict[str, ErrorPage | None] = field(default_factory=dict)
-    """By origin; None where unknown paths get a proper 404."""
     introduced: set[tuple[int, str]] = field(default_factory=set)
     """The sites and origins whose sitemaps have been queued."""
     sites: set[int] = field(default_factory=set)

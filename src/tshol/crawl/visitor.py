@@ -1,20 +1,20 @@
 """One visit to one URL: may it be asked for, and what did it answer?"""
 
 import asyncio
-import secrets
+import sqlite3
 from dataclasses import dataclass
 
 from tshol.crawl import reading
 from tshol.crawl.addresses import real_address
 from tshol.crawl.fetch import REDIRECTS, Fault, Fetcher, FetchError, Response
 from tshol.crawl.frontier import Frontier
-from tshol.crawl.host import BUSY, MAX_REDIRECTS, PATIENCE
+from tshol.crawl.host import BUSY, MAX_REDIRECTS, Resting
 from tshol.crawl.keeper import Keeper
 from tshol.crawl.lane import Lane
 from tshol.crawl.ledger import Ledger
-from tshol.crawl.likeness import ErrorPage
-from tshol.crawl.locations import host_of, split
+from tshol.crawl.locations import split
 from tshol.crawl.scope import Refusal, Scope
+from tshol.errors import TsholError
 from tshol.extract.extracted import Extracted, Link, Unreadable
 from tshol.extract.head import parse_refresh
 from tshol.extract.urls import normalize_url
@@ -26,7 +26,6 @@ from tshol.store.urls import QUEUED, Outcome, UrlRecord
 _TEXT_OF_A_STUB = 500
 """A page with more text than this is read as well, though it refreshes to another."""
 _ENTRIES_AT_ONCE = 500
-_PROBE_HOPS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +43,17 @@ class Visitor:
         self.reader = reading.Reader(ledger.store.directory)
 
     async def visit(self, lane: Lane, scope: Scope, first: UrlRecord) -> None:
-        """Follows redirects within the host. Raises Resting, and the URL then stays queued."""
+        """Raises Resting, or the store's errors, and the URL then stays queued."""
         lane.host.delay, lane.host.rank = scope.delay, first.score + scope.promise
+        try:
+            await self._follow_redirects(lane, scope, first)
+        except (Resting, TsholError, OSError, sqlite3.Error):
+            raise
+        except Exception as error:
+            # Otherwise one odd answer would end this run, and each one after it.
+            self._keeper.failed(first, f"tshol could not handle it ({type(error).__name__})")
+
+    async def _follow_redirects(self, lane: Lane, scope: Scope, first: UrlRecord) -> None:
         passed: list[UrlRecord] = []
         targets: dict[UrlRecord, str] = {}
         record: UrlRecord | None = first
@@ -101,7 +109,7 @@ class Visitor:
             return Outcome.OUT_OF_SCOPE, f"its address is outside {', '.join(scope.options.ranges)}"
         if robots is None:
             robots = await lane.host.read_robots(url)
-            lane.error_pages.pop(origin, None)
+            lane.error_pages.forget()
             lane.introduced.clear()
         if (scope.site.id, origin) not in lane.introduced:
             lane.introduced.add((scope.site.id, origin))
@@ -135,6 +143,8 @@ class Visitor:
             keeper.without_page(lane, scope, record, (Outcome.GONE, f"HTTP {status}"))
         elif status not in (200, 203):
             keeper.failed(record, f"HTTP {status}", may_pass=status in (*BUSY, 408, 500))
+        elif not (response.body or response.is_media or "Refresh" in response.headers):
+            keeper.failed(record, "the answer is empty")
         else:
             try:
                 return await self._read(lane, scope, record, response, passed)
@@ -170,15 +180,23 @@ class Visitor:
             document.links = (Link(target), *document.links)
         if document.canonical and document.canonical != record.url:
             document.links = (*document.links, Link(document.canonical))
+        errors, url = lane.error_pages, record.url
+        is_error = record.depth > 0 and await errors.include(scope, url, document)
+        replacing = {hop.url for hop in passed}
         self._keeper.page(
             lane,
             scope,
             record,
             response,
             document,
-            is_error_page=await self._is_error_page(lane, scope, record, document),
-            replacing={hop.url for hop in passed},
+            is_error_page=is_error,
+            replacing=replacing,
         )
+        original = record.detail if record.outcome == Outcome.DUPLICATE else None
+        if original and await errors.learn_from_duplicate(scope, url, document):
+            for suspect in filter(None, (record, self._ledger.find(original))):
+                suspect.due, suspect.etag, suspect.last_modified = QUEUED, None, None
+                self._ledger.touch(suspect)
         return None
 
     async def _read_listing(self, scope: Scope, record: UrlRecord, response: Response) -> None:
@@ -192,41 +210,6 @@ class Visitor:
                 self._ledger.flush()
                 await asyncio.sleep(0)
         self._keeper.listed(scope, record, response, changed)
-
-    async def _is_error_page(
-        self, lane: Lane, scope: Scope, record: UrlRecord, document: Extracted
-    ) -> bool:
-        origin, target = split(record.url)
-        # Many sites answer unknown paths with their home page.
-        if record.depth == 0 or target.partition("?")[0] == "/":
-            return False
-        if origin not in lane.error_pages:
-            lane.error_pages[origin] = await self._probe(lane, scope, origin)
-        error_page = lane.error_pages[origin]
-        return error_page is not None and error_page.matches(document, record.url)
-
-    async def _probe(self, lane: Lane, scope: Scope, origin: str) -> ErrorPage | None:
-        """Ask for a page that cannot exist, where the crawl is allowed to ask."""
-        folder = next(iter(scope.options.prefixes), "/").rpartition("/")[0]
-        url = normalize_url(f"{folder}/tshol-no-such-page-{secrets.token_hex(4)}", f"{origin}/")
-        if lane.host.pause > PATIENCE:
-            return None
-        try:
-            for _ in range(_PROBE_HOPS):
-                robots = (
-                    url and host_of(url) == lane.host.record.name and lane.host.known_robots(url)
-                )
-                if not (url and robots and robots.allows(url)):
-                    break
-                response = await lane.host.get(url)
-                if response.status == 200 and reading.is_document(response):
-                    return ErrorPage.of(
-                        await self.reader.document(response, scope.options.encoding), url
-                    )
-                url = response.redirect() if response.status in REDIRECTS else None
-        except (FetchError, Unreadable):
-            pass
-        return None
 
 
 def _refresh_target(response: Response, document: Extracted) -> str | None:
