@@ -1,18 +1,22 @@
 import http.client
 import socket
-from concurrent.futures import ThreadPoolExecutor
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
 from urllib.parse import urlsplit
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from tests.support.cluster_proxy import cluster_proxy
 from tests.support.collections import build_collection
 from tests.support.opensearch import cluster_settings, on_cluster
 from tests.support.web import PAGES, parse, served, texts
 from tshol.errors import TsholError
 from tshol.index.cluster.prefix import recorded_prefix
 from tshol.settings import load_settings
+from tshol.web.server import THREADS
 
 
 @pytest.fixture
@@ -95,12 +99,56 @@ def test_a_cluster_that_is_down_gets_a_page_that_names_no_host(tmp_path, silent_
     assert "confidential" not in logged
 
 
-def test_a_server_with_no_data_directory_answers_from_the_cluster(tmp_path):
-    with on_cluster(tmp_path / "writer") as url:
+@pytest.fixture
+def remote(tmp_path):
+    """A server with no data directory, and the proxy through which it reaches the cluster."""
+    with on_cluster(tmp_path / "writer") as url, cluster_proxy() as proxy:
         build_collection(tmp_path / "writer", PAGES, opensearch=url)
         prefix = recorded_prefix(tmp_path / "writer")
-        with served(cluster_settings(tmp_path / "none", url, prefix=prefix)) as client:
-            assert len(client.page("/search", q="ལྷ་ས").css(".hit")) == 10
-            assert client.get(client.hit("ལྷ་ས")["snapshot"]).status == 200
-            assert client.get("/console").status == 404
+        settings = cluster_settings(tmp_path / "none", proxy.url, prefix=prefix)
+        settings = replace(settings, search=replace(settings.search, deadline=120))
+        with served(settings, queue_seconds=0.5) as client:
+            yield client, proxy
     assert not (tmp_path / "none").exists()
+
+
+def test_a_server_with_no_data_directory_answers_and_outlives_an_outage(remote):
+    client, proxy = remote
+    assert len(client.page("/search", q="ལྷ་ས").css(".hit")) == 10
+    assert client.get(client.hit("ལྷ་ས")["snapshot"]).status == 200
+    proxy.rules["/"] = lambda call: None
+    assert client.get("/search", q="ལྷ་ས").status == 503
+    proxy.rules.clear()
+    give_up = time.monotonic() + 120
+    while client.get("/search", q="ལྷ་ས").status != 200:
+        assert time.monotonic() < give_up
+        time.sleep(0.2)
+
+
+def test_a_stuck_query_holds_up_nobody_and_overload_is_refused(remote):
+    client, proxy = remote
+    stuck, release = threading.Semaphore(0), threading.Event()
+
+    def stall(call):
+        if b"stuck.example" in call.body and not release.is_set():
+            stuck.release()
+            release.wait(120)
+        return call.forward()
+
+    def start_stuck_query():
+        future = pool.submit(status_of, client, "/api/search?q=lha+site:stuck.example&mode=exact")
+        assert stuck.acquire(timeout=120)
+        return future
+
+    proxy.rules["/"] = stall
+    with ThreadPoolExecutor(THREADS + 2) as pool:
+        try:
+            slow = [start_stuck_query()]
+            assert status_of(client, "/api/search?q=lha+sa") == 200
+            slow += [start_stuck_query() for _ in range(THREADS - 1)]
+            # One more may queue for as long as it takes.
+            extra = [pool.submit(status_of, client, "/healthz") for _ in range(2)]
+            assert next(as_completed(extra)).result() == 503
+        finally:
+            release.set()
+    assert {future.result() for future in slow} == {200}

@@ -116,8 +116,9 @@ def _supervise(settings: Settings, on_ready: Callable[[str], None]) -> None:
             websockets=False,
             workers=workers,
             blocking_threads=THREADS,
-            # Requests beyond the threads wait in order of arrival, then get a 503.
-            backpressure=THREADS,
+            # The length of a queue that has no time limit. Requests beyond it wait in order
+            # of arrival, then get a 503.
+            backpressure=1,
             backpressure_timeout=round(settings.server.queue_seconds * 1000),
             respawn_failed_workers=True,
             respawn_interval=0,

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from tshol.errors import TsholError, UnavailableError
 from tshol.settings import Settings
+from tshol.web.turns import InTurn
 
 if TYPE_CHECKING:
     from wsgiref.types import WSGIApplication
@@ -48,7 +49,8 @@ def start(settings: Settings, scratch: Path) -> WSGIApplication:
     draft = scratch / f"{os.getpid()}.draft"
     draft.write_text(problem, "utf-8")
     draft.rename(draft.with_suffix(".report"))
-    return app
+    # Requests to a cluster wait on the network, so they gain by overlapping.
+    return app if settings.opensearch.url else InTurn(app)
 
 
 def reports(scratch: Path) -> list[str]:

@@ -58,7 +58,7 @@ def test_the_first_hour(console, website, tmp_path, open_tab, check_layout):
     expect(tab.locator(".bar rect.kept")).to_be_visible()
 
     go_to("Sites")
-    tab.get_by_role("link", name="Remove").click()
+    tab.get_by_text("Remove", exact=True).click()
     tab.get_by_role("button", name="Yes, remove").click()
     expect(tab.get_by_role("status")).to_contain_text("Removed")
     tab.get_by_role("button", name="Sign out").click()

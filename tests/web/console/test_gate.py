@@ -86,7 +86,16 @@ def test_the_wait_starts_after_the_free_guesses(tmp_path, monkeypatch):
         gate.sign_in(PASSWORD)
 
 
-def test_an_idle_session_expires(tmp_path):
+def test_work_that_ends_after_signing_out_does_not_revive_the_session(tmp_path):
+    gate = Access(tmp_path)
+    gate.set_password(PASSWORD)
+    session = gate.sign_in(PASSWORD)
+    session.end()
+    session.leave_notice("Published.")
+    assert gate.find_session(session.token) is None
+
+
+def test_a_session_expires(tmp_path):
     gate = Access(tmp_path)
     gate.set_password(PASSWORD)
     session = gate.sign_in(PASSWORD)

@@ -7,6 +7,7 @@ import secrets
 import shutil
 import time
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,7 +34,7 @@ def _hash(password: str, salt: bytes) -> str:
 
 @dataclass(frozen=True)
 class Session:
-    """Its file is named by the token's hash, and holds the notice for the next page."""
+    """Its file is named by the token's hash. A file beside it holds the next page's notice."""
 
     token: str
     path: Path
@@ -44,11 +45,14 @@ class Session:
         return hmac.new(self.token.encode(), b"form", "sha256").hexdigest()
 
     def leave_notice(self, notice: str) -> None:
-        self.path.write_text(notice, "utf-8")
+        with suppress(FileNotFoundError):  # The password was changed meanwhile.
+            self.path.with_suffix(".notice").write_text(notice, "utf-8")
 
     def take_notice(self) -> str:
-        if notice := self.path.read_text("utf-8"):
-            self.leave_notice("")
+        path, notice = self.path.with_suffix(".notice"), ""
+        with suppress(FileNotFoundError):
+            notice = path.read_text("utf-8")
+            path.unlink()
         return notice
 
     def end(self) -> None:
@@ -99,7 +103,7 @@ class Access:
         for path in filter(_expired, self._sessions.iterdir()):
             path.unlink(missing_ok=True)
         session = self._session(secrets.token_urlsafe(32))
-        session.leave_notice("")
+        session.path.touch()
         return session
 
     def find_session(self, token: str) -> Session | None:

@@ -17,7 +17,11 @@ Argument = TypeVar("Argument")
 
 def publish(collection: Collection, scheduled: bool) -> str:
     generation = collection.publish(scheduled=scheduled)
-    return f"Published generation {generation.number}." if generation else "Readers see it all."
+    return (
+        f"Published generation {generation.number}."
+        if generation
+        else "Readers see everything in the store."
+    )
 
 
 def roll_back(collection: Collection, number: int) -> str:

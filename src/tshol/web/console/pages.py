@@ -53,7 +53,6 @@ def _sites(collection: Collection, request: Request) -> Values:
         "sites": list_sites(collection.store),
         "candidates": candidates[:MOST_CANDIDATES],
         "candidate_count": len(candidates),
-        "removing": parameters.text(request, "remove"),
     }
 
 
