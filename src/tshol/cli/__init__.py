@@ -1,5 +1,6 @@
 """The `tshol` command: thin fronts on the other packages."""
 
+import io
 import os
 import sys
 
@@ -9,6 +10,10 @@ from tshol.errors import TsholError
 def main() -> None:
     from tshol.cli.app import app
 
+    for stream in (sys.stdout, sys.stderr):
+        # Results are UTF-8 whatever the locale: no other encoding in use can hold them.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(prog_name="tshol")
     except BrokenPipeError:

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from tshol.search.alternatives import variant_options
 from tshol.search.corpus import Corpus, Words
 from tshol.search.latin import loose_terms
 from tshol.search.results import Why
 from tshol.search.tree import Leaf
 from tshol.search.vocabulary import segments
+from tshol.text.numerals import number_forms
 from tshol.text.particles import (
     PARTICLES,
     QUESTION_PHRASES,
@@ -23,6 +25,7 @@ _MOST_PAIRS = 40
 _SHORT_QUERY = 6
 _NAMES_ADDED = 2
 _CORRECTIONS = (Why.TYPO, Why.SOUND, Why.SPELLING, Why.ABBREVIATION)
+_SAME_WORD = (Why.SPELLING, Why.ABBREVIATION)
 _READINGS = (Why.PHONETIC, Why.TRANSLITERATION)
 
 
@@ -66,6 +69,25 @@ def _in_tibetan(typed: list[Words], corpus: Corpus) -> Iterator[Words]:
         yield from (reading.words for reading in readings[:1] if len(reading.words) > 1)
 
 
+def _respellings(word: str, corpus: Corpus) -> list[Words]:
+    if word.isdigit():
+        return [words for _, words in number_forms((word,), 0)[:1]]
+    return [words for words, _, why in variant_options(word, corpus) if why in _SAME_WORD]
+
+
+def _usually_spelt(phrases: list[Words], corpus: Corpus) -> list[Words]:
+    """The phrases that change if each word is given the commonest of its spellings."""
+    options = {word: [(word,), *_respellings(word, corpus)] for p in phrases for word in p}
+    asked = [option[:2] for listed in options.values() if len(listed) > 1 for option in listed]
+    pages = dict(zip(asked, corpus.frequencies(asked), strict=True))
+    usual = {
+        word: listed[-1] if word.isdigit() else max(listed, key=lambda o: pages.get(o[:2], 0))
+        for word, listed in options.items()
+    }
+    respelt = [tuple(part for word in phrase for part in usual[word]) for phrase in phrases]
+    return [phrase for phrase in respelt if phrase not in phrases]
+
+
 def _units(candidates: list[Words], corpus: Corpus, limit: int) -> list[Unit]:
     wanted = [words for words in dict.fromkeys(candidates) if not PARTICLES.issuperset(words)]
     found = zip(wanted, corpus.frequencies(wanted), strict=True)
@@ -78,6 +100,7 @@ def fill_bag(chosen: Sequence[Leaf], rewrites: Sequence[Leaf], corpus: Corpus) -
     typed = [leaf.words for leaf in chosen]
     phrases = [part for phrase in typed for part in _without_questions(phrase)] or typed
     phrases += _in_tibetan(phrases, corpus)
+    phrases += _usually_spelt(phrases, corpus)
     for reasons in (_READINGS, _CORRECTIONS):
         phrases += [leaf.words for leaf in rewrites if leaf.why in reasons][:1]
     words = [(word,) for phrase in phrases for word in phrase]

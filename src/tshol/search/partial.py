@@ -3,8 +3,7 @@
 from tshol.index.plan import Combined, Plan
 from tshol.index.terms import to_stream
 from tshol.search.bag import Bag, Unit
-from tshol.search.corpus import Corpus, any_of, phrase_plan
-from tshol.search.rescoring import Rescorer
+from tshol.search.corpus import any_of, phrase_plan
 from tshol.search.results import Why
 from tshol.search.snippets import Needle
 from tshol.search.tier import Step, Tier
@@ -35,7 +34,7 @@ def _stands_alone(unit: Unit, bag: Bag) -> bool:
     return not is_light(word) and (unit.rarity > _RARE or (whole_word and not word.isdigit()))
 
 
-def partial_tier(step: Step, bag: Bag, corpus: Corpus) -> tuple[Tier, Plan] | None:
+def partial_tier(step: Step, bag: Bag) -> tuple[Tier, Plan] | None:
     """A tier, and the plan that says which pages are in it.
 
     PHRASES takes pages that hold a telling part of the query, WORDS those that hold any word.
@@ -55,4 +54,4 @@ def partial_tier(step: Step, bag: Bag, corpus: Corpus) -> tuple[Tier, Plan] | No
     shown = sorted({*needed, *(u for u in units if len(u.words) == 2)}, reverse=True)
     needles = [Needle(to_stream(u.words), number, u.rarity) for number, u in enumerate(shown)]
     plan = Combined((matching,), (*others, *in_title))
-    return Tier(step, plan, needles, why=Why.PARTIAL, rescore=Rescorer(bag, corpus)), matching
+    return Tier(step, plan, needles, why=Why.PARTIAL), matching

@@ -11,7 +11,9 @@ from tshol.search.deadline import Deadline
 from tshol.search.results import Sort
 from tshol.search.tier import Tier
 
-RESCORED_PAGES = 20
+RESCORED_PAGES = 30
+_IN_REACH = 0.6
+"""A page with less of the best score than this is hardly ever rescored to the top."""
 _MOST_FOLDED = 50_000
 _REPOSTS_COUNTED = 1000
 
@@ -72,7 +74,9 @@ class Ranking:
             return [Ranked(tier, page) for page in pages]
         # The window is fixed, whatever the offset, so that no hit moves between result pages.
         tier.total, pages = self._reader.top(tier.plan, max(limit, RESCORED_PAGES))
-        window = pages[:RESCORED_PAGES]
+        window = [
+            page for page in pages[:RESCORED_PAGES] if page.score >= _IN_REACH * pages[0].score
+        ]
         records = list(map(Record, self._reader.records(window)))
         scores = tier.rescore(records, [page.score for page in window])
         leading = [
@@ -80,7 +84,7 @@ class Ranking:
             for page, score, record in zip(window, scores, records, strict=True)
         ]
         leading.sort(key=lambda hit: hit.page[:2], reverse=True)
-        return leading + [Ranked(tier, page) for page in pages[RESCORED_PAGES:]]
+        return leading + [Ranked(tier, page) for page in pages[len(window) :]]
 
     def load(self, hits: list[Ranked]) -> list[Record]:
         fetched = iter(self._reader.records([hit.page for hit in hits if not hit.record]))

@@ -8,6 +8,7 @@ search. The weights were fitted on the tuning half of the headlines (benchmarks/
 from collections.abc import Sequence
 from itertools import pairwise, repeat
 from math import log, sqrt
+from operator import mul
 from typing import NamedTuple
 
 from tshol.index.records import Record
@@ -15,6 +16,7 @@ from tshol.index.terms import to_stream, to_term
 from tshol.search.alternatives import variant_options
 from tshol.search.bag import Bag
 from tshol.search.corpus import Corpus
+from tshol.text.numerals import number_forms
 from tshol.text.particles import PARTICLES, without_fused
 from tshol.text.tokens import BREAK
 
@@ -30,12 +32,21 @@ class Measures(NamedTuple):
     telling: float
     """How often the words occur that the other leading pages lack."""
     pairs: float
+    pair_lead: float
     length: float
     title: float
 
 
 WEIGHTS = Measures(
-    engine=1.25, clause=2.2, passage=1.8, lead=3.3, telling=1.5, pairs=2.0, length=-4.4, title=1.5
+    engine=1.2,
+    clause=2.0,
+    passage=2.1,
+    lead=1.7,
+    telling=1.7,
+    pairs=1.9,
+    pair_lead=2.2,
+    length=-4.1,
+    title=1.5,  # Not fitted: the pages of that benchmark have no titles.
 )
 
 _OTHER = "."
@@ -48,26 +59,32 @@ _USUAL_LENGTH = 1000
 _LONGEST_READ = 24_000
 
 
+def _variants(word: str, corpus: Corpus) -> list[str]:
+    if word.isdigit():
+        forms = [words for _, words in number_forms((word,), 0)]
+    else:
+        forms = [words for words, _, _ in variant_options(word, corpus)]
+    return [words[0] for words in forms if len(words) == 1]
+
+
 class Rescorer:
     def __init__(self, bag: Bag, corpus: Corpus) -> None:
         self._rarest = to_stream((bag.pairs or bag.words)[0].words)
         self._letters = {BREAK: BREAK}
         typed = [*dict.fromkeys(word for phrase in bag.phrases for word in phrase)]
-        letter_of = {}
+        letter_of: dict[str, str] = {}
         for number, word in enumerate(typed[:_MOST_LETTERS]):
-            stem = to_term(without_fused(word))
-            letter_of[word] = self._letters.setdefault(stem, chr(_FIRST_LETTER + number))
-            self._letters[to_term(word)] = letter_of[word]
-        for word, letter in letter_of.items():
-            for (variant, *rest), _, _ in variant_options(word, corpus):
-                if not rest:
-                    self._letters.setdefault(to_term(variant), letter)
-        rarities = {word: rarity for rarity, (word,), _ in bag.words}
-        self._weights = {
-            letter: sqrt(min(rarities.get(word, 9.0), rarities.get(without_fused(word), 9.0)))
-            for word, letter in letter_of.items()
-            if word not in PARTICLES
-        }
+            # Words of the query that are variants of one another share a letter.
+            forms = [word, without_fused(word), *_variants(word, corpus)]
+            known = (self._letters.get(to_term(form)) for form in forms[:2])
+            letter = letter_of[word] = next(filter(None, known), chr(_FIRST_LETTER + number))
+            for form in forms:
+                self._letters.setdefault(to_term(form), letter)
+        # Rarest first, so each letter is left with the weight of its commonest word.
+        self._weights = dict.fromkeys((letter_of[w] for w in letter_of if w not in PARTICLES), 1.0)
+        for rarity, (word,), _ in bag.words:
+            if letter := self._letters.get(to_term(word)):
+                self._weights[letter] = sqrt(rarity)
         self._pairs = {
             letter_of[first] + letter_of[second]
             for phrase in bag.phrases
@@ -102,6 +119,7 @@ class Rescorer:
                 if count := page.count(letter):
                     lead += _LEAD / (_LEAD + page.find(letter))
                     frequent += weight * 9 * count / (count + damping)
+            places = [at for at in map(page.find, self._pairs) if at >= 0]
             found.append(
                 Measures(
                     score,
@@ -109,7 +127,8 @@ class Rescorer:
                     self._best_passage(page),
                     lead,
                     frequent,
-                    sum([pair in page for pair in self._pairs]),
+                    len(places),
+                    sum([_LEAD / (_LEAD + at) for at in places]),
                     log(len(page) + _LEAD),
                     self._held(title) if title else 0.0,
                 )
@@ -130,7 +149,7 @@ class Rescorer:
         return max([len(wanted & set(page[at : at + _PASSAGE])) for at in densest[:_CANDIDATES]])
 
     def __call__(self, records: Sequence[Record], scores: Sequence[float]) -> list[float]:
-        finer = [sum(map(float.__mul__, WEIGHTS, page)) for page in self.measure(records, scores)]
+        finer = [sum(map(mul, WEIGHTS, page)) for page in self.measure(records, scores)]
         # Lifted to stay above the pages that keep the engine's score.
         lift = min(scores, default=0.0) - min(finer, default=0.0)
         return [score + lift for score in finer]

@@ -11,6 +11,7 @@ from tshol.search.filters import filter_plans
 from tshol.search.partial import partial_tier
 from tshol.search.readings import chosen_leaves, read
 from tshol.search.related import broadening_tier
+from tshol.search.rescoring import Rescorer
 from tshol.search.snippets import Needle
 from tshol.search.syntax import ParsedQuery, Part
 from tshol.search.tier import IN_TITLE_SCORE, Step, Tier
@@ -48,6 +49,7 @@ class Steps:
         if len(self.chosen) + len(query.excluded) + len(query.filters) > MOST_TERMS:
             raise QueryError(f"The query has more than {MOST_TERMS} terms. Use fewer, or quotes.")
         self._terms = terms
+        self._found = False
         self._whole_matches: list[Tier] = []
         self.widener = Widener(corpus)
 
@@ -98,10 +100,11 @@ class Steps:
         earlier: list[Plan] = []
         if tier := self._tier(Step.EXACT, tree, earlier, []):
             yield tier
+        self._found = bool(tier and tier.total)
         for step in (Step.CLOSEST, Step.VARIANT, Step.MISTAKEN):
             if not wanted(step):
                 return
-            tree, new = self.widener.widen(tree, step)
+            tree, new = self.widener.widen(tree, step, found=self._found)
             if new and (tier := self._tier(step, tree, earlier, new)):
                 yield tier
         if wanted(Step.PHRASES):
@@ -121,8 +124,11 @@ class Steps:
             self._required.append(Constant(plan))
         bag = fill_bag(self.chosen, [leaf for leaf in leaves(tree) if leaf.why], self.corpus)
         for step in (Step.PHRASES, Step.WORDS):
-            if wanted(step) and (found := partial_tier(step, bag, self.corpus)):
-                tier, matching = found
+            if wanted(step) and (made := partial_tier(step, bag)):
+                tier, matching = made
+                # Beneath exact hits the engine's order does as well, at a fraction of the cost.
+                if not self._found:
+                    tier.rescore = Rescorer(bag, self.corpus)
                 yield self._confined(tier, demanded, earlier)
                 earlier.append(matching)
         # Terms can be learnt only from pages that hold the whole query.

@@ -1,34 +1,48 @@
-"""Locks between processes that die with their holder."""
+"""Locks between processes, and between threads, that die with their holder."""
 
+import fcntl
+import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from tshol.errors import TsholError
+
+_POLL_SECONDS = 0.002
 
 
 class BusyError(TsholError):
     """Another process holds the lock."""
 
 
-def _lock(directory: Path, name: str) -> FileLock:
-    return FileLock(directory / "locks" / f"{name}.lock")
+def _acquire(descriptor: int, wait: float | None) -> bool:
+    deadline = time.monotonic() + (wait or 0)
+    while True:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait is None else fcntl.LOCK_NB))
+        except BlockingIOError:
+            if time.monotonic() >= deadline:
+                return False
+            time.sleep(_POLL_SECONDS)
+        else:
+            return True
 
 
 @contextmanager
-def hold(directory: Path, name: str, *, wait: float = -1, busy: str = "") -> Iterator[None]:
-    """Hold the named lock. Wait `wait` seconds (for ever if negative), then raise `busy`."""
-    lock = _lock(directory, name)
+def hold(
+    directory: Path, name: str, *, wait: float | None = None, busy: str = ""
+) -> Iterator[None]:
+    """Hold the named lock. Wait `wait` seconds (for ever if None), then raise `busy`."""
+    folder = directory / "locks"
+    folder.mkdir(parents=True, exist_ok=True)
+    descriptor = os.open(folder / f"{name}.lock", os.O_RDWR | os.O_CREAT, 0o666)
     try:
-        lock.acquire(timeout=wait, poll_interval=0.002)
-    except Timeout:
-        raise BusyError(busy or f"Another tshol process holds the {name} lock.") from None
-    try:
+        if not _acquire(descriptor, wait):
+            raise BusyError(busy or f"Another tshol process holds the {name} lock.")
         yield
     finally:
-        lock.release()
+        os.close(descriptor)
 
 
 def is_held(directory: Path, name: str) -> bool:

@@ -28,10 +28,15 @@ class EmbeddedReader:
         if isinstance(plan, Term):
             detail = "basic" if plan.field == "tags" else "freq"
             query = Query.term_query(self._schema, plan.field, plan.term, detail)
-            return Query.boost_query(query, plan.boost)
+            return query if plan.boost == 1 else Query.boost_query(query, plan.boost)
         if isinstance(plan, Phrase):
+            # Most phrases are in no title, and one look-up shows it sooner than the query would.
+            if plan.field == "title_pairs" and not self._searcher.doc_freq(
+                plan.field, plan.terms[-1]
+            ):
+                return Query.empty_query()
             query = Query.phrase_query(self._schema, plan.field, list(plan.terms))
-            return Query.boost_query(query, plan.boost)
+            return query if plan.boost == 1 else Query.boost_query(query, plan.boost)
         if isinstance(plan, Combined):
             clauses = [(Occur.Must, self._translate(part)) for part in plan.must]
             clauses += [(Occur.Should, self._translate(part)) for part in plan.should]
