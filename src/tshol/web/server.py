@@ -87,6 +87,8 @@ def _supervise(settings: Settings, on_ready: Callable[[str], None]) -> None:
 
     checked_public_url(settings.server.public_url)
     workers = settings.server.workers or min(_cores(), MOST_DEFAULT_WORKERS)
+    # glibc gives each thread its own heap, which costs a worker 10 to 20 MB for no gain.
+    os.environ[worker.HEAPS_VARIABLE] = "1"
     stopped = threading.Event()
     failures: list[str] = []
     with (

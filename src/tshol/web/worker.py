@@ -20,6 +20,7 @@ from tshol.web.turns import InTurn
 if TYPE_CHECKING:
     from wsgiref.types import WSGIApplication
 
+HEAPS_VARIABLE = "MALLOC_ARENA_MAX"
 SWITCH_SECONDS = 0.001
 """A quick query takes the interpreter back from a slow one after this long."""
 
@@ -28,6 +29,7 @@ def start(settings: Settings, scratch: Path) -> WSGIApplication:
     """Build the application, and report to the supervisor whether the settings are usable."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # until Granian installs its own handler
     threading.Thread(target=_end_with_supervisor, args=(scratch,), daemon=True).start()
+    del os.environ[HEAPS_VARIABLE]  # not for the processes that the console starts
     # prometheus_client reads this when it is imported.
     os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(scratch)
     from tshol.web.app import create_app
