@@ -1,7 +1,9 @@
 import random
+import struct
 from itertools import groupby, pairwise
 
-from tshol.index.analysis import analyse, locate
+from tshol.index import analysis
+from tshol.index.locating import locate
 from tshol.index.table import Table, build_table
 from tshol.index.terms import to_stream, to_term, to_word
 from tshol.text.tokens import BREAK, tokenize
@@ -13,20 +15,29 @@ PIECES = [
 ]
 
 
-def test_analysing_in_pieces_equals_tokenizing_the_whole():
-    rng = random.Random(3)
-    for _ in range(300):
-        text = "".join(rng.choices(PIECES, k=rng.choice([3, 30, 600])))
-        tokens = list(tokenize(text))
-        runs = groupby([token.word for token in tokens], BREAK.__eq__)
-        words = [word for ends, run in runs for word in ([BREAK] if ends else run)]
-        words = words[1:] if words[:1] == [BREAK] else words
-        stream, checkpoints = analyse(text)
-        assert stream == (to_stream(words) if words else " "), repr(text)
-        spaces = [at for at, character in enumerate(stream) if character == " "]
-        ranges = [(a, b) for a, b in pairwise(spaces) if stream[a + 1] != BREAK]
-        spans = [(token.start, token.end) for token in tokens if token.word != BREAK]
-        assert locate(text, stream, checkpoints, ranges) == spans, repr(text)
+def test_analysing_in_pieces_equals_tokenizing_the_whole(monkeypatch):
+    monkeypatch.setattr(analysis, "_SLOT_BITS", 4)  # so that pieces contend for slots
+    monkeypatch.setattr(analysis, "_REMEMBERED_CHARACTERS", 9000)
+    rng, analyser = random.Random(3), analysis.Analyser()
+    for _ in range(100):
+        lengths = rng.choices([0, 3, 30, 600], k=rng.randint(1, 5))
+        texts = ["".join(rng.choices(PIECES, k=length)) for length in lengths]
+        for text, analysed in zip(texts, analyser.analyse(texts), strict=True):
+            check(text, *analysed)
+
+
+def check(text, stream, halves, packed_checkpoints):
+    tokens = list(tokenize(text))
+    runs = groupby([token.word for token in tokens], BREAK.__eq__)
+    words = [word for ends, run in runs for word in ([BREAK] if ends else run)]
+    words = words[1:] if words[:1] == [BREAK] else words
+    assert stream == (to_stream(words) if words else " "), repr(text)
+    assert halves.split()[1:-1] == ["-".join(pair) for pair in pairwise(stream.split())]
+    spaces = [at for at, character in enumerate(stream) if character == " "]
+    ranges = [(a, b) for a, b in pairwise(spaces) if stream[a + 1] != BREAK]
+    spans = [(token.start, token.end) for token in tokens if token.word != BREAK]
+    checkpoints = [number for (number,) in struct.iter_unpack("<I", packed_checkpoints)]
+    assert locate(text, stream, ranges, checkpoints) == locate(text, stream, ranges) == spans
 
 
 def test_each_word_has_a_term_of_its_own():

@@ -44,12 +44,12 @@ def test_only_changes_are_applied(collection, monkeypatch):
     publish(collection, 1, 2, 3)
     store_pages(collection.store, [{"url": "https://site.example/1", "text": "གཞན།"}])
     pages.set_hidden(collection.store, "https://site.example/2", "gone")
-    analysed, entry = [], entries.EntryMaker.entry
-    monkeypatch.setattr(
-        entries.EntryMaker,
-        "entry",
-        lambda self, page: analysed.append(page.url[-1]) or entry(self, page),
-    )
+    analysed, make = [], entries.make_entries
+
+    def watched(changed, analyser):
+        return make((analysed.append(page.url[-1]) or page for page in changed), analyser)
+
+    monkeypatch.setattr(entries, "make_entries", watched)
     assert publish(collection, 4).pages == 3
     assert analysed == ["1", "4"]
     assert found(collection) == [3, 4]

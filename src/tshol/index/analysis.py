@@ -1,116 +1,148 @@
-"""A text to its stream of terms, and a place in the stream back to a place in the text.
+"""Many texts at once to their streams of terms and of pairs.
 
-Text is cut at tshegs with `str.split`, and each distinct piece is tokenized once.
+Texts are cut into pieces, most of them one syllable with its tsheg. `text.tokens` reads each
+distinct piece once; NumPy does the cutting, and finds the pieces that are known already.
 """
 
-import re
-from array import array
-from bisect import bisect_right
-from collections.abc import Callable, Sequence
-from itertools import accumulate
-from typing import Generic, TypeVar
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
-from tshol.index.terms import to_term
-from tshol.text.tokens import BREAK, TSHEG, tokenize
+import numpy as np
+from numpy.typing import NDArray
 
-Span = tuple[int, int]
-T = TypeVar("T")
+from tshol.index.terms import PAIR_JOINT, to_term
+from tshol.text.tokens import BREAK, is_syllable, tokenize
 
-_BLOCK_LENGTH = 192
-# Places after which tokenizing needs no context.
-_BLOCK_END = re.compile("[་。，]|[.,] |\n\n")
-_BREAK = BREAK + " "
-_TWO_BREAKS = _BREAK * 2
-_CACHED_PIECES = 150_000
-_LONGEST_CACHED_PIECE = 24
+Numbers = NDArray[np.intp]
 
+_PIECES_IN_A_BLOCK = 32
+_REMEMBERED_CHARACTERS = 2_000_000
+_SLOT_BITS = 19
+_SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
-class _PieceCache(dict[str, T], Generic[T]):
-    """Unlike lru_cache, a hit runs no wrapper: `map` calls the dict's own lookup."""
-
-    def __init__(self, compute: Callable[[str], T]) -> None:
-        self._compute = compute
-
-    def __missing__(self, piece: str) -> T:
-        value = self._compute(piece)
-        if len(piece) <= _LONGEST_CACHED_PIECE:
-            if len(self) >= _CACHED_PIECES:
-                self.clear()
-            self[piece] = value
-        return value
+# One byte for each common character, so that a piece of up to eight is one 64-bit key.
+_ENDS = "་།。，"  # No rule of `tokenize` looks back past these, or past a space before a letter.
+_LATIN = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+_TIBETAN = (*range(0x0F20, 0x0F2A), *range(0x0F40, 0x0F85), *range(0x0F90, 0x0FBD))
+_CODED = [*map(ord, f"{_ENDS}{_LATIN} \n0123456789.,:;!?'\"()-/༄༅༌༎༑༔༼༽《》“”"), *_TIBETAN]
+_CODES = np.zeros(0x10000, np.uint8)
+_CODES[_CODED] = range(1, len(_CODED) + 1)
+_TIBETAN_CODES = _CODES[0x0F00:0x1000].tobytes()
+_SPACE = _CODES[ord(" ")]
+_KEY_LENGTH = 8
+_KEY_MASKS = np.array([*((1 << 8 * n) - 1 for n in range(_KEY_LENGTH + 1)), 0], np.uint64)
 
 
-def _piece_terms(piece: str) -> str:
-    return "".join([to_term(token.word) + " " for token in tokenize(piece)])
+class Analysis(NamedTuple):
+    stream: str
+    """Each term has a space on both sides. No BREAK comes first, or after another."""
+    halves: str
+    """Each term as `halves_of` gives it."""
+    checkpoints: bytes
+    """Where each block starts in the stream, then where in the text: little-endian uint32."""
 
 
-_shared_spans: dict[tuple[Span, ...], tuple[Span, ...]] = {
-    ((0, length),): ((0, length),) for length in range(_LONGEST_CACHED_PIECE)
-}
+def halves_of(term: str) -> str:
+    """The end of one pair and the start of the next, so that joining these makes all pairs."""
+    return f"{PAIR_JOINT}{term} {term}"
 
 
-def _piece_spans(piece: str) -> tuple[Span, ...]:
-    spans = tuple([(start, end) for word, start, end in tokenize(piece) if word != BREAK])
-    return _shared_spans.get(spans, spans)
+def _cut(text: str, text_ends: Numbers) -> tuple[Numbers, Numbers, NDArray[np.uint64]]:
+    """Each piece's start, end and key. The key is 0 if the piece is long or has a rare letter."""
+    units = np.frombuffer((text + "\0" * _KEY_LENGTH).encode("utf-32-le"), "<u4")
+    # A table of bytes serves the Tibetan block faster than NumPy's own look-up, which does the rest.
+    codes = np.frombuffer(bytearray(units.astype(np.uint8)).translate(_TIBETAN_CODES), np.uint8)
+    others = np.flatnonzero((units < 0x0F00) | (units > 0x0FFF))
+    codes[others] = _CODES.take(units[others], mode="clip")
+    own, following = codes[: len(text)], codes[1 : len(text) + 1]
+    is_last = own - np.uint8(1) < len(_ENDS)
+    is_last |= (own == _SPACE) & (following - np.uint8(len(_ENDS) + 1) < len(_LATIN))
+    is_last[text_ends[text_ends > 0] - 1] = True
+    ends = np.flatnonzero(is_last) + 1
+    starts = np.concatenate(([0], ends))[:-1]
+    eights = np.ndarray(len(text), "<u8", codes, strides=(1,))
+    keys = eights[starts] & _KEY_MASKS.take(ends - starts, mode="clip")
+    keys[np.searchsorted(ends, np.flatnonzero(own == 0), "right")] = 0
+    return starts, ends, keys
 
 
-_terms_of = _PieceCache(_piece_terms).__getitem__
-_spans_of = _PieceCache(_piece_spans).__getitem__
+class Analyser:
+    """Piece number 2n is a piece as it stands, and 2n + 1 the same after a clause's end."""
 
+    def __init__(self) -> None:
+        self.syllables: set[str] = set()
+        """Those of all the texts so far."""
+        self._forget()
 
-def _cut_at_shads(text: str) -> str:
-    """The space beside a shad becomes a tsheg: the same tokens, and far fewer distinct pieces."""
-    return text.replace("། ", "།་").replace(" །", "་།")
+    def _forget(self) -> None:
+        self._numbers: dict[str, int] = {}
+        self._characters = 0
+        self._slot_keys = np.zeros(1 << _SLOT_BITS, np.uint64)
+        self._slot_numbers = np.zeros(1 << _SLOT_BITS, np.int32)
+        self._terms, self._halves = np.empty(0, object), np.empty(0, object)
+        self._lengths, self._ends_clause = np.empty(0, np.int32), np.empty(0, np.bool_)
 
+    def _learn(self, piece: str) -> int:
+        number = self._numbers[piece] = 2 * len(self._numbers)
+        self._characters += len(piece)
+        if number == len(self._terms):
+            for table in ("_terms", "_halves", "_lengths", "_ends_clause"):
+                setattr(self, table, np.resize(getattr(self, table), 2 * number + 1024))
+        words = [token.word for token in tokenize(piece)]
+        self.syllables.update(filter(is_syllable, words))
+        terms = list(map(to_term, words))
+        for at, kept in ((number, terms), (number + 1, terms[terms[:1] == [BREAK] :])):
+            self._terms[at] = written = " ".join([*kept, ""])
+            self._halves[at] = "".join(map(halves_of, kept))
+            self._lengths[at] = len(written)
+        self._ends_clause[number] = terms[-1:] == [BREAK]
+        return number
 
-def analyse(text: str) -> tuple[str, "array[int]"]:
-    """The stream, and checkpoints: a stream offset and a text offset for each block's start.
+    def _number(self, text: str, text_ends: Numbers) -> tuple[Numbers, Numbers]:
+        """The start and the number of each piece that holds anything."""
+        starts, ends, keys = _cut(text, text_ends)
+        slots = (keys * _SCATTER >> np.uint64(64 - _SLOT_BITS)).astype(np.intp)
+        numbers = self._slot_numbers.take(slots).astype(np.intp)
+        unknown = np.flatnonzero((self._slot_keys.take(slots) != keys) | (keys == 0))
+        known = self._numbers
+        spans = zip(starts[unknown].tolist(), ends[unknown].tolist(), strict=True)
+        pieces = [text[start:end] for start, end in spans]
+        numbers[unknown] = [known[p] if p in known else self._learn(p) for p in pieces]
+        # Two new keys may want one slot, and it must get the number of the one that it keeps.
+        self._slot_keys[slots[unknown]] = keys[unknown]
+        kept = unknown[self._slot_keys[slots[unknown]] == keys[unknown]]
+        self._slot_numbers[slots[kept]] = numbers[kept]
+        filled = self._lengths.take(numbers) > 0
+        return starts[filled], numbers[filled]
 
-    In the stream each term has a space on both sides, and no two BREAKs are adjacent.
-    """
-    text = _cut_at_shads(text)
-    blocks = [" "]
-    checkpoints = array("I")
-    start, written, after_break = 0, 1, True
-    while start < len(text):
-        cut = _BLOCK_END.search(text, start + _BLOCK_LENGTH)
-        end = cut.end() if cut else len(text)
-        block = "".join(map(_terms_of, text[start:end].split(TSHEG)))
-        while _TWO_BREAKS in block:
-            block = block.replace(_TWO_BREAKS, _BREAK)
-        if after_break:
-            block = block.removeprefix(_BREAK)
-        if block:
-            blocks.append(block)
-            checkpoints.extend((written, start))
-            written += len(block)
-            after_break = block[-2] == BREAK
-        start = end
-    return "".join(blocks), checkpoints
-
-
-def locate(
-    text: str, stream: str, checkpoints: Sequence[int], ranges: Sequence[Span]
-) -> list[Span]:
-    """Where stretches of the stream lie in the text. Reads only the blocks that they touch.
-
-    A range runs from the space before its first word to the space after its last.
-    """
-    stream_starts, text_starts = checkpoints[0::2], checkpoints[1::2]
-    layouts: dict[int, tuple[list[str], list[int]]] = {}
-
-    def word_span(inside: int) -> Span:
-        block = bisect_right(stream_starts, inside) - 1
-        first, origin = stream_starts[block], text_starts[block]
-        if block not in layouts:
-            end = text_starts[block + 1] if block + 1 < len(text_starts) else len(text)
-            pieces = _cut_at_shads(text[origin:end]).split(TSHEG)
-            layouts[block] = pieces, list(accumulate(map(len, map(_spans_of, pieces))))
-        pieces, totals = layouts[block]
-        ordinal = stream.count(" ", first, inside) - stream.count(BREAK, first, inside)
-        piece = bisect_right(totals, ordinal)
-        start, end = _spans_of(pieces[piece])[ordinal - totals[piece]]
-        origin += len("".join(pieces[:piece])) + piece
-        return origin + start, origin + end
-
-    return [(word_span(start + 1)[0], word_span(end - 1)[1]) for start, end in ranges]
+    def analyse(self, texts: Sequence[str]) -> list[Analysis]:
+        if self._characters > _REMEMBERED_CHARACTERS:
+            self._forget()
+        bounds = np.cumsum([0, *map(len, texts)])
+        starts, numbers = self._number("".join(texts), bounds)
+        firsts = np.searchsorted(starts, bounds)
+        after_break = np.concatenate(([True], self._ends_clause.take(numbers)))
+        after_break[firsts] = True
+        numbers += after_break[:-1]
+        written = np.concatenate(([0], np.cumsum(self._lengths.take(numbers))))
+        terms, halves = self._terms.take(numbers), self._halves.take(numbers)
+        found = []
+        for origin, (first, last) in zip(
+            bounds[:-1].tolist(), pairwise(firsts.tolist()), strict=True
+        ):
+            if first == last:
+                found.append(Analysis(" ", "", b""))
+                continue
+            blocks = slice(first, last, _PIECES_IN_A_BLOCK)
+            checkpoints = np.array(
+                (written[blocks] - (written[first] - 1), starts[blocks] - origin)
+            )
+            found.append(
+                Analysis(
+                    " " + "".join(terms[first:last].tolist()),
+                    "".join(halves[first:last].tolist()),
+                    checkpoints.astype("<u4").tobytes(),
+                )
+            )
+        return found

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator
 
 from tshol.errors import TsholError, UnavailableError
 from tshol.extract.encodings import load_tables
-from tshol.index.engine import Engine, Entry, Generation
-from tshol.index.entries import EntryMaker
+from tshol.index.engine import Engine, Generation
 from tshol.index.lexicon import extend_lexicon
 from tshol.index.terms import ANALYSER_VERSION
 from tshol.index.vocabulary import build_asset
@@ -75,6 +74,10 @@ def _write(
     stacks: bytes,
     progress: Progress | None,
 ) -> Generation:
+    # Not at the top: commands that publish nothing should not wait for NumPy.
+    from tshol.index.analysis import Analyser
+    from tshol.index.entries import make_entries
+
     total = pages.count_searchable(store)
     stale: list[int] = []
     if base:
@@ -85,21 +88,21 @@ def _write(
             base, stale = None, []
     inherited = engine.reader().asset if base else lambda name: b""
     number = max((generation.number for generation in engine.generations()), default=0) + 1
-    maker = EntryMaker()
+    analyser = Analyser()
 
-    def entries() -> Iterator[Entry]:
+    def changed() -> Iterator[pages.StoredPage]:
         for done, page in enumerate(pages.changed(store, base.change if base else None)):
             if progress and done % 256 == 0:
                 progress(done, len(stale) or total)
-            yield maker.entry(page)
+            yield page
 
     draft = engine.draft(number, base)
     try:
         draft.delete(stale)
-        draft.add(entries())
+        draft.add(make_entries(changed(), analyser))
         assets = {"stacks": stacks}
         assets["syllables"], assets["lexicon"] = extend_lexicon(
-            inherited("syllables"), inherited("lexicon"), maker.syllables
+            inherited("syllables"), inherited("lexicon"), analyser.syllables
         )
         same_vocabulary = base and store.fact("vocabulary_change", 0) <= base.change
         assets["vocabulary"] = inherited("vocabulary") if same_vocabulary else build_asset(store)

@@ -1,8 +1,6 @@
 """What a generation keeps of a page for showing it, unpacked only as far as it is used."""
 
 import struct
-import sys
-from array import array
 from typing import NamedTuple
 
 import orjson
@@ -25,20 +23,8 @@ class Heading(NamedTuple):
     noarchive: bool
 
 
-def _little_endian(numbers: "array[int]") -> "array[int]":
-    if sys.byteorder == "big":
-        numbers.byteswap()
-    return numbers
-
-
-def pack_record(
-    heading: Heading, stream: str, checkpoints: "array[int]", packed_text: bytes
-) -> bytes:
-    parts = (
-        orjson.dumps(tuple(heading)),
-        pack(stream.encode()),
-        _little_endian(checkpoints).tobytes(),
-    )
+def pack_record(heading: Heading, stream: str, checkpoints: bytes, packed_text: bytes) -> bytes:
+    parts = (orjson.dumps(tuple(heading)), pack(stream.encode()), checkpoints)
     return b"".join((_LENGTHS.pack(*map(len, parts)), *parts, packed_text))
 
 
@@ -52,8 +38,8 @@ class Record:
         self.stream = unpack(packed[stream_start : stream_start + stream_length]).decode()
         self._rest = packed[stream_start + stream_length :]
 
-    def checkpoints(self) -> "array[int]":
-        return _little_endian(array("I", self._rest[: self._table_length]))
+    def checkpoints(self) -> tuple[int, ...]:
+        return struct.unpack_from(f"<{self._table_length // 4}I", self._rest)
 
     def text(self) -> str:
         return unpack(self._rest[self._table_length :]).decode()

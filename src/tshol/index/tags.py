@@ -1,10 +1,13 @@
 """The terms by which pages are filtered, made the same way for a page and for a query."""
 
+import re
+from functools import lru_cache
 from hashlib import blake2b
 from urllib.parse import unquote, urlsplit
 
 _PATH_DEPTH = 3
 _LONGEST_TAG = 200
+_AUTHORITY_AND_PATH = re.compile("[^:/]*://([^/?#]*)([^?#]*)")
 
 
 def page_key(url: str) -> str:
@@ -17,36 +20,48 @@ def tag(kind: str, value: str) -> str:
     return f"{kind}:{value if plain else page_key(value)}"
 
 
-def split_site(url: str) -> tuple[str, int | None, list[str]]:
-    """The host without `www.`, the port, and the path's segments."""
+@lru_cache(maxsize=1024)
+def _hosts(authority: str) -> tuple[str, str]:
+    """The host without `www.`, and the same with its port; empty if there is none."""
     try:
-        parts = urlsplit(url)
-        host, port = (parts.hostname or "").removeprefix("www.").rstrip("."), parts.port
-        if not host.isascii():
-            host = host.encode("idna").decode()
+        parts = urlsplit("//" + authority)
+        host = (parts.hostname or "").removeprefix("www.").rstrip(".")
+        host = host if host.isascii() else host.encode("idna").decode()
+        return host, f"{host}:{parts.port}" if parts.port else host
     except ValueError:
-        return "", None, []
-    return host, port, [unquote(segment) for segment in parts.path.split("/") if segment]
+        return "", ""
+
+
+def _split(url: str) -> tuple[str, str, list[str]]:
+    match = _AUTHORITY_AND_PATH.match(url)
+    authority, path = match.groups() if match else ("", "")
+    return *_hosts(authority), [segment for segment in unquote(path).split("/") if segment]
+
+
+@lru_cache(maxsize=1024)
+def _host_tags(host: str, site: str) -> list[str]:
+    labels = host.split(".")
+    return [tag("site", n) for n in {site, *(".".join(labels[at:]) for at in range(len(labels)))}]
 
 
 def site_tags(url: str) -> tuple[str, list[str]]:
     """A page's site, and a tag for each `site:` filter that it passes."""
-    host, port, path = split_site(url)
+    host, site, path = _split(url)
     if not host:
         return "", []
-    labels = host.split(".")
-    site = f"{host}:{port}" if port else host
-    names = {site, *(".".join(labels[first:]) for first in range(len(labels)))}
-    for depth in range(1, min(len(path), _PATH_DEPTH) + 1):
-        names.update("/".join((name, *path[:depth])) for name in (host, site))
-    return site, [tag("site", name) for name in names]
+    tags = list(_host_tags(host, site))
+    for name in {host, site}:
+        for segment in path[:_PATH_DEPTH]:
+            name += "/" + segment
+            tags.append(tag("site", name))
+    return site, tags
 
 
 def site_filter(typed: str) -> str:
     """The tag for what follows `site:`. ValueError says why there is none."""
-    host, port, path = split_site(typed if "://" in typed else "//" + typed.lstrip("*."))
+    host, site, path = _split(typed if "://" in typed else "http://" + typed.lstrip("*."))
     if not host:
         raise ValueError("it is not a site's name, such as example.org")
     if len(path) > _PATH_DEPTH:
         raise ValueError(f"a path may have at most {_PATH_DEPTH} parts")
-    return tag("site", "/".join((f"{host}:{port}" if port else host, *path)))
+    return tag("site", "/".join((site, *path)))

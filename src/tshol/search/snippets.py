@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tshol.index.analysis import analyse, locate
+from tshol.index.locating import locate
 from tshol.index.records import Heading, Record
 from tshol.search.results import Span
 from tshol.text.tokens import BREAK
@@ -96,7 +96,7 @@ def snippet(record: Record, needles: Sequence[Needle]) -> tuple[str, list[Span]]
     ranges = _ranges(stream, needles, start, end)
     if ranges:
         start, end = min(start, ranges[0][0]), max(end, ranges[-1][1])
-    (first, last), *spans = locate(text, stream, record.checkpoints(), [(start, end), *ranges])
+    (first, last), *spans = locate(text, stream, [(start, end), *ranges], record.checkpoints())
     if start == 0 and first < _LEAD:
         first = 0
     if end >= len(stream) - len(_BREAK) and len(text) - last < _LEAD:
@@ -112,10 +112,10 @@ def snippet(record: Record, needles: Sequence[Needle]) -> tuple[str, list[Span]]
 
 def text_highlights(record: Record, text: str, needles: Sequence[Needle]) -> list[Span]:
     ranges = _ranges(record.stream, needles, 0, len(record.stream))
-    return locate(text, record.stream, record.checkpoints(), ranges)
+    return locate(text, record.stream, ranges, record.checkpoints())
 
 
 def title_highlights(heading: Heading, needles: Sequence[Needle]) -> list[Span]:
     stream = heading.title_stream
     ranges = _ranges(stream, needles, 0, len(stream)) if len(stream) > 1 else []
-    return locate(heading.title, *analyse(heading.title), ranges) if ranges else []
+    return locate(heading.title, stream, ranges) if ranges else []
