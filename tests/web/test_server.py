@@ -2,7 +2,7 @@ import http.client
 import socket
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -16,7 +16,7 @@ from tests.support.web import PAGES, parse, served, texts
 from tshol.errors import TsholError
 from tshol.index.cluster.prefix import recorded_prefix
 from tshol.settings import load_settings
-from tshol.web.server import THREADS
+from tshol.web.turns import MOST_RUNNING
 
 
 @pytest.fixture
@@ -107,7 +107,7 @@ def remote(tmp_path):
         prefix = recorded_prefix(tmp_path / "writer")
         settings = cluster_settings(tmp_path / "none", proxy.url, prefix=prefix)
         settings = replace(settings, search=replace(settings.search, deadline=120))
-        with served(settings, queue_seconds=0.5) as client:
+        with served(settings, queue_seconds=2) as client:
             yield client, proxy
     assert not (tmp_path / "none").exists()
 
@@ -141,14 +141,13 @@ def test_a_stuck_query_holds_up_nobody_and_overload_is_refused(remote):
         return future
 
     proxy.rules["/"] = stall
-    with ThreadPoolExecutor(THREADS + 2) as pool:
+    with ThreadPoolExecutor(MOST_RUNNING) as pool:
         try:
             slow = [start_stuck_query()]
             assert status_of(client, "/api/search?q=lha+sa") == 200
-            slow += [start_stuck_query() for _ in range(THREADS - 1)]
-            # One more may queue for as long as it takes.
-            extra = [pool.submit(status_of, client, "/healthz") for _ in range(2)]
-            assert next(as_completed(extra)).result() == 503
+            slow += [start_stuck_query() for _ in range(MOST_RUNNING - 1)]
+            refused = client.get("/api/search", q="lha sa")
+            assert (refused.status, list(refused.json())) == (503, ["error"])
         finally:
             release.set()
     assert {future.result() for future in slow} == {200}

@@ -17,6 +17,7 @@ from tshol.web.openapi import OpenApi
 from tshol.web.reader import Reader
 from tshol.web.site import Site
 from tshol.web.snapshot import Snapshots
+from tshol.web.turns import REFUSED
 
 _API_HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
 _PAGE_HEADERS = {
@@ -51,6 +52,8 @@ class _EveryRequest:
         if request.method == "HEAD":
             request.method = "GET"  # Granian leaves the body out.
         response.set_headers(_API_HEADERS if request.path.startswith("/api/") else _PAGE_HEADERS)
+        if request.env.get(REFUSED):
+            raise falcon.HTTPServiceUnavailable
 
     def process_response(
         self, request: Request, response: Response, resource: object, succeeded: bool

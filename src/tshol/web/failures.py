@@ -75,6 +75,8 @@ class Failures:
                     self._last_cause = str(error)
                     print(f"tshol: {error}", file=sys.stderr, flush=True)
                 return _UNAVAILABLE, ""
+            case falcon.HTTPServiceUnavailable():
+                return _UNAVAILABLE, ""
             case falcon.HTTPNotFound():
                 return _NOT_FOUND, ""
             case falcon.HTTPError():

@@ -1,4 +1,4 @@
-"""Running the site: Granian supervises a few worker processes, each with a few threads."""
+"""Running the site: Granian supervises a few worker processes."""
 
 import errno
 import json
@@ -21,8 +21,8 @@ from tshol.web import worker
 from tshol.web.addresses import checked_public_url
 
 MOST_DEFAULT_WORKERS = 4
-THREADS = 8
-"""Requests in hand at once in each worker, so that a slow query leaves room for others."""
+THREADS = 128
+"""Requests in hand in each worker, most of them waiting their turn. Started only when needed."""
 STOP_SECONDS = 3
 
 
@@ -118,10 +118,9 @@ def _supervise(settings: Settings, on_ready: Callable[[str], None]) -> None:
             websockets=False,
             workers=workers,
             blocking_threads=THREADS,
-            # The length of a queue that has no time limit. Requests beyond it wait in order
-            # of arrival, then get a 503.
-            backpressure=1,
-            backpressure_timeout=round(settings.server.queue_seconds * 1000),
+            # As many again may wait for a thread; Granian itself refuses the rest.
+            backpressure=THREADS,
+            backpressure_timeout=100,
             respawn_failed_workers=True,
             respawn_interval=0,
             workers_kill_timeout=STOP_SECONDS,

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from wsgiref.types import WSGIApplication
 
 HEAPS_VARIABLE = "MALLOC_ARENA_MAX"
+PATIENCE_SECONDS = 0.02
 SWITCH_SECONDS = 0.001
 """A quick query takes the interpreter back from a slow one after this long."""
 
@@ -52,7 +53,8 @@ def start(settings: Settings, scratch: Path) -> WSGIApplication:
     draft.write_text(problem, "utf-8")
     draft.rename(draft.with_suffix(".report"))
     # Requests to a cluster wait on the network, so they gain by overlapping.
-    return app if settings.opensearch.url else InTurn(app)
+    patience = 0 if settings.opensearch.url else PATIENCE_SECONDS
+    return InTurn(app, patience=patience, queue_seconds=settings.server.queue_seconds)
 
 
 def reports(scratch: Path) -> list[str]:
