@@ -10,6 +10,7 @@ from tshol.errors import TsholError
 def main() -> None:
     from tshol.cli.app import app
 
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start one for each core.
     for stream in (sys.stdout, sys.stderr):
         # Results are UTF-8 whatever the locale: no other encoding in use can hold them.
         if isinstance(stream, io.TextIOWrapper):

@@ -51,7 +51,7 @@ def halves_of(term: str) -> str:
 def _cut(text: str, text_ends: Numbers) -> tuple[Numbers, Numbers, NDArray[np.uint64]]:
     """Each piece's start, end and key. The key is 0 if the piece is long or has a rare letter."""
     units = np.frombuffer((text + "\0" * _KEY_LENGTH).encode("utf-32-le"), "<u4")
-    # A table of bytes serves the Tibetan block faster than NumPy's own look-up, which does the rest.
+    # A table of bytes serves the Tibetan block faster than NumPy's look-up, which does the rest.
     codes = np.frombuffer(bytearray(units.astype(np.uint8)).translate(_TIBETAN_CODES), np.uint8)
     others = np.flatnonzero((units < 0x0F00) | (units > 0x0FFF))
     codes[others] = _CODES.take(units[others], mode="clip")
