@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 import orjson
@@ -26,7 +26,7 @@ class Cost(NamedTuple):
     peak_megabytes: float
 
 
-def _start(arguments: tuple[object, ...], **streams: object) -> subprocess.Popen[str]:
+def _start(arguments: tuple[object, ...], **streams: Any) -> subprocess.Popen[str]:
     environment = {k: v for k, v in os.environ.items() if not k.startswith("TSHOL_")}
     command = [sys.executable, "-m", "tshol", *map(str, arguments)]
     return subprocess.Popen(command, env=environment, text=True, **streams)

@@ -51,8 +51,9 @@ def draw(
         size = min(size, _MOST_QUESTIONS, len(headlines) // 3)
         queries = [Query(text, text) for text in rng.sample(headlines, 3 * size)]
     else:
-        phrases = islice(_distinct_phrases(pages, rng, 12 if kind == "phrases" else 6), 3 * size)
+        longest = 12 if kind == "phrases" else 6
+        phrases = list(islice(_distinct_phrases(pages, rng, longest), 3 * size))
         if kind == "typos":
-            phrases = (_mistyped(phrase, rng) for phrase in list(phrases))
+            phrases = [_mistyped(phrase, rng) for phrase in phrases]
         queries = [Query(to_wylie(text) if kind == "Wylie" else text, text) for text in phrases]
     return Workload(kind, queries[:size], queries[size : 2 * size], queries[2 * size :])
