@@ -51,6 +51,9 @@ class _EveryRequest:
         self._addresses.strip_prefix(request)
         if request.method == "HEAD":
             request.method = "GET"  # Granian leaves the body out.
+        elif request.method != "GET":
+            # Granian hangs up after a refusal that left the body unread; let the client know.
+            response.set_header("Connection", "close")
         response.set_headers(_API_HEADERS if request.path.startswith("/api/") else _PAGE_HEADERS)
         if request.env.get(REFUSED):
             raise falcon.HTTPServiceUnavailable
