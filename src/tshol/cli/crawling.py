@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from tshol.cli.output import counted, note, printable, progress_bar, say
+from tshol.cli.scheduled_publish import publish_on_schedule
 from tshol.collection import Collection
 from tshol.crawl.status import Progress
 from tshol.settings import Settings
@@ -48,11 +49,6 @@ def publish_now(settings: Settings) -> int:
     with Collection(settings) as collection, progress_bar("Publishing") as progress:
         collection.publish(progress=progress)
         return pages.count_searchable(collection.store)
-
-
-def publish_on_schedule(settings: Settings) -> None:
-    with Collection(settings) as collection:
-        collection.publish(scheduled=True)
 
 
 def progress_line(progress: Progress) -> str:

@@ -23,7 +23,8 @@ def start(
     opensearch: OpenSearch = None,
 ) -> None:
     """Add sites, serve search, and keep crawling and publishing on schedule until Ctrl-C."""
-    from tshol.cli.crawling import publish_on_schedule, stop_on_sigterm
+    from tshol.cli.crawling import stop_on_sigterm
+    from tshol.cli.scheduled_publish import publish_on_schedule
     from tshol.web.server import serving
 
     settings = with_server(settings_from(data, opensearch), host=host, port=port)

@@ -1,7 +1,6 @@
 """Running a crawl from ordinary code: its lock, its publishing, and what went wrong."""
 
 import asyncio
-import sqlite3
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -23,6 +22,8 @@ from tshol.store.urls import Outcome
 
 FIRST_PUBLISH_SECONDS = 10.0
 """So that a new operator can soon search."""
+PAGES_PER_PUBLISH = 10_000
+"""A quick crawl publishes sooner, since a publish takes memory for each of its pages."""
 _REDIRECTS_LOOKED_AT = 10
 
 
@@ -60,23 +61,26 @@ class _Publisher:
         self.thread = ThreadPoolExecutor(1)
         self._running: Future[object] | None = None
         self._published = -1
+        self._pages = 0
         self._due = time.monotonic() + min(FIRST_PUBLISH_SECONDS, interval)
         self._earliest = 0.0
 
-    def tick(self, idle: bool) -> None:
-        now = time.monotonic()
+    def tick(self, progress: Progress) -> None:
+        now, pages = time.monotonic(), progress.added + progress.changed
         if self._running and self._running.done():
             try:
                 self._running.result()
-            except (TsholError, OSError, sqlite3.OperationalError) as error:
+            except (TsholError, OSError) as error:
                 self._warn(f"Publishing failed, and will be tried again: {error}")
                 self._published, self._earliest = -1, now + self._interval
             self._running, self._due = None, now + self._interval
-        if self._running or now < self._earliest or not (idle or now >= self._due):
+        early = not progress.active_hosts or pages - self._pages >= PAGES_PER_PUBLISH
+        if self._running or now < self._earliest or not (early or now >= self._due):
             return
         change = self._store.last_change()
         if change and change != self._published:
             self._published, self._running = change, self.thread.submit(self._publish)
+            self._pages = pages
             self._earliest = now + min(FIRST_PUBLISH_SECONDS, self._interval)
 
 
@@ -91,14 +95,14 @@ def run_crawl(
 ) -> Summary:
     """Crawl until the plan is done or Ctrl-C is pressed. The last publish is the caller's.
 
-    `publish` is called on another thread, so it must open a store of its own.
+    `publish` is called on another thread, and may fail with TsholError: it is then tried again.
     """
     started: list[Crawler] = []
 
     async def crawl(store: Store, publisher: _Publisher) -> None:
         def on_tick(progress: Progress) -> None:
             if not progress.paused:
-                publisher.tick(idle=not progress.active_hosts)
+                publisher.tick(progress)
             on_progress(progress)
 
         # Name look-ups block a thread each, and one that hangs must not hold up the others.
