@@ -149,3 +149,11 @@ def test_written_cells_are_never_formulas_and_read_back():
         written = csv.reader(io.StringIO(stream.getvalue().decode("utf-8-sig"), newline=""))
         assert not any(cell[0] in "=+-@" for row in written for cell in row)
         assert pairs(stream.getvalue()) == rows
+
+
+@pytest.mark.parametrize("end", [b"", b"\r\n"])
+def test_the_limit_on_lines(monkeypatch, end):
+    monkeypatch.setattr(sheets, "MAX_SHEET_LINES", 3)
+    assert len(read_sheet(b"a\r\nb\r\nc" + end, COLUMNS).rows) == 3
+    with pytest.raises(TsholError, match="more than 3 lines"):
+        read_sheet(b"a\r\nb\r\nc\r\nd" + end, COLUMNS)

@@ -23,6 +23,8 @@ from typing import BinaryIO
 from tshol.errors import TsholError
 
 MAX_SHEET_BYTES = 64 * 2**20
+MAX_SHEET_LINES = 2**20
+"""As many as a spreadsheet holds. A row takes far more memory than its bytes."""
 HEADER_SEARCH_ROWS = 40
 
 # Unrestricted, the detector takes a short GBK file for Korean.
@@ -176,6 +178,8 @@ def _text_and_separators(source: Path | bytes, name: str) -> tuple[str, str]:
     if source.startswith(_WORKBOOK_SIGNATURES):
         raise TsholError(f'{name} is a workbook or an archive. Save it as "CSV UTF-8".')
     text = decode_saved(source, name).replace("\r\n", "\n").replace("\r", "\n")
+    if text.count("\n", 0, -1) >= MAX_SHEET_LINES:
+        raise TsholError(f"{name} has more than {MAX_SHEET_LINES:,} lines. Split it.")
     text = _FENCE.sub("", _INVISIBLE.sub("", text)).replace("\xa0", " ")
     text = _DECOMPOSED_LATIN.sub(lambda letter: unicodedata.normalize("NFC", letter[0]), text)
     if hint := _SEPARATOR_HINT.match(text):

@@ -128,3 +128,13 @@ def test_an_overlong_line_is_refused(read, monkeypatch):
 def test_a_cut_off_compressed_file_is_refused(read, compress):
     with pytest.raises(TsholError, match=r"pages\.jsonl.*the file (cannot be read|is cut short)"):
         read(compress(CLEAN.encode() * 100)[:-8])
+
+
+@pytest.mark.parametrize(("field", "longest"), [("title", 10_000), ("url", 32_000)])
+def test_a_vast_title_or_address_is_a_bad_line(tmp_path, field, longest):
+    def file(length):
+        return write(tmp_path / "a.jsonl", jsonl(FIRST | {field: "urn:".ljust(length, "x")}))
+
+    assert import_into(tmp_path / "data", file(longest)).added == 1
+    with pytest.raises(TsholError, match=f'line 1: "{field}" is longer than the limit'):
+        import_into(tmp_path / "data", file(longest + 1))

@@ -2,7 +2,9 @@ import random
 import struct
 from itertools import groupby, pairwise
 
-from tshol.index import analysis
+import pytest
+
+from tshol.index import analysis, locating
 from tshol.index.locating import locate
 from tshol.index.table import Table, build_table
 from tshol.index.terms import to_stream, to_term, to_word
@@ -15,7 +17,11 @@ PIECES = [
 ]
 
 
-def test_analysing_in_pieces_equals_tokenizing_the_whole(monkeypatch):
+@pytest.mark.parametrize(("part_length", "at_once"), [(8192, 1_000_000), (3, 12), (40, 300)])
+def test_analysing_in_pieces_equals_tokenizing_the_whole(monkeypatch, part_length, at_once):
+    monkeypatch.setattr(analysis, "_PART_LENGTH", part_length)
+    monkeypatch.setattr(analysis, "_CHARACTERS_AT_ONCE", at_once)
+    monkeypatch.setattr(locating, "_LONGEST_SPLIT_BLOCK", at_once)
     monkeypatch.setattr(analysis, "_SLOT_BITS", 4)  # so that pieces contend for slots
     monkeypatch.setattr(analysis, "_REMEMBERED_CHARACTERS", 9000)
     rng, analyser = random.Random(3), analysis.Analyser()
@@ -24,6 +30,22 @@ def test_analysing_in_pieces_equals_tokenizing_the_whole(monkeypatch):
         texts = ["".join(rng.choices(PIECES, k=length)) for length in lengths]
         for text, analysed in zip(texts, analyser.analyse(texts), strict=True):
             check(text, *analysed)
+
+
+@pytest.mark.parametrize("unit", ["国", "ཀ ", "1.", "слово ", "ཀ\n"])
+def test_blocks_are_short_where_nothing_ends_a_piece(unit):
+    text = unit * 30_000
+    (analysed,) = analysis.Analyser().analyse([text])
+    checkpoints = [number for (number,) in struct.iter_unpack("<I", analysed.checkpoints)]
+    starts = [*checkpoints[len(checkpoints) // 2 :], len(text)]
+    assert max(end - start for start, end in pairwise(starts)) < 10_000
+    check(text, *analysed)
+
+
+def test_a_vast_word_is_no_syllable_of_the_lexicon():
+    analyser = analysis.Analyser()
+    analyser.analyse(["ཀ" * 5000 + "་བོད"])
+    assert analyser.syllables == {"བོད"}
 
 
 def check(text, stream, halves, packed_checkpoints):

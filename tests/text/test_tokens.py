@@ -69,3 +69,8 @@ def test_fused_particles(stem, fused):
 
 def test_a_closed_syllable_takes_no_fused_particle():
     assert fused_forms("དག") == fused_forms("བོད") == ()
+
+
+def test_a_vast_word_is_one_word():
+    assert words("É" * 100_000 + " x") == ("é" * 100_000, "x")
+    assert words("ཀ" + "\u0f74\u0f72" * 200_000) == words("ཀ" + "\u0f72\u0f74" * 200_000)

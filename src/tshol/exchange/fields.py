@@ -12,6 +12,8 @@ from tshol.store.pages import Page
 from tshol.text.dates import parse_date
 from tshol.text.language import detect_language
 
+_LONGEST_FIELDS = {"title": 10_000, "url": 32_000}
+"""In characters. Every hit carries these two whole."""
 _OTHER_ADDRESS = re.compile(
     r"(?!(?:https?|javascript|vbscript|data):)[a-z][a-z\d+.-]+:[^\x00-\x1f\x7f]+", re.IGNORECASE
 )
@@ -26,6 +28,9 @@ def page_from(record: Mapping[str, Any], context: Context) -> Page:
     for name in ("url", "text"):
         if fields.get(name) is None:
             raise ValueError(f'"{name}" is missing')
+    for name, longest in _LONGEST_FIELDS.items():
+        if len(_string(fields, name)) > longest:
+            raise ValueError(f'"{name}" is longer than the limit of {longest:,} characters')
     text = convert_legacy(_string(fields, "text"), context.tables).text
     language = _LANGUAGES.get(_string(fields, "language").strip().lower())
     return Page(

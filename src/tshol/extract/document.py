@@ -7,6 +7,7 @@ from functools import partial
 
 from w3lib.encoding import html_encoding, html_to_unicode, resolve_encoding
 
+from tshol.extract.cost import is_cheap_to_parse
 from tshol.extract.encodings import Tables, convert_legacy, unreadable_reason
 from tshol.extract.extracted import Extracted, Link, Unreadable
 from tshol.extract.html import extract_html
@@ -19,9 +20,6 @@ __all__ = ["Extracted", "Link", "Unreadable", "extract_document"]
 MOST_MARKUP_BYTES = 32 << 20
 MOST_PDF_BYTES = 256 << 20
 PDF_SECONDS = 60
-# Parsing HTML is quadratic at worst. Pages below these sizes cannot take long.
-_SMALL_PAGE_BYTES = 128 << 10
-_SMALL_PAGE_TAGS = 2000
 _LONGEST_FIRST_LINE = 150
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _UNTYPED = ("", "application/octet-stream", "binary/octet-stream", "unknown/unknown", "*/*")
@@ -90,7 +88,7 @@ def _wrong_charset(body: bytes, encoding: str) -> str | None:
 
 
 def _run(job: Callable[[], Extracted], markup: bytes) -> Extracted:
-    if len(markup) <= _SMALL_PAGE_BYTES and markup.count(b"<") <= _SMALL_PAGE_TAGS:
+    if is_cheap_to_parse(markup):
         return job()
     return run_limited(job, seconds=2 + (len(markup) >> 20))
 

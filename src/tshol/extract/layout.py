@@ -131,8 +131,8 @@ class _Writer:
         box.hint = hint or _TAG_HINTS.get(box.tag, hint)
         box.end = len(layout.lines)
         if box.tag == "header" and not hint:
-            lengths = (len(line.text) for line in layout.lines[box.start :] if not line.linked)
-            if sum(lengths) > _LONGEST_HEADER:
+            opening = layout.lines[box.start : box.start + _LONGEST_HEADER + 1]
+            if sum(len(line.text) for line in opening if not line.linked) > _LONGEST_HEADER:
                 box.hint = hint
         if hint is Hint.HIDDEN and not self.everything:
             del layout.lines[box.start :]

@@ -4,19 +4,23 @@ Texts are cut into pieces, most of them one syllable with its tsheg. `text.token
 distinct piece once; NumPy does the cutting, and finds the pieces that are known already.
 """
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tshol.index.terms import PAIR_JOINT, to_term
-from tshol.text.tokens import BREAK, is_syllable, tokenize
+from tshol.text.tokens import BREAK, cut_between_words, is_syllable, tokenize
 
 Numbers = NDArray[np.intp]
 
 _PIECES_IN_A_BLOCK = 32
+_PART_LENGTH = 8192
+"""Each part of a text starts a block, so no block is long even where nothing ends a piece."""
+_CHARACTERS_AT_ONCE = 1_000_000
+_LONGEST_SYLLABLE = 64
 _REMEMBERED_CHARACTERS = 2_000_000
 _SLOT_BITS = 19
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)
@@ -67,6 +71,19 @@ def _cut(text: str, text_ends: Numbers) -> tuple[Numbers, Numbers, NDArray[np.ui
     return starts, ends, keys
 
 
+def _joined(starts: Sequence[int], parts: Iterable[Analysis]) -> Analysis:
+    if len(starts) == 1:
+        return next(iter(parts))
+    streams, halves, checkpoints, written = [" "], [], [], 0
+    for start, part in zip(starts, parts, strict=True):
+        checkpoints.append(np.frombuffer(part.checkpoints, "<u4").reshape(2, -1))
+        checkpoints[-1] = checkpoints[-1] + np.array([[written], [start]], "<u4")
+        streams.append(part.stream[1:])
+        halves.append(part.halves)
+        written += len(streams[-1])
+    return Analysis("".join(streams), "".join(halves), np.hstack(checkpoints).tobytes())
+
+
 class Analyser:
     """Piece number 2n is a piece as it stands, and 2n + 1 the same after a clause's end."""
 
@@ -90,7 +107,7 @@ class Analyser:
             for table in ("_terms", "_halves", "_lengths", "_ends_clause"):
                 setattr(self, table, np.resize(getattr(self, table), 2 * number + 1024))
         words = [token.word for token in tokenize(piece)]
-        self.syllables.update(filter(is_syllable, words))
+        self.syllables.update(w for w in words if is_syllable(w) and len(w) <= _LONGEST_SYLLABLE)
         terms = list(map(to_term, words))
         for at, kept in ((number, terms), (number + 1, terms[terms[:1] == [BREAK] :])):
             self._terms[at] = written = " ".join([*kept, ""])
@@ -117,6 +134,32 @@ class Analyser:
         return starts[filled], numbers[filled]
 
     def analyse(self, texts: Sequence[str]) -> list[Analysis]:
+        cuts = [dict(cut_between_words(text, _PART_LENGTH)) for text in texts]
+        parts = self._analyse_parts(part for cut in cuts for part in cut.values())
+        return [_joined(list(cut), islice(parts, len(cut))) for cut in cuts]
+
+    def _analyse_parts(self, parts: Iterable[str]) -> Iterator[Analysis]:
+        """A bounded length at a time, since the arrays take some 50 bytes a character."""
+        batch: list[str] = []
+        length = 0
+        for part in parts:
+            length += len(part)
+            if length > _CHARACTERS_AT_ONCE:
+                yield from self._analyse_together(batch)
+                batch, length = [], len(part)
+            if len(part) > _CHARACTERS_AT_ONCE:
+                yield self._analyse_as_one_piece(part)
+            else:
+                batch.append(part)
+        yield from self._analyse_together(batch)
+
+    def _analyse_as_one_piece(self, part: str) -> Analysis:
+        """For a part that is mostly one vast word or gap."""
+        number = 1 + (self._numbers[part] if part in self._numbers else self._learn(part))
+        checkpoints = np.array([1, 0] if self._terms[number] else [], "<u4").tobytes()
+        return Analysis(" " + self._terms[number], self._halves[number], checkpoints)
+
+    def _analyse_together(self, texts: Sequence[str]) -> list[Analysis]:
         if self._characters > _REMEMBERED_CHARACTERS:
             self._forget()
         bounds = np.cumsum([0, *map(len, texts)])

@@ -11,8 +11,8 @@ from tshol.store.pages import StoredPage
 from tshol.text.tokens import BREAK
 
 _ID_BITS = 40
-_BATCH_BYTES = 200_000
-"""Of compressed text: enough to spread the cost of NumPy's calls."""
+_BATCH_CHARACTERS = 400_000
+"""Enough to spread the cost of NumPy's calls."""
 _BATCH_PAGES = 500
 
 
@@ -54,19 +54,24 @@ def _entry(page: StoredPage, title: Analysis, body: Analysis) -> Entry:
     )
 
 
-def _batches(pages: Iterable[StoredPage]) -> Iterator[list[StoredPage]]:
-    batch, size = [], 0
+def _batches(pages: Iterable[StoredPage]) -> Iterator[tuple[list[StoredPage], list[str]]]:
+    """Pages, and the title and the text of each in turn."""
+    batch, texts, size = [], [], 0
     for page in pages:
         batch.append(page)
-        size += len(page.packed_text)
-        if size >= _BATCH_BYTES or len(batch) >= _BATCH_PAGES:
-            yield batch
-            batch, size = [], 0
+        texts += [page.title, page.text]
+        size += len(page.title) + len(texts[-1])
+        if size >= _BATCH_CHARACTERS or len(batch) >= _BATCH_PAGES:
+            yield batch, texts
+            batch, texts, size = [], [], 0
     if batch:
-        yield batch
+        yield batch, texts
 
 
 def make_entries(pages: Iterable[StoredPage], analyser: Analyser) -> Iterator[Entry]:
-    for batch in _batches(pages):
-        analysed = analyser.analyse([text for page in batch for text in (page.title, page.text)])
-        yield from map(_entry, batch, analysed[0::2], analysed[1::2])
+    for batch, texts in _batches(pages):
+        analysed = analyser.analyse(texts)[::-1]
+        texts.clear()
+        # Popped, so that a vast page's analysis is freed before the engine copies its entry.
+        for page in batch:
+            yield _entry(page, analysed.pop(), analysed.pop())

@@ -2,30 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import islice
 
-from tshol.text.tokens import BREAK, TSHEG, tokenize
+from tshol.text.tokens import BREAK, written_words
 
 Span = tuple[int, int]
-
-_CACHED_PIECES = 40_000
-_LONGEST_CACHED_PIECE = 16
-_WHOLE_PIECES = {((0, length),): ((0, length),) for length in range(_LONGEST_CACHED_PIECE)}
-
-
-class _WordSpans(dict[str, tuple[Span, ...]]):
-    """The words in what lies between two tshegs. Unlike with lru_cache, a hit runs no wrapper."""
-
-    def __missing__(self, piece: str) -> tuple[Span, ...]:
-        spans = tuple([(start, end) for word, start, end in tokenize(piece) if word != BREAK])
-        if len(piece) <= _LONGEST_CACHED_PIECE:
-            if len(self) >= _CACHED_PIECES:
-                self.clear()
-            self[piece] = _WHOLE_PIECES.get(spans, spans)
-        return spans
-
-
-_spans_of = _WordSpans().__getitem__
 
 
 def locate(
@@ -37,20 +18,15 @@ def locate(
     Without the checkpoints of `analysis`, the text is one block.
     """
     blocks = len(checkpoints) // 2
-    read, pieces, totals = -1, [""], [0]
+    block_end = counted = 0
     found = {}
-    # In order, so that each block is read once.
     for inside in sorted({edge for start, end in ranges for edge in (start + 1, end - 1)}):
-        block = bisect_right(checkpoints, inside, 0, blocks) - 1
-        first, origin = checkpoints[block], checkpoints[blocks + block]
-        if block != read:
-            end = checkpoints[blocks + block + 1] if block + 1 < blocks else len(text)
-            # Cutting at spaces too moves no word, and leaves far fewer distinct pieces.
-            pieces = text[origin:end].replace(" ", TSHEG).split(TSHEG)
-            read, totals = block, list(accumulate(map(len, map(_spans_of, pieces))))
-        ordinal = stream.count(" ", first, inside) - stream.count(BREAK, first, inside)
-        piece = bisect_right(totals, ordinal)
-        opens, closes = _spans_of(pieces[piece])[ordinal - totals[piece]]
-        origin += len("".join(pieces[:piece])) + piece
-        found[inside] = origin + opens, origin + closes
-    return [(found[start + 1][0], found[end - 1][1]) for start, end in ranges]
+        if inside >= block_end:
+            block = bisect_right(checkpoints, inside, 0, blocks) - 1
+            block_end = checkpoints[block + 1] if block + 1 < blocks else len(stream)
+            words = written_words(text, checkpoints[blocks + block])
+            counted, word = checkpoints[block], next(words)
+        if passed := stream.count(" ", counted, inside) - stream.count(BREAK, counted, inside):
+            word = next(islice(words, passed - 1, None))
+        counted, found[inside] = inside, word
+    return [(found[start + 1].start(), found[end - 1].end()) for start, end in ranges]

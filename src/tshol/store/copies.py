@@ -13,14 +13,20 @@ KEYS_PER_PAGE = 4
 CANDIDATES_PER_KEY = 4
 MINIMUM_SIMILARITY = 0.75
 _CLAUSE_ENDS = ("\n", "༔", "༎", "。", ". ")
+_CHARACTERS_AT_ONCE = 1_000_000
 
 
 def sketch(title: str, text: str) -> bytes:
     for ending in _CLAUSE_ENDS:
         text = text.replace(ending, "།")
     # The title counts as a clause: it alone tells apart short pages with a stock text.
-    clauses = {*map(str.strip, text.split("།")), title} - {""}
-    hashes = sorted(set(map(crc32, map(str.encode, clauses))))[:SKETCH_SIZE]
+    hashes = [crc32(title.encode())] if title else []
+    start = 0
+    while start < len(text):
+        end = text.find("།", start + _CHARACTERS_AT_ONCE) + 1 or len(text)
+        clauses = set(map(str.strip, text[start:end].split("།"))) - {""}
+        hashes = sorted({*hashes, *map(crc32, map(str.encode, clauses))})[:SKETCH_SIZE]
+        start = end
     return struct.pack(f"<{len(hashes)}I", *hashes)
 
 

@@ -33,7 +33,7 @@ _ALPHANUMERIC = f"[^\\W_\u0f00-\u0f1f\u0f2a-\u0fff{_IDEOGRAPHS}]"
 _TOKEN = re.compile(
     f"([{_LETTERS}][{_LETTERS}{INVISIBLE}]*(?:\u0f7f[\u0f7f\u0f71-\u0f84]*)?)"
     f"|([{_IDEOGRAPHS}])"
-    f"|({_ALPHANUMERIC}(?:[{INVISIBLE}]*+(?:{_ALPHANUMERIC}|[{_COMBINING}]))*)"
+    f"|({_ALPHANUMERIC}(?:[{INVISIBLE}]*+(?:{_ALPHANUMERIC}|[{_COMBINING}]))*+)"
 )
 _TSHEGS = "་༌࿒"
 _CLAUSE_END = re.compile(
@@ -43,6 +43,7 @@ _CLAUSE_END = re.compile(
     "|(?:\\r\\n|\\n|\\r(?!\\n))[^\\S\\n\\r]*+[\\n\\r]"
 )
 _LONGEST_CACHED = 32
+_NORMALIZED_AT_ONCE = 256
 _SYLLABLE, _IDEOGRAPH, _OTHER = 1, 2, 3
 _NORMALIZERS = {
     _SYLLABLE: normalize_syllable,
@@ -60,6 +61,12 @@ class Token(NamedTuple):
 @lru_cache(maxsize=1 << 15)
 def _normal_form(kind: int, raw: str) -> str:
     return _NORMALIZERS[kind](raw)
+
+
+def _long_normal_form(kind: int, raw: str) -> str:
+    """In slices, since Unicode normalisation is quadratic in a run of marks."""
+    starts = range(0, len(raw), _NORMALIZED_AT_ONCE)
+    return "".join(_NORMALIZERS[kind](raw[at : at + _NORMALIZED_AT_ONCE]) for at in starts)
 
 
 def _ends_clause(before: int, gap: str, after: int) -> bool:
@@ -86,12 +93,36 @@ def tokenize(text: str) -> Iterator[Token]:
         start, end = match.span()
         if start > position and _ends_clause(before, text[position:start], kind):
             yield Token(BREAK, position, start)
-        short = end - start <= _LONGEST_CACHED
-        if word := _normal_form(kind, match[0]) if short else _NORMALIZERS[kind](match[0]):
+        normalize = _normal_form if end - start <= _LONGEST_CACHED else _long_normal_form
+        if word := normalize(kind, match[0]):
             yield Token(word, start, end)
         position, before = end, kind
     if position < len(text) and _ends_clause(before, text[position:], 0):
         yield Token(BREAK, position, len(text))
+
+
+def cut_between_words(text: str, length: int) -> Iterator[tuple[int, str]]:
+    """Parts of about `length` characters, and where each starts. Only a vast word or gap adds more.
+
+    Tokenized apart, they give the words and clause ends of the whole text.
+    """
+    start = 0
+    while len(text) - start > length:
+        # The first match may begin inside a word, but it ends where that word does.
+        matches = _TOKEN.finditer(text, start + length)
+        last, following = next(matches, None), next(matches, None)
+        if last is None or following is None:
+            break
+        gap = text[last.end() : following.start()]
+        ends = _ends_clause(last.lastindex or 0, gap, following.lastindex or 0)
+        yield start, text[start : last.end()] + ("།" if ends else "")
+        start = following.start()
+    yield start, text[start:]
+
+
+def written_words(text: str, start: int) -> Iterator[re.Match[str]]:
+    """Where the words of `tokenize` stand, from `start` on; much quicker than reading them."""
+    return _TOKEN.finditer(text, start)
 
 
 def clauses(text: str) -> list[tuple[str, ...]]:

@@ -1,0 +1,30 @@
+"""Whether a page is sure to be parsed quickly. Parsing HTML is quadratic at worst."""
+
+import re
+
+_SMALL_PAGE_BYTES = 128 << 10
+_SMALL_PAGE_TAGS = 2000
+_MOST_COPIED_BYTES = 1_000_000
+# The start tag of a formatting element, unless its end tag comes next. A match stops at a <, so
+# that what looks like a tag in a comment or a script cannot hide a real one.
+_LEFT_OPEN = re.compile(
+    rb"""<(?=[abcefinstu])(a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])
+    (?:[^<>=]++|=\s*+(?:"[^"<]*+"?|'[^'<]*+'?|[^\s<>]*+))*+
+    (?!>[^<]*+</\1>)(>?)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def is_cheap_to_parse(markup: bytes) -> bool:
+    """A browser's parser copies each open formatting element into every later paragraph."""
+    if len(markup) > _SMALL_PAGE_BYTES or (tags := markup.count(b"<")) > _SMALL_PAGE_TAGS:
+        return False
+    formatting = link = 0
+    for match in _LEFT_OPEN.finditer(markup):
+        if not match[2]:
+            return False  # The tag's length is unknown.
+        if match[1] in b"aA":  # A link closes the one before it.
+            link = max(link, len(match[0]))
+        else:
+            formatting += len(match[0])
+    return (formatting + link) * tags <= _MOST_COPIED_BYTES
