@@ -1,0 +1,1 @@
+"""Each stated limit, tried from both sides under caps on memory and time."""

@@ -1,0 +1,77 @@
+"""Input of an exact size."""
+
+import random
+from itertools import accumulate, product
+
+MB = 1 << 20
+SYLLABLES = [
+    *"པ བ ལ དང ནས ཀྱི པའི མ ནི དེ བོད ཡིན".split(),
+    *map("".join, product("ཀཁགཅཆཏཐདནཔཕབམཙཞཟརལཤས", "ིེོུ", ["", *"གངདནབམརལས"])),
+]
+"""The commonest first."""
+_WEIGHTS = list(accumulate(1 / rank for rank in range(1, len(SYLLABLES) + 1)))
+
+
+def tibetan(clauses: int, seed: int = 0) -> str:
+    rng = random.Random(seed)
+    drawn = (rng.choices(SYLLABLES, cum_weights=_WEIGHTS, k=9) for _ in range(clauses))
+    return "".join("་".join(clause) + "། " for clause in drawn)
+
+
+def chinese(length: int) -> str:
+    return "".join(map(chr, random.Random(0).choices(range(0x4E00, 0x5E00), k=length)))
+
+
+def filled(size: int, unit: str, head: str = "", tail: str = "") -> bytes:
+    """`unit` repeated between `head` and `tail`, and padded with spaces."""
+    room = size - len(head.encode()) - len(tail.encode())
+    return (
+        head.encode() + (unit.encode() * (room // len(unit.encode()))).ljust(room) + tail.encode()
+    )
+
+
+def json_line(size: int, unit: str) -> bytes:
+    return filled(size, unit, '{"url": "https://example.org/", "text": "ལྷ་ས། ', '"}\n')
+
+
+def html(size: int, unit: str) -> bytes:
+    return filled(size, unit, f"<!doctype html><meta charset=utf-8><p>{tibetan(20)}")
+
+
+def wet_record(size: int) -> bytes:
+    head = (
+        "WARC/1.0\r\nWARC-Type: conversion\r\nWARC-Target-URI: https://example.org/\r\n"
+        f"Content-Type: text/plain\r\nContent-Length: {size}\r\n\r\n"
+    )
+    return head.encode() + filled(size, tibetan(2000) + "\n") + b"\r\n\r\n"
+
+
+def pdf(pages: int, size: int = 0) -> bytes:
+    """A comment pads it to `size`."""
+    text = "BT /F 12 Tf 20 700 Td (A page of plain words about Lhasa.) Tj ET"
+    kids = " ".join(f"{number + 5} 0 R" for number in range(pages))
+    page = "<</Type/Page/Parent 2 0 R/Contents 3 0 R/Resources<</Font<</F 4 0 R>>>>>>"
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Pages/MediaBox[0 0 600 800]/Count {pages}/Kids[{kids}]>>",
+        f"<</Length {len(text)}>>stream\n{text}\nendstream",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+        *[page] * pages,
+    ]
+    parts = [f"{n} 0 obj\n{body}\nendobj\n" for n, body in enumerate(objects, 1)]
+
+    def after(start: int) -> bytes:
+        *offsets, end = accumulate(map(len, parts), initial=start)
+        rows = "".join(f"{offset:010} 00000 n \n" for offset in offsets)
+        return (
+            f"{''.join(parts)}xref\n0 {len(parts) + 1}\n0000000000 65535 f \n{rows}"
+            f"trailer<</Root 1 0 R/Size {len(parts) + 1}>>\nstartxref\n{end:010}\n%%EOF\n"
+        ).encode()
+
+    start = max(size - len(after(0)), 16)
+    return filled(start, " ", "%PDF-1.4\n%", "\n") + after(start)
+
+
+def sitemap(urls: list[str], kind: str = "url") -> str:
+    root = "urlset" if kind == "url" else "sitemapindex"
+    return f"<{root}>{''.join(f'<{kind}><loc>{url}</loc></{kind}>' for url in urls)}</{root}>"
