@@ -75,7 +75,9 @@ class Collection:
                 return url, False
         url = typed_url(typed)
         listed = any(bare(site.url) == bare(url) for site in sites.all_sites(self.store))
-        return url, listed or "/" not in bare(url)
+        # A home page's full address is that page, unless the site is listed under it.
+        home_page = "://" in typed and pages.find(self.store, url) is not None
+        return url, listed or not ("/" in bare(url) or home_page)
 
     def allow_again(self, url: str) -> bool:
         """Lift a removal. Returns whether there was one."""

@@ -32,6 +32,17 @@ def test_results_are_readable_and_cannot_steer_the_terminal(data):
     assert "\x1b" not in shown
 
 
+def test_a_term_may_start_with_a_minus_sign(data):
+    assert run_tshol("search", "ལྷ་ས", "-འགྲོ", "--data", data).stdout.startswith("1 page,")
+    assert "--jsn" in run_tshol("search", "ལྷ་ས", "--jsn", "--data", data).stderr
+
+
+def test_removing_a_home_page_leaves_its_site(data):
+    build_collection(data, [{"url": "https://other.example/", "text": "ཀ"}])
+    assert "Erased 1 page." in run_tshol("remove", "https://other.example/", "--data", data).stdout
+    assert tshol.open(data).search("ལྷ་ས").total == 2
+
+
 def test_csv_holds_every_hit(data):
     run_tshol("search", "ལྷ་ས", "--csv", data / "hits.csv", env={"TSHOL_DATA": str(data)})
     assert "ལྷ་སར" in (data / "hits.csv").read_text("utf-8-sig")

@@ -75,3 +75,8 @@ def test_a_refused_change_changes_nothing(store, change, message):
     with pytest.raises(TsholError, match=message):
         change(store)
     assert store.last_change() == 0
+
+
+def test_a_term_typed_in_wylie_is_kept_in_tibetan(store):
+    add_term(store, "mkha' spyod", {"en": ["Khechara"]})
+    assert [entry.term for entry in list_terms(store, "khechara")] == ["མཁའ་སྤྱོད"]

@@ -47,7 +47,9 @@ class LazyCommands(TyperGroup):
             group.name = cmd_name
             return group
         single = typer.Typer(add_completion=False)
-        single.command(cmd_name)(target)
+        # A query's terms may start with a minus sign.
+        lenient = {"ignore_unknown_options": cmd_name == "search"}
+        single.command(cmd_name, context_settings=lenient)(target)
         return typer.main.get_command(single)
 
 

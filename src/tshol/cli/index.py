@@ -1,5 +1,6 @@
 """`tshol index`, `tshol generations` and `tshol remove`."""
 
+import sys
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
@@ -82,8 +83,8 @@ def remove(
         bool | None,
         typer.Option(
             "--site/--page",
-            help="Everything at or below the URL, or that page alone. By default a bare host "
-            "or a listed site is a site, and any other URL a page.",
+            help="Everything at or below the URL, or that page alone. By default a listed site "
+            "or a host's name is a site, and a stored page's URL a page.",
         ),
     ] = None,
     undo: Annotated[
@@ -101,6 +102,8 @@ def remove(
             say(f"{url} may be stored again.")
             return
         whole_site = is_site if site is None else site
+        if whole_site and site is None and sys.stdin.isatty():
+            typer.confirm(f"Erase every page under {url} for good?", abort=True, err=True)
         erased = collection.remove(url, whole_site=whole_site)
     what = f"Everything under {url}" if whole_site else url
     say(f"Erased {counted(erased, 'page')}. {what} is kept out from now on.")

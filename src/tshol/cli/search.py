@@ -63,6 +63,8 @@ def search(
     """Search the index."""
     from tshol.search.searcher import Searcher
 
+    if unknown := [word for word in query if word.startswith("--") and word[2:3].isalpha()]:
+        raise typer.BadParameter(f"No such option: {unknown[0]}")
     searcher = Searcher.from_settings(settings_from(data, opensearch))
     text = " ".join(query)
     if csv:

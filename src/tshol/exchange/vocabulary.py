@@ -17,6 +17,7 @@ from tshol.store.vocabulary import WHOLE_ENTRY, Change
 from tshol.text.legacy import convert_query
 from tshol.text.names import identity, key_part
 from tshol.text.tokens import is_ideograph, is_syllable, words
+from tshol.text.wylie import strict_conversions
 
 LONGEST_NAME = 300
 OTHER_KINDS = tuple(kind for kind in Kind if kind is not Kind.TERM)
@@ -42,6 +43,11 @@ def _checked(written: str) -> str:
     if len(name) > LONGEST_NAME:
         raise TsholError(f"{name[:30]!r}… is too long for a name: over {LONGEST_NAME} characters.")
     return name
+
+
+def _in_tibetan(term: str) -> str:
+    """A preferred term of several Wylie syllables is meant as Tibetan; one may be English."""
+    return next(strict_conversions(term), term) if " " in term else term
 
 
 def kind_by_script(cell: str) -> Kind:
@@ -85,7 +91,7 @@ class Editor:
 
     def add(self, term: str, names: Iterable[Name]) -> None:
         """Make the entry if it is new, and give it the names that it lacks."""
-        preferred = Name(Kind.TERM, _checked(term))
+        preferred = Name(Kind.TERM, _in_tibetan(_checked(term)))
         key = identity(preferred.written)
         if not key:
             raise TsholError(f"{term!r} cannot be a term: it has no letters.")
@@ -127,7 +133,7 @@ def add_term(store: Store, term: str, names: Mapping[str, Sequence[str]]) -> boo
 def remove_term(store: Store, term: str, names: Sequence[str] = ()) -> None:
     """Remove an entry, or only the given names from it."""
     editor = Editor(store)
-    key = identity(_checked(term))
+    key = identity(_in_tibetan(_checked(term)))
     if key not in editor.entries:
         owners = [entry[owner].written for owner, entry in editor.entries.items() if key in entry]
         hint = f" It is a name of {', '.join(owners)}; give that term first." if owners else ""

@@ -1,6 +1,6 @@
 """What is said about the query itself: how it was read, and what may have been meant."""
 
-from itertools import product
+from itertools import islice, product
 
 from tshol.search.corpus import Corpus
 from tshol.search.readings import searched_as
@@ -11,6 +11,7 @@ from tshol.search.suggestions import corrections
 from tshol.search.syntax import ParsedQuery, parse
 from tshol.search.tier import Step, Tier
 from tshol.search.tree import Leaf
+from tshol.search.vocabulary import equivalents, is_name
 from tshol.text.tokens import is_syllable, spell
 
 _OTHER_READINGS = 3
@@ -25,18 +26,22 @@ def readings(steps: Steps, tiers: list[Tier]) -> list[str]:
     exact = searched_as(steps.tree)
     if not steps.foreign:
         return exact
-    found = [
-        spell(leaf.words)
+    tibetan = any(is_syllable(word) for leaf in steps.chosen for word in leaf.words)
+    others = (
+        leaf.words
         for tier in tiers
         for leaf in tier.rewrites
-        if leaf.why in _READINGS and is_syllable(leaf.words[0])
-    ][:_OTHER_READINGS]
+        if is_syllable(leaf.words[0]) and (leaf.why in _READINGS or not tibetan)
+    )
+    found = list(map(spell, islice(filter(steps.corpus.count, others), _OTHER_READINGS)))
     return list(dict.fromkeys(exact + found if tiers and not tiers[0].step else found or exact))
 
 
-def _reviewed(query: ParsedQuery, steps: Steps, tiers: list[Tier]) -> list[Leaf]:
+def _reviewed(
+    query: ParsedQuery, steps: Steps, tiers: list[Tier], excuses: tuple[Why, ...]
+) -> list[Leaf]:
     """Latin text that found its pages as something else is not faulted as Wylie."""
-    if not any(leaf.why in _READINGS for tier in tiers for leaf in tier.rewrites):
+    if not any(leaf.why in excuses for tier in tiers for leaf in tier.rewrites):
         return steps.chosen
     return [
         leaf for leaf in steps.chosen if leaf.source and is_syllable(query.text[leaf.source[0]])
@@ -44,7 +49,8 @@ def _reviewed(query: ParsedQuery, steps: Steps, tiers: list[Tier]) -> list[Leaf]
 
 
 def misspellings(query: ParsedQuery, steps: Steps, tiers: list[Tier]) -> list[Misspelling]:
-    words = dict.fromkeys(word for leaf in _reviewed(query, steps, tiers) for word in leaf.words)
+    reviewed = _reviewed(query, steps, tiers, _READINGS)
+    words = dict.fromkeys(word for leaf in reviewed for word in leaf.words)
     return review([word for word in words if is_syllable(word)], steps.corpus)
 
 
@@ -54,14 +60,20 @@ def suggestions(query: ParsedQuery, steps: Steps, tiers: list[Tier]) -> list[str
     plain = len(steps.chosen) == 1 and not query.filters and not query.excluded
     exact_total = tiers[0].total if tiers and not tiers[0].step else 0
     choices = []
-    for leaf in _reviewed(query, steps, tiers)[:_CORRECTED_TERMS]:
+    for leaf in _reviewed(query, steps, tiers, (Why.VOCABULARY,))[:_CORRECTED_TERMS]:
         if leaf.source and any(map(is_syllable, leaf.words)):
             pages = exact_total if plain else corpus.count(leaf.words)
             near = None if pages else steps.widener.near(leaf.words)
             if mended := corrections(leaf.words, corpus, pages, near):
-                choices.append([(leaf.source, spell(words)) for words in mended[:_SUGGESTIONS]])
+                # A name that the vocabulary knows is mended only to another of its names.
+                if is_name(leaf.words, corpus):
+                    mended = [
+                        name for name, _, _ in equivalents(leaf.words, corpus) if name in mended
+                    ]
+                if mended:
+                    choices.append([(leaf.source, spell(name)) for name in mended])
     found = []
-    for _, changes in zip(range(_CHECKED_QUERIES), product(*choices), strict=False):
+    for changes in islice(product(*choices), _CHECKED_QUERIES):
         text = query.text
         for (start, end), written in sorted(changes, reverse=True):
             text = text[:start] + written + text[end:]

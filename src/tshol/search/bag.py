@@ -103,9 +103,10 @@ def fill_bag(chosen: Sequence[Leaf], rewrites: Sequence[Leaf], corpus: Corpus) -
     phrases += _usually_spelt(phrases, corpus)
     for reasons in (_READINGS, _CORRECTIONS):
         phrases += [leaf.words for leaf in rewrites if leaf.why in reasons][:1]
-    words = [(word,) for phrase in phrases for word in phrase]
+    words: list[Words] = [(word,) for phrase in phrases for word in phrase]
     pairs: list[Words] = [pair for phrase in phrases for pair in pairwise(phrase)]
-    # The engine is asked for a name without the particle that the query fused to it, too.
+    # A page may have a name without the particle that the query fused to it, or with one.
     pairs += [(first, without_fused(second)) for first, second in pairs]
+    pairs += [form for p in phrases if len(p) > 1 for form in corpus.exact_forms(p[-2:])]
     words += [(without_fused(word),) for (word,) in words]
     return Bag(phrases, _units(words, corpus, _MOST_WORDS), _units(pairs, corpus, _MOST_PAIRS))

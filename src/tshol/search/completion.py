@@ -29,6 +29,7 @@ _PLACES_IN_A_PAGE = 12
 _WORDS_ADDED = 3
 _TITLES = 3
 _LONGEST_TITLE = 120
+_WYLIE_ENDINGS = ("u", "yu", "ru")
 _FINISHED = ("་", "༌", "།", " ")
 
 
@@ -97,6 +98,11 @@ def _readings(part: Part, corpus: Corpus) -> Iterator[Words]:
     if part.latin:
         best = wylie_readings(part.text, corpus.syllables)[:1]
         yield from (reading[0] for reading in best if len(reading) == 1)
+        # Until its vowel is typed, a syllable is read with any, which is then taken off.
+        for ending in () if best else _WYLIE_ENDINGS:
+            for (*before, last), *more in wylie_readings(part.text + ending, corpus.syllables)[:1]:
+                if not more:
+                    yield (*before, last[: -len(ending)] or last)
     if len(typed := clauses(part.text)) == 1:
         yield typed[0]
 

@@ -47,6 +47,7 @@ class Corpus:
         self.reader = reader
         self.size = reader.generation.pages
         self._frequencies: dict[Words, int] = {}
+        self._tables: dict[str, Table] = {}
         self._fused: dict[str, list[str]] = {}
 
     def frequencies(self, phrases: Sequence[Words]) -> list[int]:
@@ -98,7 +99,9 @@ class Corpus:
         return log(1 + (max(self.size - pages, 0) + 0.5) / (pages + 0.5))
 
     def table(self, name: str) -> Table:
-        return Table(self.reader.asset(name))
+        if name not in self._tables:
+            self._tables[name] = Table(self.reader.asset(name))
+        return self._tables[name]
 
     def filed_under(self, key: str) -> list[str]:
         """The indexed syllables that `index.lexicon` files under a key."""

@@ -28,8 +28,8 @@ from tshol.text.structure import is_letter, split_onset
 from tshol.text.tokens import is_syllable
 from tshol.text.variants import lenient_key
 
-DROPPED_SYLLABLES = tuple(Rewrite((letter,), slips.ANY_LETTER, Why.TYPO) for letter in "པབལནསམངད")
-"""Common syllables of one letter, which vanish with one missed key."""
+DROPPED_SYLLABLES = tuple(Rewrite((letter,), slips.ANY_LETTER, Why.TYPO) for letter in "པབལནསངད")
+"""Common syllables of one letter, which vanish with one missed key. Never the negation."""
 
 _LIKELIEST_PARTICLES = 3
 _LEFT_OUT = (Rewrite((), PARTICLE, Why.PARTICLE),)

@@ -7,8 +7,8 @@ from tshol.index.records import Heading, Record
 from tshol.search.ranking import Ranked, Ranking
 from tshol.search.results import Hit, MatchedPage, Repost
 from tshol.search.snippets import Needle, snippet, text_highlights, title_highlights
-from tshol.search.tier import IN_TITLE_SCORE, Step
-from tshol.search.tree import matches
+from tshol.search.tier import IN_TITLE_SCORE, Step, Tier
+from tshol.search.tree import Branch, Leaf, matched
 from tshol.text.tokens import spell
 
 _REPOSTS_LISTED = 5
@@ -25,36 +25,43 @@ def _score(ranked: Ranked, in_title: bool) -> float:
     return round(band + relevance / (relevance + 2), 6)
 
 
+def _witnesses(tier: Tier, record: Record) -> tuple[Sequence[Needle], Leaf | None]:
+    """What to highlight in a page, and the rewrite that it matched by.
+
+    Not every needle: a page that matches "Larung Gar" by its Tibetan name may also say གར.
+    """
+    if not isinstance(tier.tree, Branch):
+        return tier.needles, None
+    found = matched(tier.tree, f"{record.heading.title_stream}\n{record.stream}")
+    streams = {needle for leaf in found for needle in leaf.needles}
+    rewrite = next((leaf for leaf in tier.rewrites if leaf in found), None)
+    return [needle for needle in tier.needles if needle.stream in streams], rewrite
+
+
 def _hit(ranked: Ranked, record: Record) -> Hit:
     tier, heading = ranked.tier, record.heading
-    titled = title_highlights(heading, tier.needles)
-    in_title = bool(titled and tier.tree and matches(tier.tree, heading.title_stream))
-    text, highlights = snippet(record, tier.needles)
-    hit = Hit(
+    needles, rewrite = _witnesses(tier, record)
+    titled = title_highlights(heading, needles)
+    in_title = bool(titled and tier.tree and matched(tier.tree, heading.title_stream))
+    return Hit(
         heading.url,
         heading.title,
         heading.date,
         "near" if tier.step else "exact",
         in_title,
         _score(ranked, in_title),
-        text,
-        highlights,
+        *snippet(record, needles),
         _snapshot(heading),
         heading.key,
         heading.site,
         heading.language,
         titled,
-        tier.why,
+        rewrite.why if rewrite else tier.why,
+        spell(rewrite.words) if rewrite else None,
     )
-    for leaf in tier.rewrites:
-        if matches(leaf, heading.title_stream) or matches(leaf, record.stream):
-            hit.why, hit.matched = leaf.why, spell(leaf.words)
-            break
-    return hit
 
 
 def build_hits(ranking: Ranking, shown: list[Ranked], reader: Reader) -> list[Hit]:
-    ranking.gather_reposts(shown)
     hits = list(map(_hit, shown, ranking.load(shown)))
     if listed := [page for ranked in shown for page in ranked.reposts[:_REPOSTS_LISTED]]:
         headings = (Record(packed).heading for packed in reader.records(listed))
@@ -65,7 +72,8 @@ def build_hits(ranking: Ranking, shown: list[Ranked], reader: Reader) -> list[Hi
     return hits
 
 
-def build_page(record: Record, needles: Sequence[Needle], step: Step) -> MatchedPage:
+def build_page(record: Record, tier: Tier | None) -> MatchedPage:
+    needles = _witnesses(tier, record)[0] if tier else []
     heading, text = record.heading, record.text()
     return MatchedPage(
         key=heading.key,
@@ -79,5 +87,5 @@ def build_page(record: Record, needles: Sequence[Needle], step: Step) -> Matched
         noarchive=heading.noarchive,
         highlights=text_highlights(record, text, needles),
         title_highlights=title_highlights(heading, needles),
-        match="near" if step else "exact",
+        match="near" if tier and tier.step else "exact",
     )

@@ -19,6 +19,8 @@ from tshol.text.spelling import is_sanskrit
 _LIMIT = 8
 _LONGEST_LISTED_FORM = 10
 _LONGEST_MANTRA = 12
+_LONGEST_BY_EAR = 6
+_HEARD_ALIKE = (Why.SOUND, Why.SPELLING)
 _MOST_PLACES = 12
 _VARIANT_BUDGET = 4.5
 _SLIP_BUDGET = 20.0
@@ -83,7 +85,20 @@ class Near:
         found = repairs.once(self._slips_in_window())
         if not found and repairs.broken and self._floor == 1:
             found = repairs.several(self._likely_slips_at, _SLIP_BUDGET)
+        if self._floor == 1 and 2 < len(self.phrase) <= _LONGEST_BY_EAR:
+            likeliest = (self.phrase, *(rewrite.words for rewrite in found[:_LIMIT]))
+            if not any(map(self.corpus.count, likeliest)):
+                return self._by_ear() or found
         return found
+
+    def _by_ear(self) -> list[Rewrite]:
+        """Whoever spells by ear may slip in every syllable, and break no pair in doing so."""
+        edges = [Edge(at, at + 1, (word,)) for at, word in enumerate(self.phrase)]
+        for at, word in enumerate(self.phrase):
+            alike = [o for o in slip_options(word, self.corpus) if o.why in _HEARD_ALIKE]
+            edges += [Edge(at, at + 1, *option) for option in alike[:_LIKELY_SLIPS_TRIED]]
+        paths = best_paths(edges, len(self.phrase), self.corpus, _LIMIT, rarity_cost=1.0)
+        return [path for path in paths if self.corpus.count(path.words)]
 
     def _places(self, span: int) -> range:
         """Where one edit of so many words may start."""

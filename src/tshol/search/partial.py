@@ -11,8 +11,8 @@ from tshol.text.particles import PARTICLES, is_light
 from tshol.text.tokens import is_ideograph, is_syllable
 
 _PAIRS_ASKED = 16
-_WORDS_ASKED = 12
-_TITLE_UNITS = 6
+_WORDS_ASKED = 9
+_TITLE_UNITS = 4
 _LEAST_RARITY = 0.2
 _RARE = 4.0
 _TITLE_WEIGHT = 0.5

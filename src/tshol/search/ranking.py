@@ -4,9 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from tshol.index.engine import Order, Reader, Scored
-from tshol.index.plan import Combined, Constant, Groups
+from tshol.index.plan import Combined, Constant, Groups, Plan
 from tshol.index.records import Record
-from tshol.search.corpus import any_of
 from tshol.search.deadline import Deadline
 from tshol.search.results import Sort
 from tshol.search.tier import Tier
@@ -90,14 +89,13 @@ class Ranking:
         fetched = iter(self._reader.records([hit.page for hit in hits if not hit.record]))
         return [hit.record or Record(next(fetched)) for hit in hits]
 
-    def gather_reposts(self, hits: list[Ranked]) -> None:
+    def gather_reposts(self, hits: list[Ranked], matching: Plan) -> None:
         """Give each hit the matching pages that are folded into it, newest first."""
         groups = tuple(hit.page.group for hit in hits if hit.page.group)
         if not groups or not self._collapse:
             return
         pages = self._seen
         if len(pages) < self.total:
-            matching = any_of([tier.plan for tier in self.tiers])
             plan = Combined(must=(Constant(Groups(groups)), Constant(matching)))
             _, pages = self._reader.top(plan, _REPOSTS_COUNTED, "recency")
         members = defaultdict(list)

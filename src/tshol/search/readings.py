@@ -1,6 +1,7 @@
 """The exact readings of a query's parts. For Latin text, the index decides between them."""
 
 from itertools import groupby
+from typing import NamedTuple
 
 from tshol.search.corpus import Corpus, Words
 from tshol.search.latin import wylie_readings
@@ -10,7 +11,11 @@ from tshol.search.tree import Branch, Leaf, Node, join, leaves
 from tshol.text.particles import LIGHT_WORDS
 from tshol.text.tokens import BREAK, is_syllable, spell, tokenize
 
-_Clause = tuple[Words, Span | None]
+
+class _Clause(NamedTuple):
+    words: Words
+    source: Span | None = None
+    typed: str = ""
 
 
 def _clauses(text: str, offset: int) -> list[_Clause]:
@@ -20,7 +25,11 @@ def _clauses(text: str, offset: int) -> list[_Clause]:
         if not is_break
     )
     return [
-        (tuple([token.word for token in run]), (offset + run[0].start, offset + run[-1].end))
+        _Clause(
+            tuple([token.word for token in run]),
+            (offset + run[0].start, offset + run[-1].end),
+            text[run[0].start : run[-1].end],
+        )
         for run in runs
     ]
 
@@ -28,8 +37,8 @@ def _clauses(text: str, offset: int) -> list[_Clause]:
 def _node(clauses: list[_Clause], part: Part, corpus: Corpus) -> Node:
     """Unquoted, each clause is a term. Quoted, they are one phrase with its clause ends."""
     if part.quoted and len(clauses) > 1:
-        whole = tuple(word for words, _ in clauses for word in (BREAK, *words))[1:]
-        clauses = [(whole, (part.start, part.start + len(part.text)))]
+        whole = tuple(word for clause in clauses for word in (BREAK, *clause.words))[1:]
+        clauses = [_Clause(whole, (part.start, part.start + len(part.text)), part.text)]
     return join(
         [
             Leaf(
@@ -38,8 +47,9 @@ def _node(clauses: list[_Clause], part: Part, corpus: Corpus) -> Node:
                 part.quoted,
                 part.title_only,
                 source,
+                typed=typed,
             )
-            for words, source in clauses
+            for words, source, typed in clauses
         ],
         every=True,
     )
@@ -53,7 +63,7 @@ def _as_wylie(text: str, part: Part, corpus: Corpus) -> Node | None:
     """The first reading as Wylie that has hits, else the first of all."""
     whole = (part.start, part.start + len(text)) if text == part.text else None
     nodes = [
-        _node([(words, whole if len(reading) == 1 else None) for words in reading], part, corpus)
+        _node([_Clause(words, None if reading[1:] else whole) for words in reading], part, corpus)
         for reading in wylie_readings(text, corpus.syllables)
         if any(is_syllable(word) for words in reading for word in words)
     ]
@@ -63,17 +73,28 @@ def _as_wylie(text: str, part: Part, corpus: Corpus) -> Node | None:
     return next(iter(possible or nodes), None)
 
 
+def _numbers_apart(wylie: Node, part: Part, corpus: Corpus) -> Node:
+    """The space in "lha sa 2008" is a tsheg only if some page has it so."""
+    if not isinstance(wylie, Leaf) or part.quoted or not any(map(str.isdigit, wylie.words)):
+        return wylie
+    if corpus.count(wylie.words):
+        return wylie
+    runs = [tuple(run) for _, run in groupby(wylie.words, str.isdigit)]
+    return _node([_Clause(run, typed=spell(run)) for run in runs], part, corpus)
+
+
 def _latin_readings(
     text: str, part: Part, corpus: Corpus, beside_latin: bool = False
 ) -> list[Node]:
     # In "human rights in Tibet", "in" is English.
     english = beside_latin and LIGHT_WORDS.issuperset(text.lower().split())
     wylie = None if english else _as_wylie(text, part, corpus)
+    wylie = wylie and _numbers_apart(wylie, part, corpus)
     # Short Wylie syllables are words all over the Latin-script web, so where the text is
     # Tibetan that the index holds, its Latin reading has to be a phrase as well.
     as_phrase = part.quoted or (wylie is not None and _may_occur(wylie))
     terms = [text] if as_phrase else text.split()
-    clauses: list[_Clause] = [(words, None) for term in terms for words, _ in _clauses(term, 0)]
+    clauses = [clause._replace(source=None) for term in terms for clause in _clauses(term, 0)]
     plain = [_node(clauses, part, corpus)] if clauses else []
     return [wylie, *plain] if wylie else plain
 
@@ -107,4 +128,10 @@ def chosen_leaves(node: Node) -> list[Leaf]:
 
 
 def searched_as(node: Node) -> list[str]:
-    return list(dict.fromkeys(spell(leaf.words) for leaf in chosen_leaves(node)))
+    """Tibetan in its normal form. Other normal forms are keys, and 什么 would show as 什幺."""
+    return list(
+        dict.fromkeys(
+            spell(leaf.words) if any(map(is_syllable, leaf.words)) else leaf.typed.lower()
+            for leaf in chosen_leaves(node)
+        )
+    )

@@ -12,7 +12,7 @@ from tshol.search.corpus import Corpus, Words, phrase_plan
 from tshol.search.results import Why
 from tshol.search.snippets import Needle
 from tshol.search.tier import Step, Tier
-from tshol.text.particles import is_light
+from tshol.text.particles import is_light, without_fused
 from tshol.text.tokens import BREAK, spell
 
 _PAGES_READ = 20
@@ -20,6 +20,7 @@ _CONTEXT = 300
 _CONTEXTS_IN_A_PAGE = 2
 _CANDIDATES = 60
 _NARROWING_TERMS = 8
+_LONGEST_TERM = 6
 _BROADENING_TERMS = 6
 _SIMILARITY_TERMS = 20
 _SIMILARITY_CANDIDATES = 300
@@ -32,6 +33,11 @@ def _pairs(stream: str) -> list[tuple[str, str]]:
     return list(pairwise(stream.split(" ")[1:-1]))
 
 
+def _is_edge(word: str) -> bool:
+    """Whether a term is unlikely to start or end with it."""
+    return is_light(word) or word.isdigit() or without_fused(word) != word
+
+
 def _meaningful(counts: Counter[tuple[str, str]], limit: int, least: int) -> dict[Words, int]:
     """The commonest pairs that could be words."""
     found: dict[Words, int] = {}
@@ -40,7 +46,7 @@ def _meaningful(counts: Counter[tuple[str, str]], limit: int, least: int) -> dic
             break
         if BREAK not in terms:
             first, second = map(to_word, terms)
-            if not (is_light(first) or is_light(second) or first.isdigit() or second.isdigit()):
+            if not (_is_edge(first) or is_light(second) or second.isdigit()):
                 found[first, second] = count
     return found
 
@@ -77,7 +83,7 @@ def _companions(tier: Tier, corpus: Corpus) -> tuple[list[Words], list[str]]:
     return [pair for score, pair in sorted(scored, reverse=True) if score > 0], contexts
 
 
-def _extended(pair: Words, contexts: list[str]) -> Words:
+def _extended(pair: Words, contexts: list[str]) -> Words | None:
     """A pair grown into the name that it is nearly always a part of."""
     text, phrase = f" {BREAK} ".join(contexts), pair
     for _ in range(4):
@@ -93,20 +99,27 @@ def _extended(pair: Words, contexts: list[str]) -> Words:
         if not left and not right:
             break
         phrase = (*left, *phrase, *right)
-    while is_light(phrase[0]):
+    else:
+        return None  # A stock sentence.
+    while _is_edge(phrase[0]):
         phrase = phrase[1:]
-    while is_light(phrase[-1]):
+    while is_light(phrase[-1]) or phrase[-1].isdigit():
         phrase = phrase[:-1]
-    return phrase
+    return (*phrase[:-1], without_fused(phrase[-1]))
 
 
 def narrowing_terms(tier: Tier, corpus: Corpus) -> list[str]:
     pairs, contexts = _companions(tier, corpus)
-    terms: list[Words] = []
+    # A term that shares a syllable with the query, or with another, is a piece of it.
+    used = {to_word(term) for needle in tier.needles for term in needle.stream.split()}
+    terms: list[str] = []
     for pair in pairs:
-        if len(terms) < _NARROWING_TERMS and all(set(pair).isdisjoint(term) for term in terms):
-            terms.append(_extended(pair, contexts))
-    return list(dict.fromkeys(map(spell, terms)))
+        if len(terms) < _NARROWING_TERMS and used.isdisjoint(pair):
+            term = _extended(pair, contexts)
+            used.update(pair, term or ())
+            if term and len(term) <= _LONGEST_TERM:
+                terms.append(spell(term))
+    return list(dict.fromkeys(terms))
 
 
 def _tier(pairs: Sequence[Words], must_not: tuple[Plan, ...] = ()) -> Tier | None:

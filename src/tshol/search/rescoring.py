@@ -83,8 +83,8 @@ class Rescorer:
         # Rarest first, so each letter is left with the weight of its commonest word.
         self._weights = dict.fromkeys((letter_of[w] for w in letter_of if w not in PARTICLES), 1.0)
         for rarity, (word,), _ in bag.words:
-            if letter := self._letters.get(to_term(word)):
-                self._weights[letter] = sqrt(rarity)
+            if (term := to_term(word)) in self._letters:
+                self._weights[self._letters[term]] = sqrt(rarity)
         self._pairs = {
             letter_of[first] + letter_of[second]
             for phrase in bag.phrases

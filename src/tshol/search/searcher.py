@@ -11,7 +11,7 @@ from tshol.index.plan import Combined, Constant, Plan, Term
 from tshol.index.records import Record
 from tshol.index.tags import tag
 from tshol.search import advice
-from tshol.search.corpus import Corpus, any_of
+from tshol.search.corpus import Corpus
 from tshol.search.deadline import Deadline
 from tshol.search.hits import build_hits, build_page
 from tshol.search.ranking import Ranking
@@ -100,13 +100,15 @@ class Searcher:
         exact_total = tiers[0].total if tiers and tiers[0].step is Step.EXACT else 0
         # Whoever asks for exact matches and gets them needs no second guess.
         doubtful = mode != "exact" or spelling or not exact_total
+        shown = ranking.hits[offset : offset + limit]
+        ranking.gather_reposts(shown, steps.matching())
         results = Results(
             total=ranking.total,
             exact_total=exact_total,
             searched_as=advice.readings(steps, tiers),
             misspelled=[misspelling.syllable for misspelling in spelling],
             suggestions=advice.suggestions(parsed, steps, tiers) if doubtful else [],
-            hits=build_hits(ranking, ranking.hits[offset : offset + limit], corpus.reader),
+            hits=build_hits(ranking, shown, corpus.reader),
             has_more=len(ranking.hits) > offset + limit,
             spelling=spelling,
         )
@@ -120,12 +122,11 @@ class Searcher:
         if not ranking.tiers:
             results.facets = Facets({}, {}, {})
             return
-        matching = Constant(any_of([tier.plan for tier in ranking.tiers]))
-        counts = steps.corpus.reader.facets(matching, _FACET_VALUES)
+        counts = steps.corpus.reader.facets(steps.matching(), _FACET_VALUES)
         years = dict(sorted(counts["year"].items(), reverse=True))
         results.facets = Facets(counts["site"], years, counts["language"])
-        if results.exact_total > ENOUGH_HITS:
-            results.related = narrowing_terms(ranking.tiers[0], steps.corpus)
+        if crowded := [tier for tier in ranking.tiers if tier.tree and tier.total > ENOUGH_HITS]:
+            results.related = narrowing_terms(crowded[0], steps.corpus)
 
     def matching_pages(self, query: str, mode: Mode = "exact") -> Iterator[MatchedPage]:
         """Every hit in ranked order, near-duplicates too. No deadline applies."""
@@ -139,7 +140,7 @@ class Searcher:
             for first in range(0, len(ranking.hits), _PAGES_FETCHED_TOGETHER)
         )
         return (
-            build_page(record, hit.tier.needles, hit.tier.step)
+            build_page(record, hit.tier)
             for batch in batches
             for hit, record in zip(batch, ranking.load(batch), strict=True)
         )
@@ -162,8 +163,8 @@ class Searcher:
             for tier in Steps(parse(query, corpus.syllables), corpus).tiers(lambda step: True):
                 deadline.check()
                 if corpus.reader.count(Combined(must=(_key_plan(key), tier.plan))):
-                    return build_page(found[0], tier.needles, tier.step)
-        return build_page(found[0], [], Step.EXACT)
+                    return build_page(found[0], tier)
+        return build_page(found[0], None)
 
     def similar(self, key: str, limit: int = 10) -> Results:
         """Pages on the same subject as one page, its own reposts left out."""

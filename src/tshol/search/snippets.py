@@ -13,8 +13,8 @@ from tshol.text.tokens import BREAK
 _LEAD = 50
 _WIDTH = 180
 _LONGEST_SNIPPET = 6000
-_PLACES_WEIGHED = 4
-_NEEDLES_WEIGHED = 8
+_PLACES_WEIGHED = 3
+_NEEDLES_WEIGHED = 5
 _BREAK = f" {BREAK} "
 _CLOSING = re.compile("[་༌]?[།༎༔。，.,!?！？”》༽)）]?")
 

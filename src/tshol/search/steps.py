@@ -16,8 +16,9 @@ from tshol.search.snippets import Needle
 from tshol.search.syntax import ParsedQuery, Part
 from tshol.search.tier import IN_TITLE_SCORE, Step, Tier
 from tshol.search.tree import Branch, Leaf, Node, join, leaves, scored_plan, title_plan
+from tshol.search.vocabulary import equivalents
 from tshol.search.widening import Widener
-from tshol.text.tokens import BREAK, is_syllable
+from tshol.text.tokens import BREAK, is_syllable, words
 
 MOST_TERMS = 256
 _SIDE_BY_SIDE_SCORE = 4.0
@@ -38,11 +39,12 @@ class Steps:
     def __init__(self, query: ParsedQuery, corpus: Corpus) -> None:
         self.corpus = corpus
         self._required, self._refused = filter_plans(query.filters)
-        for node in self._read(query.excluded):
+        self._excluded = self._read(query.excluded)
+        for node in self._excluded:
             if (plan := scored_plan(node, corpus)) is not None:
                 self._refused.append(plan)
         terms = [join(nodes, every=False) for nodes in map(self._read, query.required) if nodes]
-        if not terms and not query.filters and not any(self._read(query.excluded)):
+        if not terms and not query.filters and not self._excluded:
             raise QueryError("The query has no letters or digits to search for.")
         self.tree: Node = join(terms, every=True)
         self.chosen = chosen_leaves(self.tree)
@@ -50,7 +52,10 @@ class Steps:
             raise QueryError(f"The query has more than {MOST_TERMS} terms. Use fewer, or quotes.")
         self._terms = terms
         self._found = False
-        self._whole_matches: list[Tier] = []
+        self._near_refused: list[Plan] = []
+        self._matched: list[Plan] = []
+        """Between them, the pages of the tiers so far."""
+        self._made: list[Tier] = []
         self.widener = Widener(corpus)
 
     @property
@@ -61,9 +66,33 @@ class Steps:
     def _read(self, parts: list[Part]) -> list[Node]:
         return [node for part in parts if (node := read(part, self.corpus))]
 
-    def _restrict(self, plan: Plan, earlier: list[Plan], bonuses: tuple[Plan, ...] = ()) -> Plan:
+    def _restrict(self, plan: Plan, bonuses: tuple[Plan, ...] = ()) -> Plan:
         """A plan under the query's filters, without the pages that earlier steps match."""
-        return Combined((plan, *self._required), bonuses, (*self._refused, *earlier))
+        refused = (*self._refused, *self._near_refused, *self._matched)
+        return Combined((plan, *self._required), bonuses, refused)
+
+    def matching(self) -> Plan:
+        """The pages of all the tiers so far, with none of the work of ranking them."""
+        if self._near_refused:
+            return any_of([tier.plan for tier in self._made])
+        return Combined((any_of(self._matched), *self._required), (), tuple(self._refused))
+
+    def _translated_exclusions(self, tree: Node) -> list[Plan]:
+        """Pages found through the vocabulary are excluded through it too, as in 达赖 -噶玛巴."""
+        if not self._excluded:
+            return []
+        wanted = {leaf.words for leaf in leaves(tree)}
+        phrases = (
+            words(node.latin) if isinstance(node, Branch) else node.words for node in self._excluded
+        )
+        return [
+            phrase_plan(form)
+            for phrase in phrases
+            if phrase and not is_syllable(phrase[0])
+            for name, _, _ in equivalents(phrase, self.corpus)
+            if name not in wanted
+            for form in self.corpus.exact_forms(name)
+        ][:MOST_TERMS]
 
     def _side_by_side(self) -> list[Plan]:
         neighbours = list(pairwise(self.chosen[:_SIDE_BY_SIDE_TERMS]))
@@ -78,41 +107,40 @@ class Steps:
                 bonuses.append(Constant(any_of(joined), _SIDE_BY_SIDE_SCORE / len(neighbours)))
         return bonuses
 
-    def _tier(self, step: Step, tree: Node, earlier: list[Plan], new: list[Leaf]) -> Tier | None:
-        """Adds its own pages to `earlier`."""
+    def _tier(self, step: Step, tree: Node, new: list[Leaf]) -> Tier | None:
         plan, in_title = scored_plan(tree, self.corpus), title_plan(tree)
         if plan is None or in_title is None:
             return None
         bonuses: list[Plan] = [Constant(in_title, IN_TITLE_SCORE)]
         if step is Step.EXACT:
             bonuses += self._side_by_side()
-        restricted = self._restrict(plan, earlier, tuple(bonuses))
-        earlier[:] = [plan]  # A widened tree matches all that the trees before it did.
-        self._whole_matches.append(Tier(step, restricted, needles_of(tree), tree, new))
-        return self._whole_matches[-1]
+        restricted = self._restrict(plan, tuple(bonuses))
+        self._matched = [plan]  # A widened tree matches all that the trees before it did.
+        self._made.append(Tier(step, restricted, needles_of(tree), tree, new))
+        return self._made[-1]
 
     def tiers(self, wanted: Callable[[Step], bool]) -> Iterator[Tier]:
         """`wanted` is asked before each step, so a step not taken costs nothing."""
         if not self._terms:
-            yield Tier(Step.EXACT, self._restrict(Constant(EVERYTHING), []), [])
+            yield Tier(Step.EXACT, self._restrict(Constant(EVERYTHING)), [])
+            self._matched = [EVERYTHING]
             return
         tree = self.tree
-        earlier: list[Plan] = []
-        if tier := self._tier(Step.EXACT, tree, earlier, []):
+        if tier := self._tier(Step.EXACT, tree, []):
             yield tier
         self._found = bool(tier and tier.total)
         for step in (Step.CLOSEST, Step.VARIANT, Step.MISTAKEN):
             if not wanted(step):
                 return
             tree, new = self.widener.widen(tree, step, found=self._found)
-            if new and (tier := self._tier(step, tree, earlier, new)):
+            if step is Step.CLOSEST:
+                self._near_refused = self._translated_exclusions(tree)
+            if new and (tier := self._tier(step, tree, new)):
                 yield tier
         if wanted(Step.PHRASES):
-            yield from self._loose_tiers(tree, earlier, wanted)
+            yield from self._loose_tiers(tree, wanted)
 
-    def _loose_tiers(
-        self, tree: Node, earlier: list[Plan], wanted: Callable[[Step], bool]
-    ) -> Iterator[Tier]:
+    def _loose_tiers(self, tree: Node, wanted: Callable[[Step], bool]) -> Iterator[Tier]:
         # Quotes and title: are demands, which a partial match must still meet.
         firm = [t for t in self._terms if all(f.literal or f.title_only for f in leaves(t))]
         if len(firm) == len(self._terms):
@@ -129,14 +157,15 @@ class Steps:
                 # Beneath exact hits the engine's order does as well, at a fraction of the cost.
                 if not self._found:
                     tier.rescore = Rescorer(bag, self.corpus)
-                yield self._confined(tier, demanded, earlier)
-                earlier.append(matching)
+                yield self._confined(tier, matching, demanded)
         # Terms can be learnt only from pages that hold the whole query.
-        closest = next((tier for tier in self._whole_matches if tier.total), None)
+        closest = next((tier for tier in self._made if tier.total and tier.tree), None)
         if closest and wanted(Step.RELATED) and (related := broadening_tier(closest, self.corpus)):
-            yield self._confined(related, demanded, earlier)
+            yield self._confined(related, related.plan, demanded)
 
-    def _confined(self, tier: Tier, demanded: Node, earlier: list[Plan]) -> Tier:
-        tier.plan = self._restrict(tier.plan, earlier)
+    def _confined(self, tier: Tier, matching: Plan, demanded: Node) -> Tier:
+        tier.plan = self._restrict(tier.plan)
         tier.needles = [*needles_of(demanded), *tier.needles]
+        self._matched.append(matching)
+        self._made.append(tier)
         return tier

@@ -8,6 +8,7 @@ from math import ceil, exp, inf, log
 
 from tshol.search.corpus import Corpus, Words, index_terms
 from tshol.search.near import Near
+from tshol.search.results import Why
 from tshol.search.review import review
 from tshol.text.slips import DROPPED
 
@@ -42,10 +43,10 @@ def corrections(
     if near is None or floor > 1:
         near = Near(phrase, corpus, floor)
     scored: list[tuple[float, Words]] = []
-    for tried, (words, cost, _) in enumerate(near.slips()[:_MOST_TRIED]):
+    for tried, (words, cost, why) in enumerate(near.slips()[:_MOST_TRIED]):
         if scored and tried >= _USUALLY_TRIED:
             break
-        if misspelt and misspelt.issubset(words):
+        if why is Why.VERB or (misspelt and misspelt.issubset(words)):
             continue
         if log(_at_most(words, corpus)) - cost > needed and (pages := corpus.count(words)) >= floor:
             odds = log(pages) - cost

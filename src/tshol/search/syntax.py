@@ -18,6 +18,7 @@ _PIECE = re.compile(
     rf"(?:[{_QUOTES}](?P<quoted>[^{_QUOTES}]*)[{_QUOTES}]?|(?P<bare>[^\s{_QUOTES}]+))?"
 )
 _FULL_WIDTH_LETTERS = {code: code - 0xFEE0 for code in range(0xFF10, 0xFF5B) if chr(code).isalnum()}
+_OPERATORS = ("OR", "AND", "NOT")
 _SPACE = re.compile(r"\s*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Anything but the scripts that have their own rules: Tibetan, Chinese and their neighbours.
@@ -74,24 +75,29 @@ def parse(typed: str, known: Container[str] = ()) -> ParsedQuery:
     """`known` holds the index's syllables, which decide whether a loan word is Wylie."""
     query = ParsedQuery(text := _clean(typed))
     run: Part | None = None
-    governed = alternative = False
+    governed = alternative = refusing = False
     position = 0
     while position < len(text):
         piece = _PIECE.match(text, position)
         space = _SPACE.match(text, piece.end()) if piece else None
         assert piece and space
         position = space.end()
-        name, negated = (piece["name"] or "").lower(), bool(piece["minus"])
+        name, negated = (piece["name"] or "").lower(), bool(piece["minus"]) or refusing
+        refusing = False
         quoted = piece["quoted"] is not None
         value = piece["quoted"] or piece["bare"] or ""
         if name and name != "title":
             query.filters.append(Filter(name, value, negated))
             run, alternative = None, False
             continue
-        operated = negated or bool(name)
-        if piece[0] == "OR" and (query.required or query.filters) and position < len(text):
-            run, alternative = None, bool(query.required)
+        # In lower case an operator may be a word of the Latin text that it follows.
+        after_other_script = query.required and not query.required[-1][-1].latin
+        operator = piece[0].upper() if after_other_script else piece[0]
+        if operator in _OPERATORS and (query.required or query.filters) and position < len(text):
+            run, alternative = None, operator == "OR" and bool(query.required)
+            refusing = operator == "NOT"
             continue
+        operated = negated or bool(name)
         latin = bool(_LATIN.fullmatch(value))
         if (
             run

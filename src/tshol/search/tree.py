@@ -26,6 +26,7 @@ class Leaf:
     """Where it stands in the query."""
     why: Why | None = None
     closeness: float = 1.0
+    typed: str = ""
     needles: list[str] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -56,10 +57,21 @@ def leaves(node: Node) -> Iterator[Leaf]:
             yield from leaves(part)
 
 
-def matches(node: Node, stream: str) -> bool:
+def alternatives(node: Node) -> Iterator[Leaf]:
+    """The phrases that satisfy the node each by itself."""
     if isinstance(node, Leaf):
-        return any(needle in stream for needle in node.needles)
-    return (all if node.every else any)(matches(part, stream) for part in node.parts)
+        yield node
+    elif not node.every:
+        for part in node.parts:
+            yield from alternatives(part)
+
+
+def matched(node: Node, stream: str) -> list[Leaf]:
+    """The phrases by which a stream satisfies the node; none if it does not."""
+    if isinstance(node, Leaf):
+        return [node] if any(needle in stream for needle in node.needles) else []
+    found = [matched(part, stream) for part in node.parts]
+    return [] if node.every and not all(found) else [leaf for part in found for leaf in part]
 
 
 def _importance(node: Node, corpus: Corpus) -> float:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from os.path import commonprefix
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -19,6 +20,8 @@ LONGEST_REWRITTEN = 24
 """Words. A longer phrase is rewritten only where all of it is one name."""
 
 _COST = 0.5
+_MENDED_LENGTHS = range(6, 40)
+_MOST_KEYS_COMPARED = 2000
 _REMEMBERED_STEPS = 20_000
 _COMPLETIONS_TRIED = 60
 _GENITIVES = ("ཀྱི", "གི", "གྱི", "ཡི")
@@ -157,6 +160,32 @@ def equivalents(phrase: Words, corpus: Corpus) -> list[Rewrite]:
     if len(phrase) > LONGEST_REWRITTEN:
         return []
     return best_paths(_edges(phrase, found), len(phrase), corpus, MOST_EQUIVALENTS)
+
+
+def is_name(phrase: Words, corpus: Corpus) -> bool:
+    first = next(_longest_terms(phrase, corpus), None)
+    return first is not None and first[:2] == (0, len(phrase))
+
+
+def misspelt_names(phrase: Words, corpus: Corpus) -> list[Rewrite]:
+    """The other names of a Latin name that lies one letter away, as Lhasa does from "Lhassa"."""
+    key = "".join(map(key_part, phrase))
+    if len(key) not in _MENDED_LENGTHS or not key.isascii() or is_name(phrase, corpus):
+        return []
+    # A slip seldom falls on the first letter, and sparing it leaves one short run of keys.
+    rows = corpus.table("vocabulary").starting_with(key[0], _MOST_KEYS_COMPARED)
+    close = [names for other, (_, *names) in rows if _one_slip_apart(key, other)]
+    found = _occurring([tuple(name.split()) for names in close for name in names], corpus)
+    return [Rewrite(name, _COST, Why.TYPO) for name in found[:MOST_EQUIVALENTS]]
+
+
+def _one_slip_apart(typed: str, name: str) -> bool:
+    if abs(len(typed) - len(name)) > 1:
+        return False
+    same = len(commonprefix((typed, name)))
+    typed, name = typed[same:], name[same:]
+    swapped = typed[1::-1] + typed[2:] == name
+    return swapped or typed[1:] in (name, name[1:]) or typed == name[1:]
 
 
 def completions(prefix_text: str, corpus: Corpus, limit: int) -> list[str]:

@@ -1,6 +1,7 @@
 """Adding to a query's tree the other phrases that each near step accepts."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from math import exp
 
 from tshol.search.corpus import Corpus, Words
@@ -8,16 +9,20 @@ from tshol.search.latin import loose_readings
 from tshol.search.lattice import Rewrite
 from tshol.search.near import Near
 from tshol.search.repairs import SHORT
+from tshol.search.results import Why
 from tshol.search.tier import Step
-from tshol.search.tree import Branch, Leaf, Node, leaves
-from tshol.search.vocabulary import equivalents
+from tshol.search.tree import Branch, Leaf, Node, alternatives, leaves
+from tshol.search.vocabulary import equivalents, is_name, misspelt_names, segments
+from tshol.text.particles import is_light
 from tshol.text.spelling import is_sanskrit
-from tshol.text.tokens import is_syllable, words
+from tshol.text.tokens import is_ideograph, is_syllable, words
 
 # A longer query is a pasted passage, which partial matching serves better.
 _MOST_WORDS = 64
 _MOST_PHRASES = 12
 _COST_SCALE = 4.0
+_APART = 2.0
+_NAME_APART = 1.5
 
 
 class Widener:
@@ -43,16 +48,54 @@ class Widener:
         return wider, sorted(added, key=lambda leaf: -leaf.closeness)
 
     def _widen(self, node: Node, step: Step, added: list[Leaf]) -> Node:
-        if isinstance(node, Branch):
-            parts = [self._widen(part, step, added) for part in node.parts]
-            wider = Branch(parts, node.every, node.latin)
-            if node.latin and not self._is_settled_wylie(node):
-                parts += self._new_leaves(wider, self._of_latin(node.latin, step), added)
-            return wider
-        if node.literal or node.why:
-            return node
-        new = self._new_leaves(node, self._of_phrase(node, step), added)
-        return Branch([node, *new], every=False) if new else node
+        if isinstance(node, Leaf):
+            if node.literal or node.why:
+                return node
+            new: list[Node] = [*self._new_leaves(node, self._of_phrase(node, step), added)]
+            if step is Step.CLOSEST:
+                new += self._apart(node, added)
+            return Branch([node, *new], every=False) if new else node
+        named = node.latin and is_name(words(node.latin), self._corpus)
+        # The words of one name, such as "Larung Gar", are not looked for in other forms each.
+        parts = [
+            self._widen(part, step, added) if not named or self._is_wylie(part) else part
+            for part in node.parts
+        ]
+        wider = Branch(parts, node.every, node.latin)
+        if node.latin and not self._is_settled_wylie(node):
+            parts += self._new_leaves(wider, self._of_latin(node.latin, step), added)
+        return wider
+
+    def _apart(self, leaf: Leaf, added: list[Leaf]) -> list[Node]:
+        """A phrase as the terms that a space would have made of it, had it been typed.
+
+        Chinese has no spaces, and those of Wylie beside a number may be tshegs.
+        """
+        phrase = leaf.words
+        chinese, numbered = any(map(is_ideograph, phrase)), any(map(str.isdigit, phrase))
+        if len(phrase) < 2 or not (chinese or (numbered and not leaf.typed)):
+            return []
+        named = segments(phrase, self._corpus) if chinese else []
+        cuts = {0, len(phrase), *(at for start, end, _ in named for at in (start, end))}
+        cuts.update(
+            at + side for at, word in enumerate(phrase) if word.isdigit() for side in (0, 1)
+        )
+        if len(cuts) == 2:
+            return []
+        names = {start: others for start, _, others in named}
+        terms: list[Node] = []
+        for start, end in pairwise(sorted(cuts)):
+            if not all(map(is_light, phrase[start:end])):
+                rewrites = [Rewrite(phrase[start:end], _APART, Why.PARTIAL)]
+                rewrites += [
+                    Rewrite(name, _NAME_APART, Why.VOCABULARY) for name in names.get(start, ())
+                ]
+                terms.append(Branch([*self._new_leaves(leaf, rewrites, added)], every=False))
+        return [Branch(terms, every=True)] if terms else []
+
+    @staticmethod
+    def _is_wylie(reading: Node) -> bool:
+        return all(is_syllable(leaf.words[0]) for leaf in leaves(reading) if not leaf.why)
 
     def _is_settled_wylie(self, readings: Branch) -> bool:
         """One word may be Wylie by chance, as "drol" is; several that have exact hits are not."""
@@ -73,17 +116,20 @@ class Widener:
     def _of_latin(self, text: str, step: Step) -> list[Rewrite]:
         if step is Step.CLOSEST:
             return equivalents(words(text), self._corpus)
-        return loose_readings(text, self._corpus) if step is Step.VARIANT else []
+        if step is not Step.VARIANT:
+            return []
+        misspelt = [] if self._found else misspelt_names(words(text), self._corpus)
+        return misspelt + loose_readings(text, self._corpus)
 
     def _new_leaves(self, node: Node, rewrites: Iterable[Rewrite], added: list[Leaf]) -> list[Leaf]:
-        present = list(leaves(node))
-        known = {form for leaf in present for form in leaf.forms}
+        title_only = next(leaves(node)).title_only
+        known = {form for leaf in alternatives(node) for form in leaf.forms}
         new = []
         for phrase, cost, why in rewrites:
             forms = self._corpus.exact_forms(phrase)
             if forms := [form for form in forms if form not in known]:
                 known.update(forms)
                 closeness = exp(-cost / _COST_SCALE)
-                new.append(Leaf(phrase, forms, False, present[0].title_only, None, why, closeness))
+                new.append(Leaf(phrase, forms, False, title_only, None, why, closeness))
         added += new
         return new

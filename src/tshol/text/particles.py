@@ -45,13 +45,14 @@ PARTICLES = _listed(
 LIGHT_WORDS = _listed(
     "པ བ པོ བོ མོ པའི བའི པར བར པས བས པོའི པོས པོར དེ འདི དེའི འདིའི དེར དེས འདིར འདིས རྣམས དག ཚོ ཚོས"
     " ཡིན རེད ཡོད འདུག སོང བྱུང བྱས བྱེད གནང བཞིན རྒྱུ སོགས བཅས"
-    " the of and a an in to is are was were for on 的 了 是 在 和"
+    " the of and a an in to is are was were for on 的 了 是 在 和 年"
 )
 """Nominalisers, pronouns, auxiliaries and light verbs, and their like in other languages."""
 
 QUESTION_WORDS = _listed(
-    "ཅི གང སུས སུའི ཇི ཨེ what who when where which why how does did 吗 呢 哪 谁 什 么"
+    "ཅི གང སུས སུའི ཇི ཨེ what who when where which why how does did 吗 呢 哪 谁 什 幺"
 )
+"""In their normal forms, in which 么 is 幺."""
 QUESTION_PHRASES = frozenset(
     tuple(phrase.split("་"))
     for phrase in _listed(

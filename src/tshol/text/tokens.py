@@ -94,8 +94,7 @@ def tokenize(text: str) -> Iterator[Token]:
         if start > position and _ends_clause(before, text[position:start], kind):
             yield Token(BREAK, position, start)
         normalize = _normal_form if end - start <= _LONGEST_CACHED else _long_normal_form
-        if word := normalize(kind, match[0]):
-            yield Token(word, start, end)
+        yield Token(normalize(kind, match[0]) or match[0], start, end)
         position, before = end, kind
     if position < len(text) and _ends_clause(before, text[position:], 0):
         yield Token(BREAK, position, len(text))

@@ -57,7 +57,8 @@ class Api:
         response.content_type = "application/x-suggestions+json"
 
     def on_get_wylie(self, request: Request, response: Response) -> None:
-        send_json(response, {"tibetan": from_wylie(_typed(request))})
+        typed = _typed(request)
+        send_json(response, {"tibetan": "" if " OR " in typed else from_wylie(typed)})
 
     def on_get_health(self, request: Request, response: Response) -> None:
         try:

@@ -46,6 +46,8 @@ def start(settings: Settings, scratch: Path) -> WSGIApplication:
     except TsholError as error:
         problem = str(error)
     gc.freeze()
+    # A full collection walks every cache, and a query leaves almost no cycles.
+    gc.set_threshold(20_000, 20, 50)
     sys.setswitchinterval(SWITCH_SECONDS)
     # Granian's threads abort the process if they wake while the interpreter is finalising.
     atexit.register(os._exit, 0)

@@ -63,7 +63,7 @@ class EmbeddedEngine:
         if generation is None:
             raise NoIndexError(
                 f"There is no index in {self._root.parent} yet. "
-                "Run tshol crawl URL or tshol import FILE first."
+                "Run tshol crawl URL or tshol import FILE; or tshol index, if pages are stored."
             )
         erased = folder.read_json(self._root / folder.WITHHELD) or []
         withheld = [page for page, change in erased if change > generation.change]

@@ -10,7 +10,7 @@ from tshol.index.embedded import folder
 from tshol.index.engine import FACETS, Generation, Order, Scored
 from tshol.index.plan import Combined, Constant, Days, Phrase, Plan, Term
 
-_TIE_MARGIN = 4
+_TIE_MARGIN = 30
 
 
 class EmbeddedReader:
@@ -59,7 +59,7 @@ class EmbeddedReader:
             found = searcher.search(query, limit, order_by_field="recency")
             total, hits = found.count, [(0.0, address) for _, address in found.hits]
         else:
-            found = searcher.search(query, limit * _TIE_MARGIN)
+            found = searcher.search(query, limit + _TIE_MARGIN)
             total, hits = found.count, found.hits
             # tantivy breaks ties by document order, so take in every page that ties for last.
             while len(hits) < total and hits[-1][0] == hits[limit - 1][0]:
