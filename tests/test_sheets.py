@@ -157,3 +157,16 @@ def test_the_limit_on_lines(monkeypatch, end):
     assert len(read_sheet(b"a\r\nb\r\nc" + end, COLUMNS).rows) == 3
     with pytest.raises(TsholError, match="more than 3 lines"):
         read_sheet(b"a\r\nb\r\nc\r\nd" + end, COLUMNS)
+
+
+def test_the_limit_on_separators(monkeypatch):
+    monkeypatch.setattr(sheets, "MAX_SHEET_SEPARATORS", 3)
+    assert len(read_sheet(b"a;b;c;d", COLUMNS).rows) == 1
+    with pytest.raises(TsholError, match="more than 3 separators"):
+        read_sheet(b"a;b;c;d;e", COLUMNS)
+
+
+def test_the_limit_on_columns():
+    assert len(read_sheet(b"url,name\na" + b"," * 16_383, COLUMNS).rows) == 1
+    with pytest.raises(TsholError, match="line 2: more than 16,384 columns"):
+        read_sheet(b"url,name\na" + b"," * 16_384, COLUMNS)

@@ -33,6 +33,19 @@ def _site_lines(count: int) -> bytes:
     return b"url\nexample.org\n" + b"#\n" * (count - 2)
 
 
+def _site_cells(separators: int) -> bytes:
+    rows, rest = divmod(separators - 1, 1000)
+    return b"url,notes\n" + (b"#" + b",ab" * 1000 + b"\n") * rows + b"example.org" + b"," * rest
+
+
+def _site_columns(count: int) -> bytes:
+    return b"url,notes\nexample.org" + b"," * (count - 1)
+
+
+def _values(count: int) -> bytes:
+    return b'{"url": "urn:x", "text": "x", "other": [' + b"0," * (count - 5) + b"0]}"
+
+
 def _unclosed(count: int) -> bytes:
     tags = "".join(f"<b id={number}>" for number in range(count))
     return f"<p>{tibetan(20)}{tags}{'<p>word' * count}".encode()
@@ -44,6 +57,7 @@ _LIMITS: list[tuple[str, tuple[str, ...], Callable[[int], bytes], int, str]] = [
     ("line.jsonl", _IMPORT, partial(json_line, unit=tibetan(2000)), 64 * MB, "limit of 64 MB"),
     ("title.jsonl", _IMPORT, _titled, 10_000, "limit of 10,000 characters"),
     ("url.jsonl", _IMPORT, _addressed, 32_000, "limit of 32,000 characters"),
+    ("values.jsonl", _IMPORT, _values, 5_000_000, "limit of 5,000,000"),
     ("record.warc.gz", _IMPORT, lambda n: gzip.compress(wet_record(n), 1), 64 * MB, "of 64 MB"),
     ("page.html", _IMPORT, partial(html, unit=_PARAGRAPH), 32 * MB, "32 MB"),
     ("book.txt", _IMPORT, partial(filled, unit=tibetan(50) + "\n"), 32 * MB, "32 MB"),
@@ -51,6 +65,8 @@ _LIMITS: list[tuple[str, tuple[str, ...], Callable[[int], bytes], int, str]] = [
     ("bytes.pdf", _IMPORT, partial(pdf, 1), 256 * MB, "256 MB"),
     ("bytes.csv", _SITES, _site_list, 64 * MB, "larger than 64 MB"),
     ("lines.csv", _SITES, _site_lines, 1 << 20, "more than 1,048,576 lines"),
+    ("cells.csv", _SITES, _site_cells, 10_000_000, "more than 10,000,000 separators"),
+    ("columns.csv", _SITES, _site_columns, 1 << 14, "more than 16,384 columns"),
 ]
 _COSTLY_MARKUP: dict[str, Callable[[], bytes]] = {
     "nested.html": partial(html, MB, "<div>"),

@@ -19,7 +19,9 @@ def tibetan(clauses: int, seed: int = 0) -> str:
 
 
 def chinese(length: int) -> str:
-    return "".join(map(chr, random.Random(0).choices(range(0x4E00, 0x5E00), k=length)))
+    characters = [chr(0x4E00 + rank) for rank in range(4000)]
+    weights = [1 / rank for rank in range(1, len(characters) + 1)]
+    return "".join(random.Random(0).choices(characters, weights, k=length))
 
 
 def filled(size: int, unit: str, head: str = "", tail: str = "") -> bytes:

@@ -23,8 +23,9 @@ from typing import BinaryIO
 from tshol.errors import TsholError
 
 MAX_SHEET_BYTES = 64 * 2**20
-MAX_SHEET_LINES = 2**20
+MAX_SHEET_LINES, MAX_SHEET_COLUMNS = 2**20, 2**14
 """As many as a spreadsheet holds. A row takes far more memory than its bytes."""
+MAX_SHEET_SEPARATORS = 10_000_000
 HEADER_SEARCH_ROWS = 40
 
 # Unrestricted, the detector takes a short GBK file for Korean.
@@ -70,12 +71,16 @@ class Sheet:
         return iter(self.rows)
 
 
-def saved_encoding(data: bytes) -> str | None:
-    """The codec of a file that an operator saved: UTF-8, UTF-16, GBK or Windows-1252."""
+def saved_encoding(data: bytes, *, prose: bool = False) -> str | None:
+    """The codec of a file that an operator saved: UTF-8, UTF-16, GBK or Windows-1252.
+
+    `prose` may be Big5 too. The few Chinese words of a list do not tell that from GBK.
+    """
     from charset_normalizer import from_bytes
 
+    allowed = [*_ENCODINGS, "big5"] if prose else _ENCODINGS
     # Its measure of mess rates rare Tibetan stacks below rubbish, so valid UTF-8 goes first.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False, threshold=100)
+    matches = from_bytes(data, cp_isolation=allowed, preemptive_behaviour=False, threshold=100)
     codecs = [codec for match in matches for codec in match.could_be_from_charset]
     best = min(codecs, key=lambda codec: codec != "utf_8", default=None)
     return best and best.replace("_", "-")
@@ -183,8 +188,11 @@ def _text_and_separators(source: Path | bytes, name: str) -> tuple[str, str]:
     text = _FENCE.sub("", _INVISIBLE.sub("", text)).replace("\xa0", " ")
     text = _DECOMPOSED_LATIN.sub(lambda letter: unicodedata.normalize("NFC", letter[0]), text)
     if hint := _SEPARATOR_HINT.match(text):
-        return text[hint.end() - 1 :], hint[1]
-    return text, _SEPARATORS
+        text = text[hint.end() - 1 :]
+    separators = hint[1] if hint else _SEPARATORS
+    if max(map(text.count, separators)) > MAX_SHEET_SEPARATORS:
+        raise TsholError(f"{name} has more than {MAX_SHEET_SEPARATORS:,} separators. Split it.")
+    return text, separators
 
 
 def _records(text: str, separator: str, name: str) -> Iterator[_Record]:
@@ -193,6 +201,8 @@ def _records(text: str, separator: str, name: str) -> Iterator[_Record]:
     line = 1
     try:
         for record in reader:
+            if len(record) > MAX_SHEET_COLUMNS:
+                raise TsholError(f"{name}, line {line}: more than {MAX_SHEET_COLUMNS:,} columns.")
             cells = [cell.strip().strip("\u200b\u200e\u200f") for cell in record]
             if any(cells):
                 yield line, cells

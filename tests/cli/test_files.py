@@ -30,3 +30,12 @@ def test_an_import_with_nothing_readable_fails(tmp_path):
     done = run_tshol("import", write(tmp_path / "a.html", ""), "--data", tmp_path / "data")
     assert done.returncode == 1
     assert "a.html: it holds no text" in done.stderr
+
+
+def test_an_export_that_cannot_be_what_was_meant_says_why(tmp_path):
+    data = ("--data", tmp_path / "data")
+    run_tshol("import", write(tmp_path / "a.jsonl", jsonl(*PAGES)), *data)
+    assert "--csv" in run_tshol("export", "--output", tmp_path / "a.CSV", *data, check=False).stderr
+    assert not (tmp_path / "a.CSV").exists()
+    assert "is a folder" in run_tshol("backup", tmp_path, *data, check=False).stderr
+    assert "exact hits only" in run_tshol("export", "--query", "zebra", *data).stderr

@@ -105,3 +105,16 @@ def test_a_missing_or_unknown_file_is_refused(tmp_path, data):
         import_into(data, tmp_path / "absent.jsonl")
     with pytest.raises(TsholError, match=r"a\.docx: this is not JSON Lines, WARC"):
         import_into(data, write(tmp_path / "a.docx", b"PK\x03\x04"))
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("達賴喇嘛與班禪在拉薩見面。", "big5"),
+        ("達賴喇嘛與班禪在拉薩見面。", "gbk"),
+        ("西藏的历史和文化源远流长。", "gbk"),
+    ],
+)
+def test_chinese_prose_in_big5_or_gbk(tmp_path, data, text, encoding):
+    import_into(data, write(tmp_path / "a.txt", text.encode(encoding)))
+    assert [page["text"] for page in exported(data)] == [text]

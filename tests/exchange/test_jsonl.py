@@ -138,3 +138,14 @@ def test_a_vast_title_or_address_is_a_bad_line(tmp_path, field, longest):
     assert import_into(tmp_path / "data", file(longest)).added == 1
     with pytest.raises(TsholError, match=f'line 1: "{field}" is longer than the limit'):
         import_into(tmp_path / "data", file(longest + 1))
+
+
+@pytest.mark.parametrize("form", ["{}", "[{}]"])
+def test_the_limit_on_values_ignores_what_strings_hold(tmp_path, monkeypatch, form):
+    def file(**fields):
+        return write(tmp_path / "a.jsonl", form.format(json.dumps(FIRST | fields)).encode())
+
+    monkeypatch.setattr(reader, "MAX_VALUES", 50)
+    assert import_into(tmp_path / "data", file(text='\\", [{' * 100)).added == 1
+    with pytest.raises(TsholError, match="more values than the limit of 50"):
+        import_into(tmp_path / "data", file(other=[0] * 50))

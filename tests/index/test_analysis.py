@@ -4,7 +4,7 @@ from itertools import groupby, pairwise
 
 import pytest
 
-from tshol.index import analysis, locating
+from tshol.index import analysis
 from tshol.index.locating import locate
 from tshol.index.table import Table, build_table
 from tshol.index.terms import to_stream, to_term, to_word
@@ -21,7 +21,6 @@ PIECES = [
 def test_analysing_in_pieces_equals_tokenizing_the_whole(monkeypatch, part_length, at_once):
     monkeypatch.setattr(analysis, "_PART_LENGTH", part_length)
     monkeypatch.setattr(analysis, "_CHARACTERS_AT_ONCE", at_once)
-    monkeypatch.setattr(locating, "_LONGEST_SPLIT_BLOCK", at_once)
     monkeypatch.setattr(analysis, "_SLOT_BITS", 4)  # so that pieces contend for slots
     monkeypatch.setattr(analysis, "_REMEMBERED_CHARACTERS", 9000)
     rng, analyser = random.Random(3), analysis.Analyser()

@@ -140,3 +140,5 @@ def export(
     with progress_bar("Exporting") as progress:
         count = export_pages(settings.directory, selection, output, file_format, progress)
     note(f"Exported {counted(count, 'page')}.")
+    if query and not count:
+        note("--query takes exact hits only: those that `tshol search --mode exact` gives.")

@@ -14,6 +14,8 @@ from tshol.exchange.warc_writing import write_warc
 from tshol.store import pages
 from tshol.store.database import STORE_FILE, Store
 
+_SPREADSHEET_SUFFIXES = {".csv", ".tsv", ".xls", ".xlsx", ".ods"}
+
 
 def export_pages(
     directory: Path,
@@ -28,10 +30,15 @@ def export_pages(
     if output and output.resolve() == (directory / STORE_FILE).resolve():
         raise TsholError(f"{output} is the store itself. Choose another name.")
     compression = compression_of(output)
-    named_warc = output is not None and ".warc" in map(str.lower, output.suffixes[-2:])
+    suffixes = {suffix.lower() for suffix in output.suffixes[-2:]} if output else set()
+    if suffixes & _SPREADSHEET_SUFFIXES and not file_format:
+        raise TsholError(
+            "An export is JSON Lines (.jsonl) or WARC (.warc). "
+            "For a spreadsheet, use `tshol search QUERY --csv FILE`."
+        )
     with Store(directory) as store, store.snapshot(), whole_file(output) as file:
         chosen = selection.filter(_all_pages(store, progress))
-        if file_format == "jsonl" or not (file_format or named_warc):
+        if file_format == "jsonl" or not (file_format or ".warc" in suffixes):
             with compressing(file, compression) as stream:
                 return write_jsonl(chosen, stream)
         with_originals = ((page, pages.original(store, page.id)) for page in chosen)

@@ -143,7 +143,7 @@ def _document(stream: BinaryIO, kind: str, name: str, url: str) -> Item:
         return Problem(name, f"it is larger than the limit of {limit >> 20} MB")
     if kind != _TEXT:
         return Document(name, url, kind, body)
-    if encoding := saved_encoding(body):
+    if encoding := saved_encoding(body, prose=True):
         return Document(name, url, f"{kind}; charset={encoding}", body)
     return Problem(name, "it is not text in a known encoding; save it as UTF-8")
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import IO, Any, BinaryIO
@@ -12,6 +13,9 @@ from tshol.exchange.fields import page_from
 from tshol.exchange.items import MAX_DOCUMENT_BYTES, TOO_LARGE, Context, Item, Prepared, Problem
 from tshol.store.pages import StoredPage, pack_page
 
+MAX_VALUES = 5_000_000
+"""In one line or array. Parsed, a value takes up to thirty times its bytes."""
+_UP_TO_A_VALUE = rb'(?:[^",\[{]++|"(?:[^"\\]++|\\.)*+")*+[,\[{]'
 _CHUNK_SIZE = 2**19
 _NOT_DATA = (b"//", b"#", b"```")
 
@@ -42,9 +46,16 @@ class Lines:
         return prepared
 
 
+def _parse(data: bytes) -> Any:
+    """Each value but the outermost follows a comma or an opening bracket."""
+    if len(data) > MAX_VALUES and re.match(b"(?:%b){%d}+" % (_UP_TO_A_VALUE, MAX_VALUES), data):
+        raise ValueError(f"more values than the limit of {MAX_VALUES:,}")
+    return orjson.loads(data)
+
+
 def _record(line: bytes) -> dict[str, Any]:
     try:
-        record = orjson.loads(line)
+        record = _parse(line)
     except orjson.JSONDecodeError as error:
         raise ValueError(f"not valid JSON ({error.msg}, at column {error.colno})") from None
     if not isinstance(record, dict):
@@ -90,10 +101,13 @@ def _read_array(stream: BinaryIO, source: str) -> Iterator[Item]:
         yield Problem(source, reason, damaged=True)
         return
     try:
-        records = orjson.loads(data.decode(json.detect_encoding(data)))
+        records = _parse(data.decode(json.detect_encoding(data)).encode())
     except orjson.JSONDecodeError as error:
         reason = f"not valid JSON ({error.msg}, at column {error.colno})"
         yield Problem(f"{source}, line {error.lineno}", reason, damaged=True)
+        return
+    except ValueError as error:
+        yield Problem(source, str(error), damaged=True)
         return
     for number, record in enumerate(records, 1):
         yield Lines(source, number, [orjson.dumps(record)], "item")

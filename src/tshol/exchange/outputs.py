@@ -22,6 +22,8 @@ def whole_file(path: Path | None, *, private: bool = False) -> Iterator[BinaryIO
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
+    if path.is_dir():
+        raise TsholError(f"{path} is a folder. Give the name of a file in it.")
     if path.exists() and (not path.is_file() or path.parent in (Path("/dev"), Path("/dev/fd"))):
         with path.open("ab") as device:
             yield device
