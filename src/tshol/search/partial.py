@@ -11,7 +11,7 @@ from tshol.text.particles import PARTICLES, is_light
 from tshol.text.tokens import is_ideograph, is_syllable
 
 _PAIRS_ASKED = 16
-_WORDS_ASKED = 9
+_WORDS_ASKED = 12
 _TITLE_UNITS = 4
 _LEAST_RARITY = 0.2
 _RARE = 4.0

@@ -10,8 +10,7 @@ from tshol.search.deadline import Deadline
 from tshol.search.results import Sort
 from tshol.search.tier import Tier
 
-RESCORED_PAGES = 30
-_IN_REACH = 0.6
+_IN_REACH = 0.5
 """A page with less of the best score than this is hardly ever rescored to the top."""
 _MOST_FOLDED = 50_000
 _REPOSTS_COUNTED = 1000
@@ -67,17 +66,19 @@ class Ranking:
             limit = taken * 4
 
     def _top(self, tier: Tier, limit: int) -> list[Ranked]:
-        if self._sort == "date" or not tier.rescore:
+        if self._sort == "date" or not tier.rescorer:
             order: Order = "recency" if self._sort == "date" else "score"
             tier.total, pages = self._reader.top(tier.plan, limit, order)
             return [Ranked(tier, page) for page in pages]
         # The window is fixed, whatever the offset, so that no hit moves between result pages.
-        tier.total, pages = self._reader.top(tier.plan, max(limit, RESCORED_PAGES))
+        tier.total, pages = self._reader.top(tier.plan, max(limit, tier.rescorer.pages))
         window = [
-            page for page in pages[:RESCORED_PAGES] if page.score >= _IN_REACH * pages[0].score
+            page
+            for page in pages[: tier.rescorer.pages]
+            if page.score >= _IN_REACH * pages[0].score
         ]
         records = list(map(Record, self._reader.records(window)))
-        scores = tier.rescore(records, [page.score for page in window])
+        scores = tier.rescorer(records, [page.score for page in window])
         leading = [
             Ranked(tier, page._replace(score=score), record)
             for page, score, record in zip(window, scores, records, strict=True)

@@ -101,7 +101,8 @@ def _extended(pair: Words, contexts: list[str]) -> Words | None:
         phrase = (*left, *phrase, *right)
     else:
         return None  # A stock sentence.
-    while _is_edge(phrase[0]):
+    # What opens a clause is no particle: བར་སྐོར is a name.
+    while _is_edge(phrase[0]) and sides[0][BREAK] < 0.8 * len(before):
         phrase = phrase[1:]
     while is_light(phrase[-1]) or phrase[-1].isdigit():
         phrase = phrase[:-1]

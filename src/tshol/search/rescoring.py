@@ -55,6 +55,8 @@ _MOST_LETTERS = 0x7F  # They stay one byte each.
 _PASSAGE = 40
 _CANDIDATES = 3
 _LEAD = 100
+_MOST_PAGES = 50
+_PAGES_FOR_A_WORD = 6
 _USUAL_LENGTH = 1000
 _LONGEST_READ = 24_000
 
@@ -69,6 +71,8 @@ def _variants(word: str, corpus: Corpus) -> list[str]:
 
 class Rescorer:
     def __init__(self, bag: Bag, corpus: Corpus) -> None:
+        self.pages = min(_MOST_PAGES, _PAGES_FOR_A_WORD * max(2, len(bag.words) - 2))
+        """How many to rescore. A short query leaves little to add to the engine's order."""
         self._rarest = to_stream((bag.pairs or bag.words)[0].words)
         self._letters = {BREAK: BREAK}
         typed = [*dict.fromkeys(word for phrase in bag.phrases for word in phrase)]

@@ -156,7 +156,7 @@ class Steps:
                 tier, matching = made
                 # Beneath exact hits the engine's order does as well, at a fraction of the cost.
                 if not self._found:
-                    tier.rescore = Rescorer(bag, self.corpus)
+                    tier.rescorer = Rescorer(bag, self.corpus)
                 yield self._confined(tier, matching, demanded)
         # Terms can be learnt only from pages that hold the whole query.
         closest = next((tier for tier in self._made if tier.total and tier.tree), None)

@@ -1,11 +1,11 @@
 """A tier: the pages that one step of matching adds, all ranked above those of later steps."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
 from tshol.index.plan import Plan
-from tshol.index.records import Record
+from tshol.search.rescoring import Rescorer
 from tshol.search.results import Why
 from tshol.search.snippets import Needle
 from tshol.search.tree import Leaf, Node
@@ -33,6 +33,5 @@ class Tier:
     rewrites: Sequence[Leaf] = ()
     """The phrases that this step put in place of the query's, closest first."""
     why: Why | None = None
-    rescore: Callable[[Sequence[Record], Sequence[float]], list[float]] | None = None
-    """Gives the leading pages finer scores than the engine's, and never lower ones."""
+    rescorer: Rescorer | None = None
     total: int = field(default=0, init=False)

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -182,7 +183,7 @@ def misspelt_names(phrase: Words, corpus: Corpus) -> list[Rewrite]:
 def _one_slip_apart(typed: str, name: str) -> bool:
     if abs(len(typed) - len(name)) > 1:
         return False
-    same = len(commonprefix((typed, name)))
+    same = sum(1 for _ in takewhile(bool, map(eq, typed, name)))
     typed, name = typed[same:], name[same:]
     swapped = typed[1::-1] + typed[2:] == name
     return swapped or typed[1:] in (name, name[1:]) or typed == name[1:]
