@@ -74,14 +74,14 @@ def _cut(text: str, text_ends: Numbers) -> tuple[Numbers, Numbers, NDArray[np.ui
 def _joined(starts: Sequence[int], parts: Iterable[Analysis]) -> Analysis:
     if len(starts) == 1:
         return next(iter(parts))
-    streams, halves, checkpoints, written = [" "], [], [], 0
+    # These grow in place. A list of the parts would leave the heap as large again once freed.
+    stream, halves, checkpoints = " ", "", []
     for start, part in zip(starts, parts, strict=True):
-        checkpoints.append(np.frombuffer(part.checkpoints, "<u4").reshape(2, -1))
-        checkpoints[-1] = checkpoints[-1] + np.array([[written], [start]], "<u4")
-        streams.append(part.stream[1:])
-        halves.append(part.halves)
-        written += len(streams[-1])
-    return Analysis("".join(streams), "".join(halves), np.hstack(checkpoints).tobytes())
+        shift = np.array([[len(stream) - 1], [start]], "<u4")
+        checkpoints.append(np.frombuffer(part.checkpoints, "<u4").reshape(2, -1) + shift)
+        stream += part.stream[1:]
+        halves += part.halves
+    return Analysis(stream, halves, np.hstack(checkpoints).tobytes())
 
 
 class Analyser:
