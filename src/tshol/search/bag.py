@@ -1,7 +1,7 @@
 """The words and pairs of a query that tell pages apart, for matching some of them."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from tshol.search.alternatives import variant_options
@@ -13,6 +13,7 @@ from tshol.search.vocabulary import segments
 from tshol.text.numerals import number_forms
 from tshol.text.particles import (
     PARTICLES,
+    QUESTION_ENDINGS,
     QUESTION_PHRASES,
     QUESTION_WORDS,
     is_light,
@@ -48,6 +49,12 @@ def _without_questions(phrase: Words) -> Iterator[Words]:
     for at, pair in enumerate(pairwise(phrase)):
         if pair in QUESTION_PHRASES:
             asking.update((at, at + 1))
+    if asking or phrase[-1] in QUESTION_ENDINGS:
+        # Nor does it repeat the auxiliaries with which a question ends.
+        tail = takewhile(
+            lambda at: at in asking or is_light(phrase[at]), range(len(phrase) - 1, 0, -1)
+        )
+        asking.update(list(tail))
     for before, after in pairwise([-1, *sorted(asking), len(phrase)]):
         if after > before + 1:
             yield phrase[before + 1 : after]

@@ -1,9 +1,11 @@
 """What the operator has removed: erased from the store, and refused from then on."""
 
 import re
+from typing import Any
 
 from tshol.store import copies
 from tshol.store.database import Store
+from tshol.store.urls import QUEUED, Outcome
 
 _SCHEME_AND_WWW = re.compile(r"^https?://(?:www\.)?")
 _BATCH = 500
@@ -30,6 +32,32 @@ def is_removed(store: Store, url: str) -> bool:
     return any(_covers(removed, whole_site, url) for removed, whole_site in rows)
 
 
+def _covered(store: Store, selection: str, url: str, whole_site: bool) -> list[tuple[Any, ...]]:
+    """The rows of a table of URLs that a removal covers."""
+    stem = _bare(url).rstrip("/")
+    found = {
+        row[0]: row[1:]
+        for start in ("", "http://", "https://", "http://www.", "https://www.")
+        for row in store.db.execute(
+            f"SELECT url, {selection} WHERE url BETWEEN ?1 AND ?1 || char(1114111)", (start + stem,)
+        )
+        if _covers(url, whole_site, row[0])
+    }
+    return list(found.values())
+
+
+def _set_known_urls(store: Store, url: str, whole_site: bool, change: str) -> None:
+    """With no validators left, the crawler's next request for each brings a whole answer."""
+    known = _covered(store, "id FROM urls", url, whole_site)
+    for first in range(0, len(known), _BATCH):
+        with store.write() as db:
+            db.executemany(
+                f"UPDATE urls SET {change}, detail = NULL, etag = NULL, last_modified = NULL"
+                " WHERE id = ?",
+                known[first : first + _BATCH],
+            )
+
+
 def remove(store: Store, url: str, *, whole_site: bool) -> int:
     """Erase one page, or every page at or below `url`. Returns how many were erased."""
     with store.write() as db:
@@ -38,17 +66,7 @@ def remove(store: Store, url: str, *, whole_site: bool) -> int:
             " ON CONFLICT DO UPDATE SET whole_site = max(whole_site, ?2)",
             (_bare(url), whole_site),
         )
-    stem = _bare(url).rstrip("/")
-    covered = [
-        (page_id, sketch)
-        for start in ("", "http://", "https://", "http://www.", "https://www.")
-        for page_id, page_url, sketch in store.db.execute(
-            "SELECT id, url, sketch FROM pages WHERE url BETWEEN ?1 AND ?1 || char(1114111)",
-            (start + stem,),
-        )
-        if _covers(url, whole_site, page_url)
-    ]
-    covered = list(dict(covered).items())
+    covered = _covered(store, "id, sketch FROM pages", url, whole_site)
     for first in range(0, len(covered), _BATCH):
         with store.write() as db:
             for page_id, sketch in covered[first : first + _BATCH]:
@@ -57,6 +75,7 @@ def remove(store: Store, url: str, *, whole_site: bool) -> int:
                 db.execute(
                     "INSERT OR IGNORE INTO erased VALUES (?, ?)", (page_id, store.mark_change())
                 )
+    _set_known_urls(store, url, whole_site, f"outcome = '{Outcome.REMOVED}'")
     store.flush()
     return len(covered)
 
@@ -65,9 +84,13 @@ def allow_again(store: Store, url: str) -> bool:
     """Lift a removal, so that a crawl or an import may store the URL again."""
     bare = _bare(url).rstrip("/")
     with store.write() as db:
-        return (
-            db.execute("DELETE FROM removals WHERE url IN (?, ?)", (bare, bare + "/")).rowcount > 0
-        )
+        lifted = db.execute(
+            "DELETE FROM removals WHERE url IN (?, ?) RETURNING url, whole_site", (bare, bare + "/")
+        ).fetchall()
+    for removed, whole_site in lifted:
+        change = f"outcome = '{Outcome.WAITING}', due = {QUEUED}"
+        _set_known_urls(store, removed, whole_site, change)
+    return bool(lifted)
 
 
 def erased_since(store: Store, change: int) -> dict[int, int]:

@@ -38,7 +38,7 @@ def _listed(text: str) -> frozenset[str]:
 
 PARTICLES = _listed(
     "གི ཀྱི གྱི ཡི གིས ཀྱིས གྱིས ཡིས ལ ན ཏུ དུ རུ སུ ནས ལས དང ནི ཀྱང ཡང སྟེ ཏེ ཅིང ཞིང ཅེས ཞེས"
-    " ཅིག ཞིག ཤིག གམ ངམ ནམ བམ མམ རམ ཏམ སོ ཏོ ནོ དོ 7"
+    " ཅིག ཞིག ཤིག གམ ངམ ནམ བམ མམ རམ སམ ཏམ སོ ཏོ ནོ དོ 7"
 )
 """Case and clause particles, and ༧, which stands before a revered name."""
 
@@ -53,6 +53,7 @@ QUESTION_WORDS = _listed(
     "ཅི གང སུས སུའི ཇི ཨེ what who when where which why how does did 吗 呢 哪 谁 什 幺"
 )
 """In their normal forms, in which 么 is 幺."""
+QUESTION_ENDINGS = _listed("གམ ངམ ནམ བམ མམ རམ སམ ཏམ")
 QUESTION_PHRASES = frozenset(
     tuple(phrase.split("་"))
     for phrase in _listed(
