@@ -28,3 +28,10 @@ def test_a_vast_gap_does_not_make_a_vast_snippet(tmp_path):
 def test_offsets_count_code_points(tmp_path):
     hit = hit_for(tmp_path, "😀𠀀 བོད།", "བོད")
     assert hit.highlights == [(3, 6)]
+
+
+def test_a_snapshot_bounds_its_highlights_and_an_export_does_not(tmp_path):
+    searcher = build_collection(tmp_path, [{"text": "བོད་" * 50_100}])
+    (page,) = searcher.matching_pages("བོད")
+    assert len(page.highlights) == 50_100
+    assert searcher.snapshot(page.key, "བོད").highlights == page.highlights[:50_000]

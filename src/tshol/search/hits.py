@@ -1,6 +1,7 @@
 """Ranked pages as the hits and pages that a caller sees."""
 
 from collections.abc import Sequence
+from math import inf
 
 from tshol.index.engine import Reader
 from tshol.index.records import Heading, Record
@@ -72,7 +73,7 @@ def build_hits(ranking: Ranking, shown: list[Ranked], reader: Reader) -> list[Hi
     return hits
 
 
-def build_page(record: Record, tier: Tier | None) -> MatchedPage:
+def build_page(record: Record, tier: Tier | None, most_highlights: float = inf) -> MatchedPage:
     needles = _witnesses(tier, record)[0] if tier else []
     heading, text = record.heading, record.text()
     return MatchedPage(
@@ -85,7 +86,7 @@ def build_page(record: Record, tier: Tier | None) -> MatchedPage:
         fetched_at=heading.fetched_at,
         sha256=heading.sha256,
         noarchive=heading.noarchive,
-        highlights=text_highlights(record, text, needles),
+        highlights=text_highlights(record, text, needles, most_highlights),
         title_highlights=title_highlights(heading, needles),
         match="near" if tier and tier.step else "exact",
     )

@@ -26,6 +26,7 @@ MOST_HITS = 100
 DEEPEST_OFFSET = 10_000
 ENOUGH_HITS = 10
 _FACET_VALUES = 50
+_SNAPSHOT_HIGHLIGHTS = 50_000
 _PAGES_FETCHED_TOGETHER = 50
 _MODES, _SORTS = get_args(Mode), get_args(Sort)
 
@@ -163,7 +164,7 @@ class Searcher:
             for tier in Steps(parse(query, corpus.syllables), corpus).tiers(lambda step: True):
                 deadline.check()
                 if corpus.reader.count(Combined(must=(_key_plan(key), tier.plan))):
-                    return build_page(found[0], tier)
+                    return build_page(found[0], tier, _SNAPSHOT_HIGHLIGHTS)
         return build_page(found[0], None)
 
     def similar(self, key: str, limit: int = 10) -> Results:

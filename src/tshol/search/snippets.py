@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from math import inf
 from typing import NamedTuple
 
 from tshol.index.locating import locate
@@ -26,13 +27,16 @@ class Needle(NamedTuple):
     weight: float = 1.0
 
 
-def _ranges(stream: str, needles: Sequence[Needle], start: int, end: int) -> list[Span]:
+def _ranges(
+    stream: str, needles: Sequence[Needle], start: int, end: int, most: float = inf
+) -> list[Span]:
     """The matches that reach into a stretch of the stream, with overlapping ones merged."""
     found = []
     for needle, _, _ in needles:
         reach = len(needle) - 1
         at = stream.find(needle, max(0, start - reach + 1), end + reach)
-        while at >= 0:
+        enough = len(found) + most / len(needles)
+        while at >= 0 and len(found) < enough:
             found.append((at, at + reach))
             at = stream.find(needle, at + 1, end + reach)
     found.sort()
@@ -110,8 +114,10 @@ def snippet(record: Record, needles: Sequence[Needle]) -> tuple[str, list[Span]]
     return text[first:last], [(opens - first, closes - first) for opens, closes in spans]
 
 
-def text_highlights(record: Record, text: str, needles: Sequence[Needle]) -> list[Span]:
-    ranges = _ranges(record.stream, needles, 0, len(record.stream))
+def text_highlights(
+    record: Record, text: str, needles: Sequence[Needle], most: float
+) -> list[Span]:
+    ranges = _ranges(record.stream, needles, 0, len(record.stream), most)
     return locate(text, record.stream, ranges, record.checkpoints())
 
 
