@@ -25,3 +25,9 @@ def test_formatting_that_is_copied_into_each_paragraph_is_costly(left_open):
 def test_ordinary_formatting_is_cheap():
     item = '<li><a href="/news/1"><i class="icon icon-news"></i><b>x</b></a>'
     assert is_cheap_to_parse((MENU + item * 250 + "<font size=4>" + ARTICLE).encode())
+
+
+def test_formatting_is_copied_only_into_what_follows_it():
+    link, paragraphs = f"<a {ATTRIBUTES}><span>", "<p>x" * 900
+    assert is_cheap_to_parse((paragraphs + link).encode())
+    assert not is_cheap_to_parse(f"<a id=short><span>{link}{paragraphs}".encode())

@@ -57,7 +57,10 @@ class Reader:
     async def _run(self, work: Callable[[], T], slow: bool) -> T:
         try:
             if not slow:
-                return work()
+                result = work()
+                # Other hosts' pages are parsed next, while the parser is in the CPU's caches.
+                await asyncio.sleep(0)
+                return result
             async with self._slow:
                 return await asyncio.to_thread(work)
         except Unreadable:

@@ -19,12 +19,17 @@ def is_cheap_to_parse(markup: bytes) -> bool:
     """A browser's parser copies each open formatting element into every later paragraph."""
     if len(markup) > _SMALL_PAGE_BYTES or (tags := markup.count(b"<")) > _SMALL_PAGE_TAGS:
         return False
-    formatting = link = 0
+    copied = longest_link = counted = 0
     for match in _LEFT_OPEN.finditer(markup):
         if not match[2]:
             return False  # The tag's length is unknown.
+        size = len(match[0])
         if match[1] in b"aA":  # A link closes the one before it.
-            link = max(link, len(match[0]))
-        else:
-            formatting += len(match[0])
-    return (formatting + link) * tags <= _MOST_COPIED_BYTES
+            if size <= longest_link:
+                continue
+            size, longest_link = size - longest_link, size
+        # Only the tags from here on can cause a copy.
+        tags -= markup.count(b"<", counted, match.start())
+        counted = match.start()
+        copied += size * tags
+    return copied <= _MOST_COPIED_BYTES

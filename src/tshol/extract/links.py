@@ -77,15 +77,15 @@ class PageLinks:
         # Pages repeat their menus, for wide and for narrow screens.
         settled: set[str | None] = set()
         for anchor in tree.tags("a"):
-            attributes = anchor.attrs
-            href = attributes.get("href")
-            if href in settled and "hreflang" not in attributes:
+            get = anchor.attributes.get
+            href = get("href")
+            if href in settled and not get("hreflang"):
                 continue
-            text = " ".join(anchor.text().split() or attributes.sget("title").split())
-            lang = attributes.get("hreflang") or attributes.get("lang") or ""
-            nofollow = "nofollow" in attributes.sget("rel").lower()
+            text = " ".join(anchor.text().split() or (get("title") or "").split())
+            lang = get("hreflang") or get("lang") or ""
+            nofollow = "nofollow" in (get("rel") or "").lower()
             if href is None:
-                href = anchor.attributes.get("xlink:href")
+                href = get("xlink:href")
             elif text and not nofollow:
                 settled.add(href)
             self.add(href, text[:_LONGEST_ANCHOR_TEXT], lang.lower(), nofollow)
