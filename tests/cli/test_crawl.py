@@ -1,6 +1,7 @@
 """The commands about crawling, run as an operator runs them."""
 
 import json
+import os
 import re
 import signal
 import subprocess
@@ -61,6 +62,38 @@ def test_crawl_then_look_at_what_happened(operator):
     assert "tshol sites confirm" in tshol(operator, "status")
     tshol(operator, "sites", "confirm", site.url)
     assert tshol(operator, "status", "--json")["generation"]["pages"] == 0
+
+
+def test_a_removed_site_counts_as_removed_and_comes_back_after_undo(operator):
+    site = operator.website(tree(3))
+    tshol(operator, "crawl", site.url, "--delay", "0")
+    tshol(operator, "remove", site.url)
+    assert set(tshol(operator, "status", "--json")["crawl"]["outcomes"]) == {"removed"}
+    tshol(operator, "remove", "--undo", site.url)
+    assert tshol(operator, "explain", site.url, "--json")["outcome"] == "waiting"
+    assert "3 pages searchable" in tshol(operator, "crawl", "--delay", "0")
+
+
+def test_a_file_is_not_taken_for_a_site(operator, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "sites.txt").write_text("a.example")
+    assert "sites import sites.txt" in tshol(operator, "sites", "add", "sites.txt", status=1)
+
+
+def test_status_says_where_there_is_no_data(tmp_path):
+    done = run_tshol("status", "--data", tmp_path / "mistyped")
+    assert ("There is no data" in done.stderr, done.stdout) == (True, "")
+
+
+def test_start_stops_when_its_server_does(operator):
+    (operator.directory / "tshol.toml").write_text("[server]\nworkers = 1\n")
+    arguments = ("start", "--port", 0, "--data", operator.directory)
+    with running(*arguments, stderr=subprocess.PIPE) as start:
+        start.stdout.readline()
+        servers = ["pgrep", "-P", str(start.pid), "-f", "tshol.web.server"]
+        os.kill(int(subprocess.check_output(servers)), signal.SIGTERM)
+        assert start.wait(120) == 1
+        assert "server has stopped" in start.stderr.read()
 
 
 def test_an_unreachable_site_is_an_error(operator):

@@ -37,11 +37,11 @@ def with_switches(settings: Settings, *, discover: bool, skip_dynamic: bool) -> 
 
 def add_given_sites(settings: Settings, given: list[str], *, refresh: bool = False) -> list[str]:
     """Returns their addresses as the registry has them. A bad one creates nothing."""
+    from tshol.cli.crawling import given_url
     from tshol.crawl import sites
-    from tshol.crawl.locations import typed_url
     from tshol.store.database import Store
 
-    wanted = [(typed_url(url), None) for url in given]
+    wanted = [(given_url(url), None) for url in given]
     with Store(settings.directory) as store:
         added = [site for site, _ in sites.add_sites(store, wanted)]
         if refresh:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import signal
 import sys
 import time
@@ -15,7 +16,9 @@ from typing import TYPE_CHECKING
 from tshol.cli.output import counted, note, printable, progress_bar, say
 from tshol.cli.scheduled_publish import publish_on_schedule
 from tshol.collection import Collection
+from tshol.crawl.locations import typed_url
 from tshol.crawl.status import Progress
+from tshol.errors import TsholError
 from tshol.settings import Settings
 from tshol.store import pages
 from tshol.store.database import STORE_FILE, Store
@@ -35,6 +38,15 @@ def existing_store(settings: Settings) -> Iterator[Store]:
         if not (directory / STORE_FILE).exists():
             directory = Path(stack.enter_context(TemporaryDirectory()))
         yield stack.enter_context(Store(directory))
+
+
+def given_url(typed: str) -> str:
+    """A file's name, such as sites.txt, would pass for a host's."""
+    if os.path.isfile(typed):  # noqa: PTH113 (Path.is_file fails on a long address)
+        raise TsholError(
+            f"{typed} is a file. To add the sites that it lists, run: tshol sites import {typed}"
+        )
+    return typed_url(typed)
 
 
 def held_notice(site: str, count: int) -> str:

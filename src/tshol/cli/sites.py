@@ -98,11 +98,12 @@ def add_or_edit(
     reset: Annotated[list[str] | None, _many("--reset", "OPTION", "Unset an option.")] = None,
     data: Data = None,
 ) -> None:
+    from tshol.cli.crawling import given_url
     from tshol.crawl import sites as registry
-    from tshol.crawl.locations import bare, typed_url
+    from tshol.crawl.locations import bare
     from tshol.store.sites import SiteOptions, all_sites
 
-    changes, given = _changes(context.params), list(map(typed_url, addresses))
+    changes, given = _changes(context.params), list(map(given_url, addresses))
     with _open(data) as store:
         if context.info_name == "edit":
             given = [registry.find_site(store, address).url for address in addresses]

@@ -1,12 +1,16 @@
 """`tshol start`."""
 
+import os
+import signal
 import time
 from contextlib import suppress
+from threading import Event
 
 from tshol.cli.crawl import Delay, Discover, SkipDynamic, Urls, add_given_sites, with_switches
 from tshol.cli.options import Data, OpenSearch, settings_from
 from tshol.cli.output import note
 from tshol.cli.serve import Host, Port, with_server
+from tshol.errors import TsholError
 from tshol.settings import Settings
 
 _SECONDS_AFTER_A_FAULT = 30
@@ -31,12 +35,19 @@ def start(
     settings = with_switches(settings, discover=discover, skip_dynamic=skip_dynamic)
     add_given_sites(settings, urls or [])
     stop_on_sigterm()
-    with serving(settings) as address:
+    server_lost = Event()
+
+    def stop_crawling() -> None:
+        server_lost.set()
+        os.kill(os.getpid(), signal.SIGINT)
+
+    with serving(settings, on_loss=stop_crawling) as address, suppress(KeyboardInterrupt):
         print(f"Search is at {address}/", flush=True)
         note("Crawling on schedule. `tshol status` shows how it goes; Ctrl-C stops.")
-        with suppress(KeyboardInterrupt):
-            _keep_crawling(settings, delay)
+        _keep_crawling(settings, delay)
     publish_on_schedule(settings)
+    if server_lost.is_set():
+        raise TsholError("The search server has stopped, so the crawl has too. Start tshol again.")
 
 
 def _keep_crawling(settings: Settings, delay: float | None) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tshol.cli.options import Data, Json, OpenSearch, settings_from
-from tshol.cli.output import counted, print_json, print_table, say
+from tshol.cli.output import counted, note, print_json, print_table, say
 from tshol.errors import TsholError
 from tshol.settings import Settings
 
@@ -54,9 +54,14 @@ def status(as_json: Json = False, data: Data = None, opensearch: OpenSearch = No
     """Show the index and the crawl, and what is waiting on what."""
     from tshol.cli.crawling import existing_store, held_notice, print_record, progress_line
     from tshol.crawl.status import crawl_status
+    from tshol.store.database import STORE_FILE
     from tshol.store.pages import count_searchable
 
     settings = settings_from(data, opensearch)
+    if not (settings.directory / STORE_FILE).exists():
+        note(f"There is no data in {settings.directory}.")
+        if not (as_json or settings.opensearch.url):
+            return
     with existing_store(settings) as store:
         crawl, index, pages = (
             crawl_status(store),

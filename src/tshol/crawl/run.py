@@ -21,7 +21,7 @@ from tshol.store.sites import Site
 from tshol.store.urls import Outcome
 
 FIRST_PUBLISH_SECONDS = 10.0
-"""So that a new operator can soon search."""
+"""So that a new operator can soon search. Each wait then doubles, up to the setting."""
 PAGES_PER_PUBLISH = 10_000
 """A quick crawl publishes sooner, since a publish takes memory for each of its pages."""
 _REDIRECTS_LOOKED_AT = 10
@@ -62,7 +62,8 @@ class _Publisher:
         self._running: Future[object] | None = None
         self._published = -1
         self._pages = 0
-        self._due = time.monotonic() + min(FIRST_PUBLISH_SECONDS, interval)
+        self._wait = min(FIRST_PUBLISH_SECONDS, interval)
+        self._due = time.monotonic() + self._wait
         self._earliest = 0.0
 
     def tick(self, progress: Progress) -> None:
@@ -73,7 +74,8 @@ class _Publisher:
             except (TsholError, OSError) as error:
                 self._warn(f"Publishing failed, and will be tried again: {error}")
                 self._published, self._earliest = -1, now + self._interval
-            self._running, self._due = None, now + self._interval
+            self._wait = min(2 * self._wait, self._interval)
+            self._running, self._due = None, now + self._wait
         early = not progress.active_hosts or pages - self._pages >= PAGES_PER_PUBLISH
         if self._running or now < self._earliest or not (early or now >= self._due):
             return

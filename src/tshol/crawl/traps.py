@@ -33,7 +33,7 @@ def looping_path(path: str) -> str | None:
     if path.count("/") <= MAX_REPEATS:
         return None
     segments = path.split("/")
-    if len(segments) > MAX_SEGMENTS:
+    if len(segments) - 1 > MAX_SEGMENTS:  # The first is the empty one before the slash.
         return f"its path has more than {MAX_SEGMENTS} segments"
     if len(set(segments)) + MAX_REPEATS > len(segments):
         return None

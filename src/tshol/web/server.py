@@ -41,8 +41,11 @@ def serve(settings: Settings, on_ready: Callable[[str], None] | None = None) -> 
 
 
 @contextmanager
-def serving(settings: Settings) -> Iterator[str]:
-    """Serve from another process, which ends with this one. Yields the URL and prints nothing."""
+def serving(settings: Settings, on_loss: Callable[[], None] = lambda: None) -> Iterator[str]:
+    """Serve from another process, which ends with this one. Yields the URL and prints nothing.
+
+    If that process ends unasked, `on_loss` is called on another thread.
+    """
     with subprocess.Popen(
         [sys.executable, "-P", "-m", __name__],
         stdin=subprocess.PIPE,
@@ -55,9 +58,19 @@ def serving(settings: Settings) -> Iterator[str]:
         report = json.loads(child.stdout.readline() or "{}")
         if "url" not in report:
             raise TsholError(report.get("error", "The server stopped before it was ready."))
+
+        asked_to_stop = threading.Event()
+
+        def watch() -> None:
+            child.wait()
+            if not asked_to_stop.is_set():
+                on_loss()
+
+        threading.Thread(target=watch, daemon=True).start()
         try:
             yield report["url"]
         finally:
+            asked_to_stop.set()
             child.stdin.close()
 
 
