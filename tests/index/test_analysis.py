@@ -35,7 +35,7 @@ def test_analysing_in_pieces_equals_tokenizing_the_whole(monkeypatch, part_lengt
 def test_blocks_are_short_where_nothing_ends_a_piece(unit):
     text = unit * 30_000
     (analysed,) = analysis.Analyser().analyse([text])
-    checkpoints = [number for (number,) in struct.iter_unpack("<I", analysed.checkpoints)]
+    checkpoints = [number for (number,) in struct.iter_unpack("I", analysed.checkpoints)]
     starts = [*checkpoints[len(checkpoints) // 2 :], len(text)]
     assert max(end - start for start, end in pairwise(starts)) < 10_000
     check(text, *analysed)
@@ -57,7 +57,7 @@ def check(text, stream, halves, packed_checkpoints):
     spaces = [at for at, character in enumerate(stream) if character == " "]
     ranges = [(a, b) for a, b in pairwise(spaces) if stream[a + 1] != BREAK]
     spans = [(token.start, token.end) for token in tokens if token.word != BREAK]
-    checkpoints = [number for (number,) in struct.iter_unpack("<I", packed_checkpoints)]
+    checkpoints = [number for (number,) in struct.iter_unpack("I", packed_checkpoints)]
     assert locate(text, stream, ranges, checkpoints) == locate(text, stream, ranges) == spans
 
 

@@ -12,7 +12,6 @@ from urllib.parse import quote
 from uuid import NAMESPACE_URL, uuid5
 
 from tshol.store.pages import Original, StoredPage
-from tshol.text.packing import unpack
 
 FIELD_HEADERS = {
     "title": "Tshol-Title",
@@ -42,7 +41,7 @@ def write_warc(
             marked = {ORIGINAL_HEADER: "1"}
             stream.write(compress(_record("resource", page, marked, original)))
             headers["WARC-Refers-To"] = _record_id("resource", page)
-        text = Original("text/plain; charset=utf-8", unpack(page.packed_text))
+        text = Original("text/plain; charset=utf-8", page.text.encode())
         stream.write(compress(_record("conversion", page, headers, text)))
         count += 1
     return count

@@ -16,7 +16,7 @@ from tshol.text.tokens import BREAK, cut_between_words, is_syllable, tokenize
 
 Numbers = NDArray[np.intp]
 
-_PIECES_IN_A_BLOCK = 32
+_PIECES_IN_A_BLOCK = 16
 _PART_LENGTH = 8192
 """Each part of a text starts a block, so no block is long even where nothing ends a piece."""
 _CHARACTERS_AT_ONCE = 1_000_000
@@ -44,7 +44,7 @@ class Analysis(NamedTuple):
     halves: str
     """Each term as `halves_of` gives it."""
     checkpoints: bytes
-    """Where each block starts in the stream, then where in the text: little-endian uint32."""
+    """Where each block starts in the stream, then where in the text, as uint32."""
 
 
 def halves_of(term: str) -> str:
@@ -77,8 +77,8 @@ def _joined(starts: Sequence[int], parts: Iterable[Analysis]) -> Analysis:
     # These grow in place. A list of the parts would leave the heap as large again once freed.
     stream, halves, checkpoints = " ", "", []
     for start, part in zip(starts, parts, strict=True):
-        shift = np.array([[len(stream) - 1], [start]], "<u4")
-        checkpoints.append(np.frombuffer(part.checkpoints, "<u4").reshape(2, -1) + shift)
+        shift = np.array([[len(stream) - 1], [start]], np.uint32)
+        checkpoints.append(np.frombuffer(part.checkpoints, np.uint32).reshape(2, -1) + shift)
         stream += part.stream[1:]
         halves += part.halves
     return Analysis(stream, halves, np.hstack(checkpoints).tobytes())
@@ -156,7 +156,7 @@ class Analyser:
     def _analyse_as_one_piece(self, part: str) -> Analysis:
         """For a part that is mostly one vast word or gap."""
         number = 1 + (self._numbers[part] if part in self._numbers else self._learn(part))
-        checkpoints = np.array([1, 0] if self._terms[number] else [], "<u4").tobytes()
+        checkpoints = np.array([1, 0] if self._terms[number] else [], np.uint32).tobytes()
         return Analysis(" " + self._terms[number], self._halves[number], checkpoints)
 
     def _analyse_together(self, texts: Sequence[str]) -> list[Analysis]:
@@ -185,7 +185,7 @@ class Analyser:
                 Analysis(
                     " " + "".join(terms[first:last].tolist()),
                     "".join(halves[first:last].tolist()),
-                    checkpoints.astype("<u4").tobytes(),
+                    checkpoints.astype(np.uint32).tobytes(),
                 )
             )
         return found

@@ -14,7 +14,7 @@ class Term(NamedTuple):
 
 
 class Phrase(NamedTuple):
-    """Two or more terms at consecutive positions."""
+    """Two or more overlapping pairs at consecutive positions."""
 
     field: str
     terms: tuple[str, ...]

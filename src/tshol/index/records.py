@@ -1,13 +1,14 @@
 """What a generation keeps of a page for showing it, unpacked only as far as it is used."""
 
 import struct
+from itertools import accumulate
 from typing import NamedTuple
 
 import orjson
 
-from tshol.text.packing import pack, unpack
+from tshol.text.packing import pack, unpack, unpack_text
 
-_LENGTHS = struct.Struct("<III")
+_OFFSETS = struct.Struct("<III")
 
 
 class Heading(NamedTuple):
@@ -25,21 +26,20 @@ class Heading(NamedTuple):
 
 def pack_record(heading: Heading, stream: str, checkpoints: bytes, packed_text: bytes) -> bytes:
     parts = (orjson.dumps(tuple(heading)), pack(stream.encode()), checkpoints)
-    return b"".join((_LENGTHS.pack(*map(len, parts)), *parts, packed_text))
+    _, *ends = accumulate(map(len, parts), initial=_OFFSETS.size)
+    return b"".join((_OFFSETS.pack(*ends), *parts, packed_text))
 
 
 class Record:
-    __slots__ = ("_rest", "_table_length", "heading", "stream")
+    __slots__ = ("_packed_text", "checkpoints", "heading", "stream")
 
     def __init__(self, packed: bytes) -> None:
-        heading_length, stream_length, self._table_length = _LENGTHS.unpack_from(packed)
-        stream_start = _LENGTHS.size + heading_length
-        self.heading = Heading._make(orjson.loads(packed[_LENGTHS.size : stream_start]))
-        self.stream = unpack(packed[stream_start : stream_start + stream_length]).decode()
-        self._rest = packed[stream_start + stream_length :]
-
-    def checkpoints(self) -> tuple[int, ...]:
-        return struct.unpack_from(f"<{self._table_length // 4}I", self._rest)
+        stream_start, stream_end, text_start = _OFFSETS.unpack_from(packed)
+        view = memoryview(packed)
+        self.heading = Heading(*orjson.loads(view[_OFFSETS.size : stream_start]))
+        self.stream = unpack(view[stream_start:stream_end]).decode()
+        self.checkpoints = view[stream_end:text_start].cast("I")
+        self._packed_text = view[text_start:]
 
     def text(self) -> str:
-        return unpack(self._rest[self._table_length :]).decode()
+        return unpack_text(self._packed_text)

@@ -14,7 +14,7 @@ from tshol.text.particles import fused_forms
 
 Words = tuple[str, ...]
 
-_REMEMBERED_FREQUENCIES = 60_000
+_REMEMBERED_FREQUENCIES = 30_000
 _term = lru_cache(maxsize=1 << 14)(to_term)
 
 

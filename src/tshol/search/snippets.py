@@ -100,7 +100,7 @@ def snippet(record: Record, needles: Sequence[Needle]) -> tuple[str, list[Span]]
     ranges = _ranges(stream, needles, start, end)
     if ranges:
         start, end = min(start, ranges[0][0]), max(end, ranges[-1][1])
-    (first, last), *spans = locate(text, stream, [(start, end), *ranges], record.checkpoints())
+    (first, last), *spans = locate(text, stream, [(start, end), *ranges], record.checkpoints)
     if start == 0 and first < _LEAD:
         first = 0
     if end >= len(stream) - len(_BREAK) and len(text) - last < _LEAD:
@@ -118,7 +118,7 @@ def text_highlights(
     record: Record, text: str, needles: Sequence[Needle], most: float
 ) -> list[Span]:
     ranges = _ranges(record.stream, needles, 0, len(record.stream), most)
-    return locate(text, record.stream, ranges, record.checkpoints())
+    return locate(text, record.stream, ranges, record.checkpoints)
 
 
 def title_highlights(heading: Heading, needles: Sequence[Needle]) -> list[Span]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from tshol.store import copies
 from tshol.store.database import Store, timestamp
 from tshol.store.removals import is_removed
-from tshol.text.packing import pack, unpack
+from tshol.text.packing import pack, pack_text, unpack, unpack_text
 
 
 @dataclass(slots=True)
@@ -63,7 +63,7 @@ class StoredPage(NamedTuple):
 
     @property
     def text(self) -> str:
-        return unpack(self.packed_text).decode()
+        return unpack_text(self.packed_text)
 
 
 class Saved(StrEnum):
@@ -76,17 +76,16 @@ class Saved(StrEnum):
 
 def pack_page(page: Page, original: Original | None = None) -> PackedPage:
     """The costly half of saving. Call it outside the write transaction."""
-    encoded = page.text.encode()
     return PackedPage(
         page.url,
         page.title,
         page.date,
         page.language,
         page.fetched_at,
-        hashlib.sha256(encoded).hexdigest(),
+        hashlib.sha256(page.text.encode()).hexdigest(),
         page.noarchive,
         copies.sketch(page.title, page.text),
-        pack(encoded),
+        pack_text(page.text),
         original.content_type if original else None,
         pack(original.body) if original else None,
     )

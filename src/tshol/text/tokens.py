@@ -58,7 +58,7 @@ class Token(NamedTuple):
     end: int
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
 def _normal_form(kind: int, raw: str) -> str:
     return _NORMALIZERS[kind](raw)
 

@@ -46,7 +46,7 @@ def _converter() -> Any:
     return pyewts()
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 13)
 def _spell(piece: str) -> str:
     if piece.endswith(" "):
         return _spell(piece[:-1]) + "_"
@@ -64,7 +64,7 @@ def _without_joiners(wylie: str) -> str:
     return wylie.replace("+", "").replace(".", "")
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def _read(wylie: str) -> _Syllable | None:
     warnings: list[str] = []
     try:

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 import orjson
 import tantivy
@@ -36,23 +37,22 @@ def _create(path: Path) -> None:
     schema.add_unsigned_field("group", indexed=True, fast=True)
     schema.add_unsigned_field("recency", fast=True)
     schema.add_unsigned_field("day", fast=True)
-    schema.add_bytes_field("record", stored=True)
+    schema.add_unsigned_field("record", fast=True)
     tantivy.Index(schema.build(), str(path))
-    # Records are compressed already, and a block of one is the least that a hit must read.
-    # The binding has no argument for these settings of tantivy's.
-    meta = folder.read_json(path / "meta.json")
-    meta["index_settings"].update(docstore_compression="none", docstore_blocksize=2048)
-    folder.replace_file(path / "meta.json", orjson.dumps(meta))
 
 
-def _link_all(source: Path, target: Path) -> None:
-    for path in source.iterdir():
-        if path.suffix == ".lock":
-            continue
-        try:
-            os.link(path, target / path.name)
-        except OSError:  # A file system without hard links.
-            shutil.copyfile(path, target / path.name)
+def _link(source: Path, target: Path) -> None:
+    try:
+        os.link(source, target)
+    except OSError:  # A file system without hard links.
+        shutil.copyfile(source, target)
+
+
+def _link_generation(source: Path, target: Path) -> None:
+    _link(source / folder.RECORDS, target / folder.RECORDS)
+    for path in (source / folder.TERMS).iterdir():
+        if path.suffix != ".lock":
+            _link(path, target / folder.TERMS / path.name)
 
 
 @contextmanager
@@ -76,9 +76,10 @@ class EmbeddedDraft:
         terms.mkdir(parents=True)
         with _writing():
             if base:
-                _link_all(root / str(base.number) / folder.TERMS, terms)
+                _link_generation(root / str(base.number), self._path)
             else:
                 _create(terms)
+                (self._path / folder.RECORDS).touch()
             index = tantivy.Index.open(str(terms))
             index.config_reader("manual")
             self._schema = index.schema
@@ -93,15 +94,24 @@ class EmbeddedDraft:
                 self._writer.delete_documents_by_query(stale)
 
     def add(self, entries: Iterable[Entry]) -> None:
-        queued = 0
+        with (self._path / folder.RECORDS).open("ab") as records:
+            self._add(entries, records)
+            records.flush()
+            os.fsync(records.fileno())
+
+    def _add(self, entries: Iterable[Entry], records: BinaryIO) -> None:
+        queued, offset = 0, records.tell()
         for entry in entries:
             document = tantivy.Document()
             for name in (*_TEXT_FIELDS, *FACETS):
                 if value := getattr(entry, name):
                     document.add_text(name, value)
-            for name in ("id", "group", "recency", "day"):
+            for name in ("id", "group", "day"):
                 document.add_unsigned(name, getattr(entry, name))
-            document.add_bytes("record", entry.record)
+            # The last bit spares most queries the opening of the column of groups.
+            document.add_unsigned("recency", entry.recency << 1 | bool(entry.group))
+            document.add_unsigned("record", offset)
+            offset += records.write(folder.RECORD_LENGTH.pack(len(entry.record)) + entry.record)
             queued += len(entry.pairs)
             with _writing():
                 self._writer.add_document(document)

@@ -9,6 +9,7 @@ draft/              the next generation, while it is written
 """
 
 import os
+import struct
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +21,11 @@ LIVE = "live.json"
 WITHHELD = "withheld.json"
 DESCRIPTION = "generation.json"
 TERMS = "terms"
+RECORDS = "records"
 ASSETS = "assets"
 DRAFT = "draft"
+RECORD_LENGTH = struct.Struct("<I")
+"""Stands before each record."""
 
 
 def sync(path: Path) -> None:

@@ -1,5 +1,7 @@
 """Running plans on one tantivy generation."""
 
+import os
+import weakref
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,7 +12,8 @@ from tshol.index.embedded import folder
 from tshol.index.engine import FACETS, Generation, Order, Scored
 from tshol.index.plan import Combined, Constant, Days, Phrase, Plan, Term
 
-_TIE_MARGIN = 30
+_TIE_MARGIN = 12
+_USUAL_RECORD = 6144
 
 
 class EmbeddedReader:
@@ -18,38 +21,60 @@ class EmbeddedReader:
         self.generation = generation
         # Read now: the folder may be deleted while this reader still answers.
         self._assets = {file.name: file.read_bytes() for file in (path / folder.ASSETS).iterdir()}
+        self._records = os.open(path / folder.RECORDS, os.O_RDONLY)
+        weakref.finalize(self, os.close, self._records)
         index = Index.open(str(path / folder.TERMS))
         index.config_reader("manual")
         self._schema = index.schema
         self._searcher: Any = index.searcher()  # The binding's stubs lack SearchResult.count.
         self._withheld = Query.term_set_query(self._schema, "id", withheld) if withheld else None
 
-    def _translate(self, plan: Plan) -> Query:
+    def _translate(self, plan: Plan) -> Query | None:
+        """None matches nothing. A plain phrase runs much faster than one inside a wrapper."""
         if isinstance(plan, Term):
             detail = "basic" if plan.field == "tags" else "freq"
             query = Query.term_query(self._schema, plan.field, plan.term, detail)
             return query if plan.boost == 1 else Query.boost_query(query, plan.boost)
         if isinstance(plan, Phrase):
-            # Most phrases are in no title, and one look-up shows it sooner than the query would.
-            if plan.field == "title_pairs" and not self._searcher.doc_freq(
-                plan.field, plan.terms[-1]
-            ):
-                return Query.empty_query()
-            query = Query.phrase_query(self._schema, plan.field, list(plan.terms))
-            return query if plan.boost == 1 else Query.boost_query(query, plan.boost)
+            return self._phrase(*plan)
         if isinstance(plan, Combined):
-            clauses = [(Occur.Must, self._translate(part)) for part in plan.must]
-            clauses += [(Occur.Should, self._translate(part)) for part in plan.should]
-            clauses += [(Occur.MustNot, self._translate(part)) for part in plan.must_not]
-            return Query.boolean_query(clauses, plan.minimum_should or None)
+            return self._combine(plan)
         if isinstance(plan, Constant):
-            return Query.const_score_query(self._translate(plan.plan), plan.score)
+            inner = self._translate(plan.plan)
+            return inner and Query.const_score_query(inner, plan.score)
         if isinstance(plan, Days):
             return Query.range_query(self._schema, "day", FieldType.Unsigned, plan.first, plan.last)
-        return Query.term_set_query(self._schema, "group", plan.groups)
+        # A term set would take longer to build than these few terms take to run.
+        groups = [Query.term_query(self._schema, "group", group, "basic") for group in plan.groups]
+        return Query.boolean_query([(Occur.Should, group) for group in groups])
+
+    def _phrase(self, field: str, terms: tuple[str, ...], boost: float) -> Query | None:
+        # Most phrases are in no title, and a look-up or two shows it sooner than the query would.
+        if field == "title_pairs" and not all(self._searcher.doc_freq(field, t) for t in terms):
+            return None
+        # Pairs overlap, so every other one pins down the phrase, given the last.
+        placed: list[str | tuple[int, str]] = list(enumerate(terms))[:-1:2]
+        placed.append((len(terms) - 1, terms[-1]))
+        query = Query.phrase_query(self._schema, field, placed)
+        # Its score sums the rarity of the terms that it has.
+        return Query.boost_query(query, boost * len(terms) / len(placed))
+
+    def _combine(self, plan: Combined) -> Query | None:
+        must = [query for query in map(self._translate, plan.must) if query]
+        should = [query for query in map(self._translate, plan.should) if query]
+        if len(must) < len(plan.must) or not (must or should):
+            return None
+        clauses = [(Occur.Must, query) for query in must]
+        clauses += [(Occur.Should, query) for query in should]
+        clauses += [
+            (Occur.MustNot, query) for query in map(self._translate, plan.must_not) if query
+        ]
+        if len(clauses) == 1 and not plan.minimum_should:
+            return clauses[0][1]
+        return Query.boolean_query(clauses, plan.minimum_should or None)
 
     def _query(self, plan: Plan) -> Query:
-        query = self._translate(plan)
+        query = self._translate(plan) or Query.empty_query()
         return query.and_must_not_match(self._withheld) if self._withheld else query
 
     def top(self, plan: Plan, limit: int, order: Order = "score") -> tuple[int, list[Scored]]:
@@ -71,15 +96,29 @@ class EmbeddedReader:
             return 0, []
         scores, addresses = map(list, zip(*hits, strict=True))
         recencies = searcher.fast_field_values("recency", addresses)
-        groups = searcher.fast_field_values("group", addresses)
-        ranked = sorted(zip(scores, recencies, groups, addresses, strict=True), reverse=True)
-        return total, list(map(Scored._make, ranked[:limit]))
+        ranked = sorted(zip(scores, recencies, addresses, strict=True), reverse=True)[:limit]
+        grouped = [address for _, recency, address in ranked if recency & 1]
+        groups = iter(searcher.fast_field_values("group", grouped) if grouped else ())
+        return total, [
+            Scored(score, recency >> 1, next(groups) if recency & 1 else 0, address)
+            for score, recency, address in ranked
+        ]
 
     def count(self, plan: Plan) -> int:
         return int(self._searcher.search(self._query(plan), 1, order_by_field="day").count)
 
     def records(self, pages: Sequence[Scored]) -> list[bytes]:
-        return [self._searcher.doc(page.ref).get_first("record") for page in pages]
+        addresses = [page.ref for page in pages]
+        offsets = self._searcher.fast_field_values("record", addresses) if pages else ()
+        return list(map(self._record, offsets))
+
+    def _record(self, offset: int) -> bytes:
+        start = folder.RECORD_LENGTH.size
+        read = os.pread(self._records, _USUAL_RECORD, offset)
+        end = start + folder.RECORD_LENGTH.unpack_from(read)[0]
+        if end > len(read):
+            read += os.pread(self._records, end - len(read), offset + len(read))
+        return read[start:end]
 
     def frequencies(self, field: str, terms: Sequence[str]) -> list[int]:
         doc_freq = self._searcher.doc_freq

@@ -22,7 +22,7 @@ CREATE INDEX pages_by_sha256 ON pages (sha256);
 
 CREATE TABLE texts (
     page INTEGER PRIMARY KEY REFERENCES pages ON DELETE CASCADE,
-    text BLOB NOT NULL
+    text BLOB NOT NULL                  -- UTF-16LE, in zstd
 );
 
 CREATE TABLE originals (
