@@ -5,11 +5,11 @@ from collections import namedtuple
 import pytest
 
 from tests.support.websites import StubResolver, tree
+from tshol import locks
 from tshol.crawl import sites
 from tshol.crawl.crawler import Plan
 from tshol.crawl.run import CrawlRunningError, run_crawl
 from tshol.crawl.status import crawl_status
-from tshol.store import locks
 
 Usage = namedtuple("Usage", "total used free")
 

@@ -16,7 +16,7 @@ from tests.support.web import PAGES, parse, served, texts
 from tshol.errors import TsholError
 from tshol.index.cluster.prefix import recorded_prefix
 from tshol.settings import load_settings
-from tshol.web.turns import MOST_RUNNING
+from tshol.web.overload import SLOW_SECONDS, thread_count
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ def test_unusable_settings_stop_the_server_at_once(tmp_path):
 
 def test_many_readers_see_no_failure_while_generations_change(tmp_path):
     build_collection(tmp_path, PAGES)
-    with served(tmp_path, workers=2, queue_seconds=10) as client, ThreadPoolExecutor(64) as pool:
+    with served(tmp_path, workers=2) as client, ThreadPoolExecutor(64) as pool:
         statuses = pool.map(status_of, [client] * 600, ["/api/search?q=lha+sa&mode=exact"] * 600)
         for number in range(4):
             build_collection(tmp_path, [{"text": f"ལྷ་ས། {number}"}])
@@ -107,7 +107,7 @@ def remote(tmp_path):
         prefix = recorded_prefix(tmp_path / "writer")
         settings = cluster_settings(tmp_path / "none", proxy.url, prefix=prefix)
         settings = replace(settings, search=replace(settings.search, deadline=120))
-        with served(settings, queue_seconds=2) as client:
+        with served(settings) as client:
             yield client, proxy
     assert not (tmp_path / "none").exists()
 
@@ -125,8 +125,9 @@ def test_a_server_with_no_data_directory_answers_and_outlives_an_outage(remote):
         time.sleep(0.2)
 
 
-def test_a_stuck_query_holds_up_nobody_and_overload_is_refused(remote):
+def test_a_stuck_query_holds_up_nobody_and_overload_is_refused(remote, tmp_path):
     client, proxy = remote
+    threads = thread_count(cluster_settings(tmp_path, proxy.url))
     stuck, release = threading.Semaphore(0), threading.Event()
 
     def stall(call):
@@ -141,11 +142,12 @@ def test_a_stuck_query_holds_up_nobody_and_overload_is_refused(remote):
         return future
 
     proxy.rules["/"] = stall
-    with ThreadPoolExecutor(MOST_RUNNING) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         try:
             slow = [start_stuck_query()]
             assert status_of(client, "/api/search?q=lha+sa") == 200
-            slow += [start_stuck_query() for _ in range(MOST_RUNNING - 1)]
+            slow += [start_stuck_query() for _ in range(threads - 2)]
+            time.sleep(SLOW_SECONDS)
             refused = client.get("/api/search", q="lha sa")
             assert (refused.status, list(refused.json())) == (503, ["error"])
         finally:

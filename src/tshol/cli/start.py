@@ -57,7 +57,7 @@ def _keep_crawling(settings: Settings, delay: float | None) -> None:
     from tshol.cli.crawling import crawl_with_display
     from tshol.crawl.crawler import Plan
     from tshol.crawl.run import CrawlRunningError
-    from tshol.store.locks import BusyError
+    from tshol.locks import BusyError
 
     while True:
         try:

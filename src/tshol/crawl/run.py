@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from aiohttp.abc import AbstractResolver
 
+from tshol import locks
 from tshol.crawl.crawler import Crawler, Plan
 from tshol.crawl.fetch import Fetcher
 from tshol.crawl.locations import host_of
@@ -15,7 +16,7 @@ from tshol.crawl.moments import iso
 from tshol.crawl.status import CRAWL_LOCK, Progress
 from tshol.errors import TsholError
 from tshol.settings import Settings
-from tshol.store import hosts, locks, sites, urls
+from tshol.store import hosts, sites, urls
 from tshol.store.database import Store
 from tshol.store.sites import Site
 from tshol.store.urls import Outcome

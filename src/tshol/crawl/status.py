@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 import orjson
 
+from tshol import locks
 from tshol.crawl.moments import iso
-from tshol.store import doubts, hosts, locks, sites, urls
+from tshol.store import doubts, hosts, sites, urls
 from tshol.store.database import Store
 
 CRAWL_LOCK = "crawl"

@@ -14,11 +14,11 @@ from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from tshol import locks
 from tshol.errors import TsholError
 from tshol.exchange.decompressing import open_decompressed
 from tshol.exchange.outputs import compressing, compression_of, whole_file
 from tshol.index.engines import INDEX_FOLDER
-from tshol.store import locks
 from tshol.store.database import STORE_FILE, Store, timestamp
 from tshol.store.migrations import stored_version
 from tshol.store.pages import count_searchable

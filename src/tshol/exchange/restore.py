@@ -9,6 +9,7 @@ from contextlib import closing
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
+from tshol import locks
 from tshol.errors import TsholError
 from tshol.exchange.backup import (
     MANIFEST,
@@ -19,7 +20,6 @@ from tshol.exchange.backup import (
 )
 from tshol.exchange.decompressing import open_decompressed
 from tshol.index.cluster.prefix import PREFIX_FILE
-from tshol.store import locks
 from tshol.store.database import STORE_FILE, Store
 from tshol.store.migrations import SCHEMA_VERSION
 

@@ -3,13 +3,14 @@
 import secrets
 from collections.abc import Callable, Iterator
 
+from tshol import locks
 from tshol.errors import TsholError, UnavailableError
 from tshol.extract.encodings import load_tables
 from tshol.index.engine import Engine, Generation
 from tshol.index.lexicon import extend_lexicon
 from tshol.index.terms import ANALYSER_VERSION
 from tshol.index.vocabulary import build_asset
-from tshol.store import locks, pages, removals
+from tshol.store import pages, removals
 from tshol.store.database import Store, timestamp
 
 Progress = Callable[[int, int | None], None]

@@ -8,10 +8,11 @@ from tshol.index.plan import Combined, Constant, Groups, Plan
 from tshol.index.records import Record
 from tshol.search.deadline import Deadline
 from tshol.search.results import Sort
-from tshol.search.tier import Tier
+from tshol.search.tier import Step, Tier
 
 _IN_REACH = 0.5
 """A page with less of the best score than this is hardly ever rescored to the top."""
+_LIKELY_REPOSTS = 10
 _MOST_FOLDED = 50_000
 _REPOSTS_COUNTED = 1000
 
@@ -50,6 +51,8 @@ class Ranking:
 
     def _fill(self, tier: Tier) -> None:
         limit, taken = self._wanted - len(self.hits), 0
+        if self._collapse and tier.step >= Step.PHRASES:
+            limit += _LIKELY_REPOSTS  # These plans cost too much to run twice.
         while True:
             ranked = self._top(tier, limit)
             for hit in ranked[taken:]:

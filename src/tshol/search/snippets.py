@@ -16,6 +16,7 @@ _WIDTH = 180
 _LONGEST_SNIPPET = 6000
 _PLACES_WEIGHED = 3
 _NEEDLES_WEIGHED = 5
+_NEEDLES_TRIED = 9
 _BREAK = f" {BREAK} "
 _CLOSING = re.compile("[་༌]?[།༎༔。，.,!?！？”》༽)）]?")
 
@@ -54,7 +55,7 @@ def _anchor(stream: str, needles: Sequence[Needle]) -> int:
     places: list[tuple[int, int, float]] = []
     several = len(needles) > 1 and needles[0].term != needles[-1].term
     weighed = 0
-    for needle, term, weight in needles:
+    for tried, (needle, term, weight) in enumerate(needles):
         at = stream.find(needle)
         weighed += at >= 0
         for _ in range(_PLACES_WEIGHED if several else 1):
@@ -62,7 +63,7 @@ def _anchor(stream: str, needles: Sequence[Needle]) -> int:
                 break
             places.append((at, term, weight))
             at = stream.find(needle, at + 1) if several else -1
-        if several and weighed == _NEEDLES_WEIGHED:
+        if several and (weighed == _NEEDLES_WEIGHED or (weighed and tried >= _NEEDLES_TRIED)):
             break
     places.sort()
     if not several or not places:

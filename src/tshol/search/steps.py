@@ -21,6 +21,7 @@ from tshol.search.widening import Widener
 from tshol.text.tokens import BREAK, is_syllable, words
 
 MOST_TERMS = 256
+_SHORT_QUERY = 7
 _SIDE_BY_SIDE_SCORE = 4.0
 _SIDE_BY_SIDE_TERMS = 16
 
@@ -154,8 +155,9 @@ class Steps:
         for step in (Step.PHRASES, Step.WORDS):
             if wanted(step) and (made := partial_tier(step, bag)):
                 tier, matching = made
-                # Beneath exact hits the engine's order does as well, at a fraction of the cost.
-                if not self._found:
+                # Beneath exact hits, or a short query mended, the engine's order does as well.
+                mended = len(bag.words) <= _SHORT_QUERY and any(t.total for t in self._made)
+                if not (self._found or mended):
                     tier.rescorer = Rescorer(bag, self.corpus)
                 yield self._confined(tier, matching, demanded)
         # Terms can be learnt only from pages that hold the whole query.

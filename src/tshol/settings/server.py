@@ -14,9 +14,3 @@ class ServerSettings:
     )
     name: str = setting("tshol", "What the site is called in its pages, feeds and citations.")
     workers: int = setting(0, "Serving processes. 0 means one for each core, up to four.")
-    queue_seconds: float = setting(
-        3.0,
-        "How long a request may wait for its turn before it gets a 503.",
-        minimum=0.1,
-        maximum=10,
-    )

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
+from tshol import locks
 from tshol.errors import TsholError
-from tshol.store import locks
 from tshol.store.migrations import SCHEMA_VERSION, migrate, stored_version
 
 STORE_FILE = "store.sqlite"

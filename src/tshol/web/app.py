@@ -14,10 +14,10 @@ from tshol.web.assets import Assets
 from tshol.web.console.gate import Console
 from tshol.web.failures import Failures
 from tshol.web.openapi import OpenApi
+from tshol.web.overload import Occupancy, thread_count
 from tshol.web.reader import Reader
 from tshol.web.site import Site
 from tshol.web.snapshot import Snapshots
-from tshol.web.turns import REFUSED
 
 _API_HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
 _PAGE_HEADERS = {
@@ -45,6 +45,7 @@ class _Request(Request):
 class _EveryRequest:
     def __init__(self, site: Site) -> None:
         self._addresses = site.addresses
+        self._occupancy = Occupancy(thread_count(site.settings))
 
     def process_request(self, request: Request, response: Response) -> None:
         request.context.started = perf_counter()
@@ -55,12 +56,13 @@ class _EveryRequest:
             # Granian hangs up after a refusal that left the body unread; let the client know.
             response.set_header("Connection", "close")
         response.set_headers(_API_HEADERS if request.path.startswith("/api/") else _PAGE_HEADERS)
-        if request.env.get(REFUSED):
+        if not self._occupancy.enter():
             raise falcon.HTTPServiceUnavailable
 
     def process_response(
         self, request: Request, response: Response, resource: object, succeeded: bool
     ) -> None:
+        self._occupancy.leave()
         seconds = perf_counter() - request.context.started
         metrics.durations(request.uri_template or "other", response.status_code).observe(seconds)
 

@@ -21,7 +21,7 @@ from tshol.web.site import Site
 
 _DURATIONS = Histogram(
     "tshol_request_duration_seconds",
-    "Time taken to answer a request, not counting its wait for a turn.",
+    "Time taken to answer a request, not counting its wait for a thread.",
     ("route", "status"),
     buckets=(0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1, 5),
     registry=None,

@@ -19,10 +19,11 @@ from tshol.errors import TsholError
 from tshol.settings import Settings
 from tshol.web import worker
 from tshol.web.addresses import checked_public_url
+from tshol.web.overload import thread_count
 
 MOST_DEFAULT_WORKERS = 4
-THREADS = 128
-"""Requests in hand in each worker, most of them waiting their turn. Started only when needed."""
+MOST_IN_HAND = 96
+"""Requests that a worker runs, or queues in order of arrival; Granian refuses the rest."""
 STOP_SECONDS = 3
 
 
@@ -130,9 +131,8 @@ def _supervise(settings: Settings, on_ready: Callable[[str], None]) -> None:
             http=HTTPModes.http1,
             websockets=False,
             workers=workers,
-            blocking_threads=THREADS,
-            # As many again may wait for a thread; Granian itself refuses the rest.
-            backpressure=THREADS,
+            blocking_threads=thread_count(settings),
+            backpressure=MOST_IN_HAND,
             backpressure_timeout=100,
             respawn_failed_workers=True,
             respawn_interval=0,

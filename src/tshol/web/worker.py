@@ -15,13 +15,11 @@ from typing import TYPE_CHECKING
 
 from tshol.errors import TsholError, UnavailableError
 from tshol.settings import Settings
-from tshol.web.turns import InTurn
 
 if TYPE_CHECKING:
     from wsgiref.types import WSGIApplication
 
 HEAPS_VARIABLE = "MALLOC_ARENA_MAX"
-PATIENCE_SECONDS = 0.02
 SWITCH_SECONDS = 0.001
 """A quick query takes the interpreter back from a slow one after this long."""
 
@@ -54,9 +52,7 @@ def start(settings: Settings, scratch: Path) -> WSGIApplication:
     draft = scratch / f"{os.getpid()}.draft"
     draft.write_text(problem, "utf-8")
     draft.rename(draft.with_suffix(".report"))
-    # Requests to a cluster wait on the network, so they gain by overlapping.
-    patience = 0 if settings.opensearch.url else PATIENCE_SECONDS
-    return InTurn(app, patience=patience, queue_seconds=settings.server.queue_seconds)
+    return app
 
 
 def reports(scratch: Path) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from tshol import locks
 from tshol.errors import TsholError
 from tshol.index.embedded.folder import replace_file
 
@@ -33,9 +34,7 @@ def record_prefix(directory: Path, wanted: str) -> str:
     """The directory's prefix: `wanted` if given, else the one it has, else a new one."""
     import secrets
 
-    from filelock import FileLock
-
-    with FileLock(directory / "locks" / "prefix.lock"):
+    with locks.hold(directory, "prefix"):
         prefix = wanted or recorded_prefix(directory) or f"tshol-{secrets.token_hex(4)}"
         replace_file(directory / PREFIX_FILE, f"{prefix}\n".encode())
     return prefix

@@ -83,6 +83,7 @@ class EmbeddedDraft:
             index = tantivy.Index.open(str(terms))
             index.config_reader("manual")
             self._schema = index.schema
+            self._inherited_bytes = (self._path / folder.RECORDS).stat().st_size
             threads = 1 if base else min(_MOST_THREADS, os.cpu_count() or 1)
             self._writer = index.writer(_HEAP_BYTES, threads)
 
@@ -139,4 +140,6 @@ class EmbeddedDraft:
     def abandon(self) -> None:
         with suppress(ValueError, RuntimeError):
             self._writer.wait_merging_threads()
+        with suppress(OSError):  # Once committed, the file is no longer here.
+            os.truncate(self._path / folder.RECORDS, self._inherited_bytes)
         shutil.rmtree(self._path, ignore_errors=True)

@@ -4,6 +4,7 @@ live.json           the live generation's number; replacing it is the switch
 withheld.json       erased pages that a kept generation still holds
 7/generation.json   what generation 7 is
 7/terms/            tantivy's files, hard-linked between generations
+7/records           the pages' records end to end: one file, which each generation links and adds to
 7/assets/
 draft/              the next generation, while it is written
 """

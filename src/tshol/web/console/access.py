@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from tshol import locks
 from tshol.errors import TsholError
 
 SHORTEST_PASSWORD = 8
@@ -118,9 +119,7 @@ class Access:
 
         One count serves all comers: addresses are not kept, and a proxy hides them anyway.
         """
-        from filelock import FileLock
-
-        with FileLock(self._directory / ".lock"):
+        with locks.hold(self._directory.parent, "guesses"):
             self._guesses.open("a").close()
             status = self._guesses.stat()
             if status.st_size >= FREE_GUESSES:
