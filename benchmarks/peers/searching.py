@@ -31,6 +31,8 @@ def phrases(bench: Bench) -> None:
     compare("Exact phrases of 2 to 12 syllables", mine, tuned, 2)
     bare = bench.measure(bench.tuned_peer(highlighting=False), "phrases")
     row("mean, if the peer gives no snippets", mine.alone.mean_ms, bare.alone.mean_ms, "ms")
+    if bench.asked.scale > 1:
+        return
     bench.peer.build(DEFAULT, bench.input)
     stock = bench.measure(bench.peer.server(DEFAULT), "phrases")
     row("mean, against the default mapping", mine.alone.mean_ms, stock.alone.mean_ms, "ms", 5)

@@ -32,7 +32,7 @@ def _ranges(
     stream: str, needles: Sequence[Needle], start: int, end: int, most: float = inf
 ) -> list[Span]:
     """The matches that reach into a stretch of the stream, with overlapping ones merged."""
-    found = []
+    found: list[Span] = []
     for needle, _, _ in needles:
         reach = len(needle) - 1
         at = stream.find(needle, max(0, start - reach + 1), end + reach)

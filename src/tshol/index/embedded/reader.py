@@ -53,8 +53,8 @@ class EmbeddedReader:
         if field == "title_pairs" and not all(self._searcher.doc_freq(field, t) for t in terms):
             return None
         # Pairs overlap, so every other one pins down the phrase, given the last.
-        placed: list[str | tuple[int, str]] = list(enumerate(terms))[:-1:2]
-        placed.append((len(terms) - 1, terms[-1]))
+        last = len(terms) - 1
+        placed: list[str | tuple[int, str]] = [(at, terms[at]) for at in (*range(0, last, 2), last)]
         query = Query.phrase_query(self._schema, field, placed)
         # Its score sums the rarity of the terms that it has.
         return Query.boost_query(query, boost * len(terms) / len(placed))
