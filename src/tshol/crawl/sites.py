@@ -107,13 +107,6 @@ def refresh(store: Store) -> None:
             try_again(store, site)
 
 
-def edit_site(store: Store, address: str, options: SiteOptions) -> Site:
-    site = find_site(store, address)
-    site.options = scope.checked(options, ranges.all_ranges(store))
-    sites.update(store, site)
-    return site
-
-
 def set_paused(store: Store, address: str, paused: bool) -> Site:
     site = find_site(store, address)
     site.paused = paused

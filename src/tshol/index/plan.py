@@ -53,4 +53,3 @@ class Combined(NamedTuple):
 Plan: TypeAlias = Term | Phrase | Days | Groups | Constant | Combined
 
 EVERYTHING = Days(0, 1 << 22)
-NOTHING = Combined()

@@ -33,7 +33,6 @@ _READINGS = (Why.PHONETIC, Why.TRANSLITERATION)
 class Unit(NamedTuple):
     rarity: float
     words: Words
-    pages: int
 
 
 class Bag(NamedTuple):
@@ -98,9 +97,8 @@ def _usually_spelt(phrases: list[Words], corpus: Corpus) -> list[Words]:
 def _units(candidates: list[Words], corpus: Corpus, limit: int) -> list[Unit]:
     wanted = [words for words in dict.fromkeys(candidates) if not PARTICLES.issuperset(words)]
     found = zip(wanted, corpus.frequencies(wanted), strict=True)
-    return sorted((Unit(corpus.rarity(n), words, n) for words, n in found if n), reverse=True)[
-        :limit
-    ]
+    units = [Unit(corpus.rarity(pages), words) for words, pages in found if pages]
+    return sorted(units, reverse=True)[:limit]
 
 
 def fill_bag(chosen: Sequence[Leaf], rewrites: Sequence[Leaf], corpus: Corpus) -> Bag:

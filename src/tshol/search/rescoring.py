@@ -86,7 +86,7 @@ class Rescorer:
                 self._letters.setdefault(to_term(form), letter)
         # Rarest first, so each letter is left with the weight of its commonest word.
         self._weights = dict.fromkeys((letter_of[w] for w in letter_of if w not in PARTICLES), 1.0)
-        for rarity, (word,), _ in bag.words:
+        for rarity, (word,) in bag.words:
             if (term := to_term(word)) in self._letters:
                 self._weights[self._letters[term]] = sqrt(rarity)
         self._pairs = {
