@@ -1,6 +1,6 @@
 """Saved HTML to a searchable index, against Pagefind.
 
-    python -m benchmarks.saved_html DATA_DIR [--pagefind PROGRAM]
+    python -m benchmarks.saved_html DATA_DIR
 
 Needs Node.js, and Pagefind's extended build: pip install 'pagefind[extended]'.
 """
@@ -17,6 +17,8 @@ import tempfile
 import time
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
+
+from pagefind_bin_extended import get_executable
 
 import tshol
 from benchmarks.corpus import read_lines, sample_phrases
@@ -104,21 +106,18 @@ def is_long(text: str) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data_dir", type=Path)
-    parser.add_argument("--pagefind", default="pagefind_extended")
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
     arguments = parser.parse_args()
-    if not shutil.which(arguments.pagefind):
-        sys.exit(f"{arguments.pagefind} was not found. Give Pagefind's program with --pagefind.")
     with tempfile.TemporaryDirectory() as temporary:
         work = Path(temporary)
         with tarfile.open(arguments.data_dir / "site.tar.xz") as archive:
             archive.extractall(work / "unpacked", filter="data")
         site = next((work / "unpacked").rglob("robots.txt")).parent
-        compare_builds("The real site", site, work, arguments.pagefind)
+        compare_builds("The real site", site, work, str(get_executable()))
         compare_hits(arguments.data_dir, work, arguments.seed)
         for copy in range(10):
             shutil.copytree(site, work / "copies" / str(copy), copy_function=os.link)
-        compare_builds("Ten copies of it", work / "copies", work, arguments.pagefind)
+        compare_builds("Ten copies of it", work / "copies", work, str(get_executable()))
 
 
 if __name__ == "__main__":
