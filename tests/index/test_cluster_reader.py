@@ -10,7 +10,7 @@ from tshol.errors import QueryError
 from tshol.index.cluster.reader import RESULT_WINDOW
 from tshol.index.engine import Entry, Generation
 from tshol.index.engines import embedded_engine, open_engine
-from tshol.index.plan import EVERYTHING, NOTHING, Combined, Constant, Days, Groups, Phrase, Term
+from tshol.index.plan import EVERYTHING, Combined, Constant, Days, Groups, Phrase, Term
 
 # Terms are mostly ASCII signs, none of which may mean anything to the cluster.
 WORDS = ["a", "A", "b*", "(c", "d:", "?", "&&", "~/", "拉", "𠀀", "_x", "{}", "OR", "!"]
@@ -85,7 +85,7 @@ def readers(request, tmp_path_factory):
 def test_random_plans_match_the_same_pages(readers):
     cluster, embedded = readers
     rng = random.Random(1)
-    for plan in [EVERYTHING, NOTHING, *(random_plan(rng) for _ in range(120))]:
+    for plan in [EVERYTHING, *(random_plan(rng) for _ in range(120))]:
         total, expected = embedded.top(plan, 1000, "recency")
         found_total, found = cluster.top(plan, 1000, "recency")
         assert [page[:3] for page in found] == [page[:3] for page in expected], plan
@@ -136,7 +136,7 @@ def test_facets_leave_out_the_empty_value(readers):
     cluster, embedded = readers
     assert cluster.facets(Term("words", "?"), 9) == embedded.facets(Term("words", "?"), 9)
     assert len(cluster.facets(EVERYTHING, 1)["site"]) == 1
-    assert cluster.facets(NOTHING, 9) == {"site": {}, "year": {}, "language": {}}
+    assert cluster.facets(Combined(), 9) == {"site": {}, "year": {}, "language": {}}
 
 
 def test_assets_come_back_whole(readers):
