@@ -39,6 +39,10 @@ class Ranking:
         self.hits: list[Ranked] = []
         self.total = 0
 
+    @property
+    def exact_total(self) -> int:
+        return self.tiers[0].total if self.tiers and self.tiers[0].step is Step.EXACT else 0
+
     def add(self, tier: Tier) -> None:
         self._deadline.check()
         if len(self.hits) >= self._wanted:

@@ -96,19 +96,17 @@ class Searcher:
         steps = Steps(parsed, corpus)
         ranking = Ranking(corpus.reader, offset + limit + 1, sort, collapse, deadline)
         _rank(steps, ranking, mode, deadline)
-        tiers = ranking.tiers
-        spelling = advice.misspellings(parsed, steps, tiers)
-        exact_total = tiers[0].total if tiers and tiers[0].step is Step.EXACT else 0
+        spelling = advice.misspellings(parsed, steps, ranking)
         # Whoever asks for exact matches and gets them needs no second guess.
-        doubtful = mode != "exact" or spelling or not exact_total
+        doubtful = mode != "exact" or spelling or not ranking.exact_total
         shown = ranking.hits[offset : offset + limit]
         ranking.gather_reposts(shown, steps.matching())
         results = Results(
             total=ranking.total,
-            exact_total=exact_total,
-            searched_as=advice.readings(steps, tiers),
+            exact_total=ranking.exact_total,
+            searched_as=advice.readings(steps, ranking),
             misspelled=[misspelling.syllable for misspelling in spelling],
-            suggestions=advice.suggestions(parsed, steps, tiers) if doubtful else [],
+            suggestions=advice.suggestions(parsed, steps, ranking) if doubtful else [],
             hits=build_hits(ranking, shown, corpus.reader),
             has_more=len(ranking.hits) > offset + limit,
             spelling=spelling,
