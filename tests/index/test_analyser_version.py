@@ -1,0 +1,67 @@
+"""An index is reused while ANALYSER_VERSION stands, so what goes into one must stand too."""
+
+from hashlib import sha256
+from importlib.resources import files
+from itertools import product
+
+from tshol.index.analysis import Analyser
+from tshol.index.entries import make_entries
+from tshol.index.lexicon import extend_lexicon
+from tshol.index.records import Record
+from tshol.index.terms import ANALYSER_VERSION
+from tshol.store.pages import StoredPage
+from tshol.text.names import identity, key_part
+from tshol.text.packing import pack_text
+from tshol.text.structure import onsets
+
+FINGERPRINTS = {
+    1: "ed73f85f05c352b3",
+}
+"""Add a line for each new version, and never change one."""
+
+RHYMES = ["", "ག", "ངས", "ད", "ིན", "ུབ", "ེམ", "ོར", "ལ", "ོས", "འ", "འི", "འིས", "ེའུ", "ོའོ", "འང"]
+WORDS = (
+    "པདྨ ཀརྨའི སྭཱ་ཧཱ ཧཱུྃ ༀ བཛྲ གྷ ཌྷི ཀྵ ཀིུ ཀེེ མྱི གྱུརད ཐཾས ན་མཿས ཅ༹ ཀ༵ ༧གོང ༢༠༡༧ 2017 ２０ "
+    "Lhasa ÉCOLE Straße Lāsà lv4 拉薩 麼 西藏 かな संस्कृत " + "x" * 70
+).split()
+GAPS = [*"་༌࿒།༎༏༐༑༒༔༈༄ \t\n\r\f\xa0\u200b\u2029.,:;!?。，、！…-/()“༼", "\r\n", ""]
+URLS = [
+    "https://www.example.org/",
+    "http://bo.example.org:8080/a/%E0%BD%80/c/d?e=1",
+    "https://example.org./x#part",
+    "https://xn--cfd.example/",
+    "file:///saved/page.html",
+    "urn:library:17",
+]
+
+
+def sample_texts():
+    yield "་".join(map("".join, product(sorted(onsets()), RHYMES)))
+    yield "་".join(WORDS)
+    yield "་".join(chr(code) + "ཀ" + chr(code) for code in range(0x0F00, 0x0FDB))
+    for before, after in product(["", "ཀ", "中", "a", "1"], repeat=2):
+        yield from (before + gap + after for gap in GAPS)
+        yield " x ".join(before + "".join(gaps) + after for gaps in product(GAPS, repeat=2))
+
+
+def indexed_values():
+    analyser, when = Analyser(), "2024-01-01T00:00:00Z"
+    pages = (
+        StoredPage(n, URLS[n % 6], text[:9], when[:10], "bo", when, "", 0, None, 0, pack_text(text))
+        for n, text in enumerate(sample_texts(), 1)
+    )
+    for entry in make_entries(pages, analyser):
+        record = Record(entry.record)
+        yield tuple(entry._replace(record=b"", tags=sorted(entry.tags.split())))
+        yield tuple(record.heading), record.stream, list(record.checkpoints), record.text()
+    yield extend_lexicon(b"", b"", analyser.syllables)
+    starter = (files("tshol.index") / "starter_vocabulary.tsv").read_text("utf-8")
+    rows = [line for line in starter.splitlines() if not line.startswith("#")]
+    yield rows, [key_part(word) for word in identity(" ".join([*rows, *WORDS])).split()]
+
+
+def test_terms_change_only_with_the_version():
+    fingerprint = sha256(ascii(list(indexed_values())).encode()).hexdigest()[:16]
+    assert FINGERPRINTS.get(ANALYSER_VERSION) == fingerprint, (
+        "What the index holds has changed. Raise ANALYSER_VERSION and add its fingerprint."
+    )
