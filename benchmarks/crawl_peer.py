@@ -20,9 +20,9 @@ RUNS = 2
 
 
 def crawl_with_tshol(folder: Path, origins: list[str]) -> int:
-    from tshol.crawl import sites
-    from tshol.crawl.crawler import Plan
-    from tshol.crawl.run import run_crawl
+    from tshol.crawl.admin import sites
+    from tshol.crawl.engine import RunOptions
+    from tshol.crawl.runner import run_crawl
     from tshol.settings import load_settings
     from tshol.store.database import Store
 
@@ -30,7 +30,7 @@ def crawl_with_tshol(folder: Path, origins: list[str]) -> int:
     settings = replace(settings, crawl=replace(settings.crawl, languages=("bo", "dz", "other")))
     with Store(folder) as store:
         sites.add_sites(store, [(origin, None) for origin in origins])
-    return run_crawl(settings, Plan(delay=0)).progress.pages_read
+    return run_crawl(settings, RunOptions(delay=0)).progress.pages_read
 
 
 def crawl_with_scrapy(folder: Path, origins: list[str]) -> int:

@@ -12,7 +12,7 @@ from statistics import fmean
 from urllib.parse import unquote
 
 from tshol.extract.document import extract_document
-from tshol.extract.isolation import stop_children
+from tshol.extract.sandbox import stop_children
 from tshol.text.language import detect_language
 
 SYLLABLE_OR_WORD = re.compile(r"[\u0f00\u0f20-\u0f33\u0f40-\u0fbc]+|[^\W\u0f00-\u0fff]+")

@@ -23,7 +23,7 @@ import tshol
 from benchmarks import corpus, websites
 from benchmarks.peers import load, ours
 from tshol.index.tags import page_key
-from tshol.text.wylie import to_wylie
+from tshol.text.romanization.wylie import to_wylie
 
 CLIENTS = 64
 _BATCH = 1000

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from tshol.search.searcher import Searcher
-from tshol.text.sounds import sound_key
+from tshol.text.pronunciation import sound_key
 from tshol.text.structure import (
     LETTERS,
     PREFIXES,

@@ -14,9 +14,9 @@ from pyewts import pyewts
 
 from benchmarks.corpus import Page, read_lines
 from tests.support.collections import build_collection
-from tshol.index.engines import open_engine
-from tshol.search.corpus import Corpus
-from tshol.search.latin import loose_readings, wylie_readings
+from tshol.index.factory import open_engine
+from tshol.search.core.index_view import IndexView
+from tshol.search.rewrite.transliteration import loose_readings, wylie_readings
 from tshol.search.searcher import Searcher
 from tshol.settings import load_settings
 from tshol.text.tokens import clauses, is_syllable, spell
@@ -55,17 +55,17 @@ def run(searcher: Searcher, pages: Sequence[Page], rng: random.Random) -> dict[s
     return {"wylie_same_hits": same / PHRASES}
 
 
-def run_names(corpus: Corpus, half: int) -> dict[str, float]:
+def run_names(index: IndexView, half: int) -> dict[str, float]:
     """How often a name's spelling is read rightly, of the names that the corpus holds."""
     lines = [line for line in NAMES.read_text("utf-8").splitlines() if not line.startswith("#")]
     spellings = first = among = 0
     started = time.process_time()
     for wylie, *typed_as in (line.split("\t") for line in lines[half::2]):
-        name = wylie_readings(wylie, corpus.syllables)[0][0]
-        for typed in typed_as if corpus.count(name) else []:
-            strict = [reading[0] for reading in wylie_readings(typed, corpus.syllables)]
-            found = [words for words in strict if corpus.count(words)]
-            found += [reading.words for reading in loose_readings(typed, corpus)]
+        name = wylie_readings(wylie, index.syllables)[0][0]
+        for typed in typed_as if index.count(name) else []:
+            strict = [reading[0] for reading in wylie_readings(typed, index.syllables)]
+            found = [words for words in strict if index.count(words)]
+            found += [reading.words for reading in loose_readings(typed, index)]
             spellings += 1
             first += found[:1] == [name]
             among += name in found
@@ -83,9 +83,9 @@ def main(data_dir: str) -> None:
         pages = [*news, *read_lines(data_dir, "literature")]
         documents = [{key: page[key] for key in ("url", "title", "text")} for page in pages]
         searcher = build_collection(Path(directory), documents)
-        corpus = Corpus(open_engine(load_settings(Path(directory))).reader())
+        index = IndexView(open_engine(load_settings(Path(directory))).reader())
         for label, half in (("tuning half", 0), ("held-out half", 1), ("the same, warm", 1)):
-            figures = run_names(corpus, half).items()
+            figures = run_names(index, half).items()
             print(f"Names, {label}:", ", ".join(f"{name} {x:.3g}" for name, x in figures))
         print(run(searcher, news, random.Random()))
 

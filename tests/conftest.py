@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.collections import build_collection
 from tests.support.opensearch import on_cluster
+from tests.support.websites import Operator
 from tshol.settings import load_settings
 
 
@@ -49,3 +50,9 @@ def collect(new_collection):
         return build_collection(settings.directory, documents, settings.opensearch.url)
 
     return publish
+
+
+@pytest.fixture
+def operator(tmp_path):
+    with Operator(tmp_path / "data") as opened:
+        yield opened

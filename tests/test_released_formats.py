@@ -12,11 +12,11 @@ from tests.support import fixture_sites
 from tests.support.collections import run_tshol
 from tests.support.web import PASSWORD
 from tests.support.websites import Operator, article, html, tibetan
-from tshol.crawl import sites
-from tshol.crawl.explain import explain
-from tshol.exchange.vocabulary import list_terms
+from tshol.crawl.admin import sites
+from tshol.crawl.admin.explain import explain
 from tshol.store import pages
-from tshol.web.console.access import Access
+from tshol.vocabulary.edit import list_terms
+from tshol.web.console.auth import Auth
 
 FIXTURES = sorted((Path(__file__).parent / "fixtures").glob("format-*"))
 NEWS, LOST = fixture_sites.NEWS, fixture_sites.LOST
@@ -70,7 +70,7 @@ def test_everything_stored_is_there(data, answers):
     }
     for name, now in printed.items():
         assert as_released(now, answers[name]) == answers[name]
-    assert Access(data).sign_in(PASSWORD)
+    assert Auth(data).sign_in(PASSWORD)
     with Operator(data) as operator:
         assert operator.settings.server.name == "The library"
         for then in answers["explain"]:

@@ -7,7 +7,7 @@ from benchmarks import corpus
 from benchmarks.peers import ours
 from benchmarks.peers.bench import Bench
 from benchmarks.peers.report import note
-from tshol.index.engines import embedded_engine, open_engine
+from tshol.index.factory import embedded_engine, open_engine
 from tshol.search.searcher import Searcher
 from tshol.settings import load_settings
 

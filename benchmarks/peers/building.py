@@ -9,7 +9,7 @@ from benchmarks.peers.bench import Bench
 from benchmarks.peers.peer import TUNED
 from benchmarks.peers.report import heading, row
 from tshol.collection import Collection
-from tshol.index.engines import INDEX_FOLDER, embedded_engine
+from tshol.index.factory import INDEX_FOLDER, embedded_engine
 from tshol.settings import load_settings
 from tshol.settings.opensearch import OpenSearchSettings
 from tshol.store import pages

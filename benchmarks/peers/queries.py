@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.corpus import Page, read_lines, sample_phrases
-from tshol.text.wylie import to_wylie
+from tshol.text.romanization.wylie import to_wylie
 
 _LETTERS = "ཀཁགངཅཆཇཉཏཐདནཔཕབམཙཚཛཞཟའཡརལཤསཧ"
 _MOST_QUESTIONS = 600

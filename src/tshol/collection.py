@@ -8,7 +8,7 @@ from tshol.errors import TsholError
 from tshol.index import publishing
 from tshol.index.cluster.prefix import recorded_prefix
 from tshol.index.engine import Generation
-from tshol.index.engines import embedded_engine, open_engine
+from tshol.index.factory import embedded_engine, open_engine
 from tshol.settings import Settings
 from tshol.store import pages, removals, sites
 from tshol.store.database import STORE_FILE, Store
@@ -63,8 +63,8 @@ class Collection:
 
     def removal_target(self, typed: str) -> tuple[str, bool]:
         """The URL that the operator means, and whether it names a whole site."""
-        from tshol.crawl.locations import bare, typed_url
-        from tshol.exchange.fields import address
+        from tshol.importing.record_fields import address
+        from tshol.urls.same_site import bare, typed_url
 
         with suppress(ValueError):
             # An imported page may have a fragment, or no web address at all.

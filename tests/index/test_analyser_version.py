@@ -4,14 +4,14 @@ from hashlib import sha256
 from importlib.resources import files
 from itertools import product
 
+from tshol.files.compression import pack_text
 from tshol.index.analysis import Analyser
-from tshol.index.entries import make_entries
+from tshol.index.documents import make_documents
 from tshol.index.lexicon import extend_lexicon
-from tshol.index.records import Record
+from tshol.index.stored_fields import Record
 from tshol.index.terms import ANALYSER_VERSION
 from tshol.store.pages import StoredPage
 from tshol.text.names import identity, key_part
-from tshol.text.packing import pack_text
 from tshol.text.structure import onsets
 
 FINGERPRINTS = {
@@ -50,10 +50,10 @@ def indexed_values():
         StoredPage(n, URLS[n % 6], text[:9], when[:10], "bo", when, "", 0, None, 0, pack_text(text))
         for n, text in enumerate(sample_texts(), 1)
     )
-    for entry in make_entries(pages, analyser):
-        record = Record(entry.record)
-        yield tuple(entry._replace(record=b"", tags=sorted(entry.tags.split())))
-        yield tuple(record.heading), record.stream, list(record.checkpoints), record.text()
+    for document in make_documents(pages, analyser):
+        record = Record(document.record)
+        yield tuple(document._replace(record=b"", tags=sorted(document.tags.split())))
+        yield tuple(record.metadata), record.stream, list(record.checkpoints), record.text()
     yield extend_lexicon(b"", b"", analyser.syllables)
     starter = (files("tshol.index") / "starter_vocabulary.tsv").read_text("utf-8")
     rows = [line for line in starter.splitlines() if not line.startswith("#")]

@@ -6,7 +6,7 @@ from tests.support.collections import store_pages
 from tests.support.opensearch import found_numbers, numbered_pages
 from tshol.collection import Collection
 from tshol.errors import NoIndexError, TsholError, UnavailableError
-from tshol.index import entries, publishing
+from tshol.index import documents, publishing
 from tshol.index.tags import page_key
 from tshol.search.searcher import Searcher
 from tshol.store import pages
@@ -44,12 +44,12 @@ def test_only_changes_are_applied(collection, monkeypatch):
     publish(collection, 1, 2, 3)
     store_pages(collection.store, [{"url": "https://site.example/1", "text": "གཞན།"}])
     pages.set_hidden(collection.store, "https://site.example/2", "gone")
-    analysed, make = [], entries.make_entries
+    analysed, make = [], documents.make_documents
 
     def watched(changed, analyser):
         return make((analysed.append(page.url[-1]) or page for page in changed), analyser)
 
-    monkeypatch.setattr(entries, "make_entries", watched)
+    monkeypatch.setattr(documents, "make_documents", watched)
     assert publish(collection, 4).pages == 3
     assert analysed == ["1", "4"]
     assert found(collection) == [3, 4]

@@ -7,9 +7,9 @@ from urllib.parse import urlencode, urljoin
 import urllib3
 from selectolax.lexbor import LexborHTMLParser
 
-from tshol.cli.serve import with_server
+from tshol.cli.commands.serve import with_server
 from tshol.settings import load_settings
-from tshol.web.server import serving
+from tshol.web.server.supervisor import serving
 
 _CONNECTIONS = urllib3.PoolManager()
 PASSWORD = "correct horse battery"

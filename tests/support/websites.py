@@ -11,10 +11,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from aiohttp.abc import AbstractResolver
 
-from tshol.crawl import sites
-from tshol.crawl.crawler import Plan
-from tshol.crawl.explain import explain
-from tshol.crawl.run import run_crawl
+from tshol.crawl.admin import sites
+from tshol.crawl.admin.explain import explain
+from tshol.crawl.engine import RunOptions
+from tshol.crawl.runner import run_crawl
 from tshol.settings import load_settings
 from tshol.store import pages
 from tshol.store.database import Store
@@ -213,7 +213,9 @@ class Operator(ExitStack):
         if refresh:
             sites.refresh(self.store)
         resolver = StubResolver(self.names)
-        return run_crawl(self.settings, Plan(**plan), resolver=resolver, on_progress=on_progress)
+        return run_crawl(
+            self.settings, RunOptions(**plan), resolver=resolver, on_progress=on_progress
+        )
 
     def kept(self, site=None):
         """The searchable pages by URL, or by path if a site is given."""

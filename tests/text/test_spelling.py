@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tshol.text.normalize import normalize_syllable
-from tshol.text.sounds import sound_key
+from tshol.text.pronunciation import sound_key
 from tshol.text.spelling import Fault, fault
 from tshol.text.variants import lenient_key
 

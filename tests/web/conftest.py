@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.collections import build_collection
 from tests.support.web import PAGES, PASSWORD, Client, served
-from tshol.web.console.access import Access
+from tshol.web.console.auth import Auth
 
 
 @pytest.fixture(scope="session")
@@ -25,7 +25,7 @@ def site(site_url):
 def console(tmp_path):
     """A server of the test's own on `tmp_path`, with the console on and nobody signed in."""
     build_collection(tmp_path, PAGES)
-    Access(tmp_path).set_password(PASSWORD)
+    Auth(tmp_path).set_password(PASSWORD)
     with served(tmp_path) as client:
         yield client
 

@@ -5,7 +5,7 @@ from babel.messages.pofile import read_po
 
 from scripts.update_translations import messages_in_use
 from tests.support.web import parse
-from tshol.search.results import Why
+from tshol.search.core.results import Why
 from tshol.text.spelling import Fault
 from tshol.web import labels
 from tshol.web.languages import CATALOGUES, LANGUAGES

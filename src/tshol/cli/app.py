@@ -9,13 +9,13 @@ from typer.core import TyperGroup
 from tshol import __version__
 from tshol.cli.options import Data, OpenSearch, given_before_command
 
-# Each names a module of this package, and in it a function or a Typer with subcommands.
+# Each names a module of `commands`, and in it a function or a Typer with subcommands.
 COMMANDS = {
     "demo": "demo:demo",
     "start": "start:start",
     "crawl": "crawl:crawl",
-    "import": "files:import_files",
-    "export": "files:export",
+    "import": "import_export:import_files",
+    "export": "import_export:export",
     "search": "search:search",
     "serve": "serve:serve",
     "status": "status:status",
@@ -41,7 +41,7 @@ class LazyCommands(TyperGroup):
         if cmd_name not in COMMANDS:
             return None
         module, _, name = COMMANDS[cmd_name].partition(":")
-        target = getattr(import_module(f"tshol.cli.{module}"), name)
+        target = getattr(import_module(f"tshol.cli.commands.{module}"), name)
         if isinstance(target, typer.Typer):
             group = typer.main.get_group(target)
             group.name = cmd_name

@@ -7,12 +7,12 @@ from functools import partial
 
 from w3lib.encoding import html_encoding, html_to_unicode, resolve_encoding
 
-from tshol.extract.cost import is_cheap_to_parse
-from tshol.extract.encodings import Tables, convert_legacy, unreadable_reason
 from tshol.extract.extracted import Extracted, Link, Unreadable
-from tshol.extract.html import extract_html
-from tshol.extract.isolation import run_limited
-from tshol.extract.title import LONGEST_TITLE
+from tshol.extract.html.page import extract_html
+from tshol.extract.html.parse_cost import is_cheap_to_parse
+from tshol.extract.html.title import LONGEST_TITLE
+from tshol.extract.legacy_encodings import Tables, convert_legacy, unreadable_reason
+from tshol.extract.sandbox import run_limited
 from tshol.text.language import detect_language
 
 __all__ = ["Extracted", "Link", "Unreadable", "extract_document"]

@@ -28,7 +28,7 @@ class Generation:
     """Pages changed since the last full build, whose old versions may still take up room."""
 
 
-class Entry(NamedTuple):
+class Document(NamedTuple):
     """A page as an engine receives it. Text fields hold terms with spaces between.
 
     `words` and `pairs` cover the title as well as the body.
@@ -49,7 +49,7 @@ class Entry(NamedTuple):
     year: str
     language: str
     record: bytes
-    """Opaque; `Reader.records` gives it back."""
+    """Opaque; `IndexReader.records` gives it back."""
 
 
 class Scored(NamedTuple):
@@ -60,7 +60,7 @@ class Scored(NamedTuple):
     """Whatever the same reader needs to fetch the record."""
 
 
-class Reader(Protocol):
+class IndexReader(Protocol):
     """One whole generation, less the withheld pages. Safe to share between threads."""
 
     generation: Generation
@@ -88,7 +88,7 @@ class Draft(Protocol):
     def delete(self, ids: Iterable[int]) -> None:
         """Called before any `add`; a changed page is deleted, then added."""
 
-    def add(self, entries: Iterable[Entry]) -> None: ...
+    def add(self, documents: Iterable[Document]) -> None: ...
 
     def commit(self, generation: Generation, assets: Mapping[str, bytes]) -> None:
         """Make it live in one step, then drop all but the KEPT_GENERATIONS newest."""
@@ -103,7 +103,7 @@ class Engine(Protocol):
     def describe(self) -> dict[str, str]:
         """What `status` shows. Never credentials."""
 
-    def reader(self) -> Reader:
+    def reader(self) -> IndexReader:
         """The live generation. Cheap, and the same object until something changes.
 
         Raises NoIndexError if there is none.

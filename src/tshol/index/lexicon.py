@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from tshol.index.table import build_table
-from tshol.text.phonetics import phonetic_keys
-from tshol.text.sounds import sound_key
+from tshol.text.pronunciation import sound_key
+from tshol.text.romanization.phonetics import phonetic_keys
 from tshol.text.variants import lenient_key
 
 
@@ -17,10 +17,10 @@ def extend_lexicon(syllables: bytes, lexicon: bytes, seen: Iterable[str]) -> tup
     new = sorted(set(seen).difference(syllables.decode().split()))
     if not new:
         return syllables, lexicon
-    filed = defaultdict(list)
+    by_key = defaultdict(list)
     for syllable in new:
-        filed["l:" + lenient_key(syllable)].append(syllable)
-        filed["s:" + sound_key(syllable)].append(syllable)
+        by_key["l:" + lenient_key(syllable)].append(syllable)
+        by_key["s:" + sound_key(syllable)].append(syllable)
         for key in phonetic_keys(syllable):
-            filed["p:" + key].append(syllable)
-    return build_table(dict.fromkeys(new, ()), syllables), build_table(filed, lexicon)
+            by_key["p:" + key].append(syllable)
+    return build_table(dict.fromkeys(new, ()), syllables), build_table(by_key, lexicon)

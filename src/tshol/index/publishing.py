@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from tshol import locks
 from tshol.errors import TsholError, UnavailableError
-from tshol.extract.encodings import load_tables
+from tshol.extract.legacy_encodings import load_tables
 from tshol.index.engine import Engine, Generation
 from tshol.index.lexicon import extend_lexicon
 from tshol.index.terms import ANALYSER_VERSION
@@ -77,7 +77,7 @@ def _write(
 ) -> Generation:
     # Not at the top: commands that publish nothing should not wait for NumPy.
     from tshol.index.analysis import Analyser
-    from tshol.index.entries import make_entries
+    from tshol.index.documents import make_documents
 
     total = pages.count_searchable(store)
     stale: list[int] = []
@@ -100,7 +100,7 @@ def _write(
     draft = engine.draft(number, base)
     try:
         draft.delete(stale)
-        draft.add(make_entries(changed(), analyser))
+        draft.add(make_documents(changed(), analyser))
         assets = {"stacks": stacks}
         assets["syllables"], assets["lexicon"] = extend_lexicon(
             inherited("syllables"), inherited("lexicon"), analyser.syllables

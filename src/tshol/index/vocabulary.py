@@ -1,6 +1,6 @@
 """The vocabulary in force, and the table in which a generation carries it."""
 
-from tshol.index.starter import Kind, Name, Names, starter_entries
+from tshol.index.starter_vocabulary import Kind, Name, Names, starter_entries
 from tshol.index.table import build_table
 from tshol.store import vocabulary as stored
 from tshol.store.database import Store

@@ -6,20 +6,20 @@ from typing import Self, get_args
 
 from tshol.errors import QueryError
 from tshol.index.engine import Engine, Generation
-from tshol.index.engines import open_engine
+from tshol.index.factory import open_engine
 from tshol.index.plan import Combined, Constant, Plan, Term
-from tshol.index.records import Record
+from tshol.index.stored_fields import Record
 from tshol.index.tags import tag
-from tshol.search import advice
-from tshol.search.corpus import Corpus
-from tshol.search.deadline import Deadline
-from tshol.search.hits import build_hits, build_page
-from tshol.search.ranking import Ranking
-from tshol.search.related import narrowing_terms, similar_tier
-from tshol.search.results import Facets, MatchedPage, Mode, Results, Sort
-from tshol.search.steps import Steps
-from tshol.search.syntax import parse
-from tshol.search.tier import Step
+from tshol.search.core.deadline import Deadline
+from tshol.search.core.index_view import IndexView
+from tshol.search.core.results import Facets, MatchedPage, Mode, Results, Sort
+from tshol.search.hit_builder import build_hits, build_page
+from tshol.search.query.parser import parse
+from tshol.search.retrieve.collector import Collector
+from tshol.search.retrieve.planner import Planner
+from tshol.search.retrieve.relevance_feedback import narrowing_terms, similar_tier
+from tshol.search.retrieve.tier import Step
+from tshol.search.suggest import query_feedback
 from tshol.settings import Settings
 
 MOST_HITS = 100
@@ -39,15 +39,15 @@ def _check(name: str, value: object, allowed: tuple[str, ...] | range) -> None:
         raise QueryError(f"{name} cannot be {value!r}; it may be {listed}.")
 
 
-def _rank(steps: Steps, ranking: Ranking, mode: Mode, deadline: Deadline) -> None:
+def _rank(planner: Planner, collector: Collector, mode: Mode, deadline: Deadline) -> None:
     def wanted(step: Step) -> bool:
         deadline.check()
         if mode != "auto":
             return mode == "broad"
-        return step is Step.CLOSEST or ranking.total < ENOUGH_HITS
+        return step is Step.CLOSEST or collector.total < ENOUGH_HITS
 
-    for tier in steps.tiers(wanted):
-        ranking.add(tier)
+    for tier in planner.tiers(wanted):
+        collector.add(tier)
 
 
 def _key_plan(key: str) -> Plan:
@@ -59,20 +59,20 @@ class Searcher:
 
     def __init__(self, engine: Engine, deadline: float) -> None:
         self._engine, self._seconds = engine, deadline
-        self._last_corpus: Corpus | None = None
+        self._last_index: IndexView | None = None
 
     @classmethod
     def from_settings(cls, settings: Settings) -> Self:
         return cls(open_engine(settings), settings.search.deadline)
 
-    def _corpus(self) -> Corpus:
-        reader, corpus = self._engine.reader(), self._last_corpus
-        if corpus is None or corpus.reader is not reader:
-            corpus = self._last_corpus = Corpus(reader)
-        return corpus
+    def _index(self) -> IndexView:
+        reader, index = self._engine.reader(), self._last_index
+        if index is None or index.reader is not reader:
+            index = self._last_index = IndexView(reader)
+        return index
 
     def generation(self) -> Generation:
-        return self._corpus().reader.generation
+        return self._index().reader.generation
 
     def search(
         self,
@@ -91,95 +91,97 @@ class Searcher:
         _check("mode", mode, _MODES)
         _check("sort", sort, _SORTS)
         deadline = Deadline(self._seconds)
-        corpus = self._corpus()
-        parsed = parse(query, corpus.syllables)
-        steps = Steps(parsed, corpus)
-        ranking = Ranking(corpus.reader, offset + limit + 1, sort, collapse, deadline)
-        _rank(steps, ranking, mode, deadline)
-        spelling = advice.misspellings(parsed, steps, ranking)
+        index = self._index()
+        parsed = parse(query, index.syllables)
+        planner = Planner(parsed, index)
+        collector = Collector(index.reader, offset + limit + 1, sort, collapse, deadline)
+        _rank(planner, collector, mode, deadline)
+        spelling = query_feedback.misspellings(parsed, planner, collector)
         # Whoever asks for exact matches and gets them needs no second guess.
-        doubtful = mode != "exact" or spelling or not ranking.exact_total
-        shown = ranking.hits[offset : offset + limit]
-        ranking.gather_reposts(shown, steps.matching())
+        may_be_mistyped = mode != "exact" or spelling or not collector.exact_total
+        shown = collector.hits[offset : offset + limit]
+        collector.gather_reposts(shown, planner.matching())
         results = Results(
-            total=ranking.total,
-            exact_total=ranking.exact_total,
-            searched_as=advice.readings(steps, ranking),
+            total=collector.total,
+            exact_total=collector.exact_total,
+            searched_as=query_feedback.readings(planner, collector),
             misspelled=[misspelling.syllable for misspelling in spelling],
-            suggestions=advice.suggestions(parsed, steps, ranking) if doubtful else [],
-            hits=build_hits(ranking, shown, corpus.reader),
-            has_more=len(ranking.hits) > offset + limit,
+            suggestions=query_feedback.suggestions(parsed, planner, collector)
+            if may_be_mistyped
+            else [],
+            hits=build_hits(collector, shown, index.reader),
+            has_more=len(collector.hits) > offset + limit,
             spelling=spelling,
         )
         if narrow:
             deadline.check()
-            self._add_ways_to_narrow(results, steps, ranking)
+            self._add_ways_to_narrow(results, planner, collector)
         return results
 
     @staticmethod
-    def _add_ways_to_narrow(results: Results, steps: Steps, ranking: Ranking) -> None:
-        if not ranking.tiers:
+    def _add_ways_to_narrow(results: Results, planner: Planner, collector: Collector) -> None:
+        if not collector.tiers:
             results.facets = Facets({}, {}, {})
             return
-        counts = steps.corpus.reader.facets(steps.matching(), _FACET_VALUES)
+        counts = planner.index.reader.facets(planner.matching(), _FACET_VALUES)
         years = dict(sorted(counts["year"].items(), reverse=True))
         results.facets = Facets(counts["site"], years, counts["language"])
-        if crowded := [tier for tier in ranking.tiers if tier.tree and tier.total > ENOUGH_HITS]:
-            results.related = narrowing_terms(crowded[0], steps.corpus)
+        if crowded := [tier for tier in collector.tiers if tier.tree and tier.total > ENOUGH_HITS]:
+            results.related = narrowing_terms(crowded[0], planner.index)
 
     def matching_pages(self, query: str, mode: Mode = "exact") -> Iterator[MatchedPage]:
         """Every hit in ranked order, near-duplicates too. No deadline applies."""
         _check("mode", mode, _MODES)
-        corpus, deadline = self._corpus(), Deadline(float("inf"))
-        parsed = parse(query, corpus.syllables)
-        ranking = Ranking(corpus.reader, corpus.size + 1, "relevance", False, deadline)
-        _rank(Steps(parsed, corpus), ranking, mode, deadline)
+        index, deadline = self._index(), Deadline(float("inf"))
+        parsed = parse(query, index.syllables)
+        collector = Collector(index.reader, index.size + 1, "relevance", False, deadline)
+        _rank(Planner(parsed, index), collector, mode, deadline)
         batches = (
-            ranking.hits[first : first + _PAGES_FETCHED_TOGETHER]
-            for first in range(0, len(ranking.hits), _PAGES_FETCHED_TOGETHER)
+            collector.hits[first : first + _PAGES_FETCHED_TOGETHER]
+            for first in range(0, len(collector.hits), _PAGES_FETCHED_TOGETHER)
         )
         return (
             build_page(record, hit.tier)
             for batch in batches
-            for hit, record in zip(batch, ranking.load(batch), strict=True)
+            for hit, record in zip(batch, collector.load(batch), strict=True)
         )
 
     @staticmethod
-    def _find(corpus: Corpus, key: str) -> tuple[Record, int] | None:
+    def _find(index: IndexView, key: str) -> tuple[Record, int] | None:
         """A page's record and its group of near-duplicates."""
-        _, pages = corpus.reader.top(_key_plan(key), 1)
-        return (Record(corpus.reader.records(pages)[0]), pages[0].group) if pages else None
+        _, pages = index.reader.top(_key_plan(key), 1)
+        return (Record(index.reader.records(pages)[0]), pages[0].group) if pages else None
 
     def snapshot(self, key: str, query: str = "") -> MatchedPage | None:
         """None if no such page is searchable, or if it forbids archiving."""
-        corpus = self._corpus()
-        found = self._find(corpus, key)
-        if found is None or found[0].heading.noarchive:
+        index = self._index()
+        found = self._find(index, key)
+        if found is None or found[0].metadata.noarchive:
             return None
         deadline = Deadline(self._seconds)
         # A link with a faulty query still opens the page.
         with suppress(QueryError):
-            for tier in Steps(parse(query, corpus.syllables), corpus).tiers(lambda step: True):
+            for tier in Planner(parse(query, index.syllables), index).tiers(lambda step: True):
                 deadline.check()
-                if corpus.reader.count(Combined(must=(_key_plan(key), tier.plan))):
+                if index.reader.count(Combined(must=(_key_plan(key), tier.plan))):
                     return build_page(found[0], tier, _SNAPSHOT_HIGHLIGHTS)
         return build_page(found[0], None)
 
     def similar(self, key: str, limit: int = 10) -> Results:
         """Pages on the same subject as one page, its own reposts left out."""
         _check("limit", limit, range(MOST_HITS + 1))
-        corpus = self._corpus()
-        ranking = Ranking(corpus.reader, limit, "relevance", True, Deadline(self._seconds))
-        if (found := self._find(corpus, key)) is None:
+        index = self._index()
+        collector = Collector(index.reader, limit, "relevance", True, Deadline(self._seconds))
+        if (found := self._find(index, key)) is None:
             raise QueryError("There is no such page in the index.")
-        if tier := similar_tier(*found, _key_plan(key), corpus):
-            ranking.add(tier)
-        hits = build_hits(ranking, ranking.hits[:limit], corpus.reader)
-        return Results(ranking.total, 0, [], [], [], hits)
+        if tier := similar_tier(*found, _key_plan(key), index):
+            collector.add(tier)
+        hits = build_hits(collector, collector.hits[:limit], index.reader)
+        return Results(collector.total, 0, [], [], [], hits)
 
     def complete(self, prefix: str, limit: int = 8) -> list[str]:
         """Whole queries that begin with what has been typed, from the collection alone."""
-        from tshol.search.completion import complete
+        from tshol.search.suggest.autocomplete import complete
 
         _check("limit", limit, range(MOST_HITS + 1))
-        return complete(prefix, self._corpus(), limit)
+        return complete(prefix, self._index(), limit)

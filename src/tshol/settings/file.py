@@ -49,7 +49,7 @@ def _parse(path: Path) -> dict[str, Any]:
     if data.isascii():
         text = data.decode()
     else:
-        from tshol.sheets import decode_saved
+        from tshol.files.spreadsheets import decode_saved
 
         text = decode_saved(data, str(path))
     try:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from tshol.store import copies
+from tshol.files.compression import pack, pack_text, unpack, unpack_text
+from tshol.store import near_duplicates
 from tshol.store.database import Store, timestamp
 from tshol.store.removals import is_removed
-from tshol.text.packing import pack, pack_text, unpack, unpack_text
 
 
 @dataclass(slots=True)
@@ -84,7 +84,7 @@ def pack_page(page: Page, original: Original | None = None) -> PackedPage:
         page.fetched_at,
         hashlib.sha256(page.text.encode()).hexdigest(),
         page.noarchive,
-        copies.sketch(page.title, page.text),
+        near_duplicates.sketch(page.title, page.text),
         pack_text(page.text),
         original.content_type if original else None,
         pack(original.body) if original else None,
@@ -110,7 +110,7 @@ def save(store: Store, page: PackedPage) -> Saved:
             _keep_original(store, known[0], page, "IGNORE")
             return Saved.UNCHANGED
         if known:
-            copies.forget(db, known[0], known[1])
+            near_duplicates.forget(db, known[0], known[1])
         change = store.mark_change()
         page_id = db.execute(
             "INSERT INTO pages (url, title, date, language, sha256, noarchive, fetched_at,"
@@ -126,7 +126,7 @@ def save(store: Store, page: PackedPage) -> Saved:
         assert page_id is not None
         db.execute("INSERT OR REPLACE INTO texts VALUES (?, ?)", (page_id, page.text))
         _keep_original(store, page_id, page, "REPLACE")
-        copies.join_group(db, page_id, page.sketch, change)
+        near_duplicates.join_group(db, page_id, page.sketch, change)
         return Saved.CHANGED if known else Saved.ADDED
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from tshol.store import copies
+from tshol.store import near_duplicates
 from tshol.store.database import Store
 from tshol.store.urls import QUEUED, Outcome
 
@@ -70,7 +70,7 @@ def remove(store: Store, url: str, *, whole_site: bool) -> int:
     for first in range(0, len(covered), _BATCH):
         with store.write() as db:
             for page_id, sketch in covered[first : first + _BATCH]:
-                copies.forget(db, page_id, sketch)
+                near_duplicates.forget(db, page_id, sketch)
                 db.execute("DELETE FROM pages WHERE id = ?", (page_id,))
                 db.execute(
                     "INSERT OR IGNORE INTO erased VALUES (?, ?)", (page_id, store.mark_change())

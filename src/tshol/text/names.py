@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from tshol.text.loose_wylie import strip_accents
+from tshol.text.romanization.loose_wylie import strip_accents
 from tshol.text.tokens import TSHEG, is_ideograph, is_syllable, words
 
 _QUALIFIER = re.compile(r"[(（༼][^()（）༼༽]*[)）༽][\s།་]*$|(?:, |，).*")

@@ -9,15 +9,15 @@ import falcon
 from falcon import Request, Response
 
 from tshol.web import metrics
-from tshol.web.api import Api
+from tshol.web.api.endpoints import Api
+from tshol.web.api.openapi import OpenApi
 from tshol.web.assets import Assets
-from tshol.web.console.gate import Console
-from tshol.web.failures import Failures
-from tshol.web.openapi import OpenApi
+from tshol.web.console.views import Console
+from tshol.web.context import Context
+from tshol.web.errors import ErrorHandler
 from tshol.web.overload import Occupancy, thread_count
-from tshol.web.reader import Reader
-from tshol.web.site import Site
-from tshol.web.snapshot import Snapshots
+from tshol.web.pages.search import SearchPages
+from tshol.web.pages.snapshot import Snapshots
 
 _API_HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
 _PAGE_HEADERS = {
@@ -43,9 +43,9 @@ class _Request(Request):
 
 
 class _EveryRequest:
-    def __init__(self, site: Site) -> None:
-        self._addresses = site.addresses
-        self._occupancy = Occupancy(thread_count(site.settings))
+    def __init__(self, context: Context) -> None:
+        self._addresses = context.addresses
+        self._occupancy = Occupancy(thread_count(context.settings))
 
     def process_request(self, request: Request, response: Response) -> None:
         request.context.started = perf_counter()
@@ -67,37 +67,37 @@ class _EveryRequest:
         metrics.durations(request.uri_template or "other", response.status_code).observe(seconds)
 
 
-def create_app(site: Site) -> falcon.App[Request, Response]:
+def create_app(context: Context) -> falcon.App[Request, Response]:
     app: falcon.App[Request, Response] = falcon.App(
-        request_type=_Request, middleware=[_EveryRequest(site)]
+        request_type=_Request, middleware=[_EveryRequest(context)]
     )
     app.req_options.strip_url_path_trailing_slash = True
-    failures = Failures(site)
-    app.add_error_handler(Exception, failures.handle)
-    app.add_error_handler(falcon.HTTPError, failures.handle)
+    errors = ErrorHandler(context)
+    app.add_error_handler(Exception, errors.handle)
+    app.add_error_handler(falcon.HTTPError, errors.handle)
 
-    api = Api(site)
+    api = Api(context)
     app.add_route("/api/search", api, suffix="search")
     app.add_route("/api/similar/{key}", api, suffix="similar")
     app.add_route("/api/complete", api, suffix="complete")
     app.add_route("/api/suggest", api, suffix="suggest")
     app.add_route("/api/wylie", api, suffix="wylie")
     app.add_route("/healthz", api, suffix="health")
-    app.add_route("/openapi.json", OpenApi(site))
-    app.add_route("/metrics", metrics.Metrics(site))
+    app.add_route("/openapi.json", OpenApi(context))
+    app.add_route("/metrics", metrics.Metrics(context))
 
-    reader = Reader(site)
-    app.add_route("/", reader)
-    app.add_route("/search", reader)
-    app.add_route("/similar/{key}", reader, suffix="similar")
-    app.add_route("/help", reader, suffix="help")
-    app.add_route("/feed", reader, suffix="feed")
-    app.add_route("/opensearch.xml", reader, suffix="description")
-    app.add_route("/robots.txt", reader, suffix="robots")
-    app.add_route("/snapshot/{key}", Snapshots(site))
+    search_pages = SearchPages(context)
+    app.add_route("/", search_pages)
+    app.add_route("/search", search_pages)
+    app.add_route("/similar/{key}", search_pages, suffix="similar")
+    app.add_route("/help", search_pages, suffix="help")
+    app.add_route("/feed", search_pages, suffix="feed")
+    app.add_route("/opensearch.xml", search_pages, suffix="description")
+    app.add_route("/robots.txt", search_pages, suffix="robots")
+    app.add_route("/snapshot/{key}", Snapshots(context))
     app.add_route("/static/{name}", Assets())
 
-    console = Console(site)
+    console = Console(context)
     app.add_route("/console", console)
     app.add_route("/console/{page}", console)
     return app

@@ -1,6 +1,6 @@
 """Words for the values that a search returns. Templates translate them."""
 
-from tshol.search.results import Why
+from tshol.search.core.results import Why
 from tshol.text.spelling import Fault
 
 

@@ -17,7 +17,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from tshol.errors import UnavailableError
-from tshol.web.site import Site
+from tshol.web.context import Context
 
 _DURATIONS = Histogram(
     "tshol_request_duration_seconds",
@@ -34,8 +34,8 @@ def durations(route: str, status: int) -> Histogram:
 
 
 class Metrics(Collector):
-    def __init__(self, site: Site) -> None:
-        self._site = site
+    def __init__(self, context: Context) -> None:
+        self._context = context
 
     def on_get(self, request: Request, response: Response) -> None:
         registry = CollectorRegistry()
@@ -46,7 +46,7 @@ class Metrics(Collector):
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         try:
-            generation = self._site.searcher.generation()
+            generation = self._context.searcher.generation()
         except UnavailableError:
             generation = None
         yield GaugeMetricFamily("tshol_index_up", "1 if searches can be made.", bool(generation))

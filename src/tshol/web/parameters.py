@@ -5,7 +5,7 @@ from typing import TypeVar, get_args
 from falcon import Request
 
 from tshol.errors import QueryError
-from tshol.search.results import Mode, Sort
+from tshol.search.core.results import Mode, Sort
 
 MODES: tuple[Mode, ...] = get_args(Mode)
 SORTS: tuple[Sort, ...] = get_args(Sort)

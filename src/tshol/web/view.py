@@ -13,6 +13,7 @@ from falcon import Request, Response
 from tshol.web import labels, parameters, typesetting
 from tshol.web.addresses import is_web_link
 from tshol.web.assets import asset_path, send_compressed
+from tshol.web.context import Context
 from tshol.web.languages import (
     LANGUAGES,
     Language,
@@ -20,7 +21,6 @@ from tshol.web.languages import (
     preferred_language,
     translations,
 )
-from tshol.web.site import Site
 
 if TYPE_CHECKING:
     import jinja2
@@ -56,11 +56,13 @@ def _environment(language: Language) -> jinja2.Environment:
 
 
 class View:
-    def __init__(self, site: Site, request: Request, language: Language | None = None) -> None:
-        self._site = site
+    def __init__(
+        self, context: Context, request: Request, language: Language | None = None
+    ) -> None:
+        self._context = context
         self._request = request
-        self.name = site.settings.server.name
-        self.root = site.addresses.root(request)
+        self.name = context.settings.server.name
+        self.root = context.addresses.root(request)
         self.chosen = chosen_language(request)
         self.language = language or self.chosen or preferred_language(request)
 
@@ -69,11 +71,11 @@ class View:
         return self.root + self._path(path, values)
 
     def absolute_link(self, path: str = "", /, **values: object) -> str:
-        return self._site.addresses.absolute_root(self._request) + self._path(path, values)
+        return self._context.addresses.absolute_root(self._request) + self._path(path, values)
 
     def permalink(self, path: str) -> str:
         """An absolute address that is the same for every reader."""
-        return self._site.addresses.absolute_root(self._request) + path
+        return self._context.addresses.absolute_root(self._request) + path
 
     def parameter(self, name: str) -> str:
         return parameters.text(self._request, name)

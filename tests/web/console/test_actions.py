@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.collections import build_collection
 from tests.support.web import MARKUP, texts
-from tshol.crawl import sites
+from tshol.crawl.admin import sites
 from tshol.store import candidates
 from tshol.store.database import Store
 from tshol.web.console.actions import split_addresses

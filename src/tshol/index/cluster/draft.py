@@ -13,7 +13,7 @@ from tshol.index.cluster import bulk, layout
 from tshol.index.cluster.catalog import Catalog
 from tshol.index.cluster.client import WRITE_SECONDS
 from tshol.index.cluster.queries import translate
-from tshol.index.engine import KEPT_GENERATIONS, Entry, Generation
+from tshol.index.engine import KEPT_GENERATIONS, Document, Generation
 from tshol.index.plan import EVERYTHING
 from tshol.index.terms import PAIR_JOINT
 from tshol.settings.opensearch import OpenSearchSettings
@@ -31,15 +31,15 @@ _WRITABLE = {
 }
 
 
-def _page_document(entry: Entry) -> dict[str, Any]:
-    document = entry._asdict()
+def _page_document(document: Document) -> dict[str, Any]:
+    fields = document._asdict()
     for name in layout.TEXT_FIELDS:
         # Lucene weighs a term against the pages that have its field, not against all pages.
         # So each page has each field, if only with a term that no query holds.
-        if not document[name] or document[name].isspace():
-            document[name] = PAIR_JOINT
-    document["record"] = b64encode(entry.record).decode()
-    return document
+        if not fields[name] or fields[name].isspace():
+            fields[name] = PAIR_JOINT
+    fields["record"] = b64encode(document.record).decode()
+    return fields
 
 
 class ClusterDraft:
@@ -102,8 +102,8 @@ class ClusterDraft:
     def delete(self, ids: Iterable[int]) -> None:
         self._write(map(bulk.erase, ids))
 
-    def add(self, entries: Iterable[Entry]) -> None:
-        self._write(bulk.put(entry.id, _page_document(entry)) for entry in entries)
+    def add(self, documents: Iterable[Document]) -> None:
+        self._write(bulk.put(document.id, _page_document(document)) for document in documents)
 
     def _routings(self) -> list[str]:
         shards = len(self._client.request("GET", f"/{self._index}/_search_shards")["shards"])

@@ -15,7 +15,7 @@ from tshol.index.cluster.layout import DESCRIPTION_ID, WITHHELD_ID, Description,
 from tshol.index.cluster.nodes import read_nodes
 from tshol.index.cluster.prefix import PREFIX_FILE, checked_prefix, record_prefix, recorded_prefix
 from tshol.index.cluster.reader import ClusterReader
-from tshol.index.engine import Draft, Generation, Reader
+from tshol.index.engine import Draft, Generation, IndexReader
 from tshol.settings import Settings
 
 LEASE_SECONDS = 0.1
@@ -29,7 +29,7 @@ class _Lease(NamedTuple):
     asked_at: float
     state: tuple[str, int | None]
     """The live index, and the version of the list of withheld pages."""
-    reader: Reader
+    reader: IndexReader
 
 
 class ClusterEngine:
@@ -66,7 +66,7 @@ class ClusterEngine:
             "prefix": names.prefix if names else "",
         }
 
-    def reader(self) -> Reader:
+    def reader(self) -> IndexReader:
         lease, now = self._lease, time.monotonic()
         if lease and now - lease.asked_at < LEASE_SECONDS:
             return lease.reader
@@ -103,7 +103,7 @@ class ClusterEngine:
         (document,) = fetch(self._client, [with_record(names.withheld, WITHHELD_ID)])
         return orjson.loads(layout.stored_blob(document)) if document else []
 
-    def _open(self, names: Names, live: Any) -> Reader:
+    def _open(self, names: Names, live: Any) -> IndexReader:
         description = Description.decode(layout.stored_blob(live))
         reflected = description.generation.change
         withheld = [page for page, change in self._erased(names) if change > reflected]

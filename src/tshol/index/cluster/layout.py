@@ -16,9 +16,9 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from tshol.files.compression import pack, unpack
 from tshol.index.engine import FACETS, Generation
 from tshol.settings.opensearch import OpenSearchSettings
-from tshol.text.packing import pack, unpack
 
 DESCRIPTION_ID = "description"
 WITHHELD_ID = "withheld"

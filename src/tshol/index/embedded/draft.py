@@ -12,7 +12,7 @@ import tantivy
 
 from tshol.errors import TsholError
 from tshol.index.embedded import folder
-from tshol.index.engine import FACETS, KEPT_GENERATIONS, Entry, Generation
+from tshol.index.engine import FACETS, KEPT_GENERATIONS, Document, Generation
 
 _HEAP_BYTES = 400_000_000
 _MOST_THREADS = 2  # One Python thread feeds them, and each leaves segments of its own.
@@ -94,28 +94,30 @@ class EmbeddedDraft:
                 stale = tantivy.Query.term_set_query(self._schema, "id", listed)
                 self._writer.delete_documents_by_query(stale)
 
-    def add(self, entries: Iterable[Entry]) -> None:
+    def add(self, documents: Iterable[Document]) -> None:
         with (self._path / folder.RECORDS).open("ab") as records:
-            self._add(entries, records)
+            self._add(documents, records)
             records.flush()
             os.fsync(records.fileno())
 
-    def _add(self, entries: Iterable[Entry], records: BinaryIO) -> None:
+    def _add(self, documents: Iterable[Document], records: BinaryIO) -> None:
         queued, offset = 0, records.tell()
-        for entry in entries:
-            document = tantivy.Document()
+        for document in documents:
+            fields = tantivy.Document()
             for name in (*_TEXT_FIELDS, *FACETS):
-                if value := getattr(entry, name):
-                    document.add_text(name, value)
+                if value := getattr(document, name):
+                    fields.add_text(name, value)
             for name in ("id", "group", "day"):
-                document.add_unsigned(name, getattr(entry, name))
+                fields.add_unsigned(name, getattr(document, name))
             # The last bit spares most queries the opening of the column of groups.
-            document.add_unsigned("recency", entry.recency << 1 | bool(entry.group))
-            document.add_unsigned("record", offset)
-            offset += records.write(folder.RECORD_LENGTH.pack(len(entry.record)) + entry.record)
-            queued += len(entry.pairs)
+            fields.add_unsigned("recency", document.recency << 1 | bool(document.group))
+            fields.add_unsigned("record", offset)
+            offset += records.write(
+                folder.RECORD_LENGTH.pack(len(document.record)) + document.record
+            )
+            queued += len(document.pairs)
             with _writing():
-                self._writer.add_document(document)
+                self._writer.add_document(fields)
                 if queued > _COMMIT_AFTER_CHARACTERS:
                     self._writer.commit()
                     queued = 0

@@ -10,7 +10,7 @@ import orjson
 from tshol.errors import NoIndexError, UnavailableError
 from tshol.index.embedded import folder
 from tshol.index.embedded.reader import EmbeddedReader
-from tshol.index.engine import Draft, Generation, Reader
+from tshol.index.engine import Draft, Generation, IndexReader
 
 _Stamp = tuple[int, int, int] | None
 
@@ -27,7 +27,7 @@ class EmbeddedEngine:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._watched = (str(root / folder.LIVE), str(root / folder.WITHHELD))
-        self._opened: tuple[tuple[_Stamp, ...], Reader] | None = None
+        self._opened: tuple[tuple[_Stamp, ...], IndexReader] | None = None
         self._opening = threading.Lock()
 
     def describe(self) -> dict[str, str]:
@@ -36,7 +36,7 @@ class EmbeddedEngine:
     def _stamps(self) -> tuple[_Stamp, ...]:
         return tuple(map(_stamp, self._watched))
 
-    def reader(self) -> Reader:
+    def reader(self) -> IndexReader:
         opened = self._opened
         if opened and opened[0] == self._stamps():
             return opened[1]
@@ -58,7 +58,7 @@ class EmbeddedEngine:
                 if stamps == self._stamps():
                     self._opened = stamps, reader
 
-    def _open(self) -> Reader:
+    def _open(self) -> IndexReader:
         generation = self.live()
         if generation is None:
             raise NoIndexError(

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 
 from tshol.collection import Collection
-from tshol.crawl import sites
+from tshol.crawl.admin import sites
 from tshol.errors import TsholError
-from tshol.exchange import vocabulary
-from tshol.exchange.vocabulary_files import import_vocabulary
+from tshol.vocabulary import edit
+from tshol.vocabulary.csv_file import import_vocabulary
 from tshol.web.console import jobs
 from tshol.web.console.forms import Form
 
@@ -62,14 +62,14 @@ def _confirm_losses(collection: Collection, form: Form) -> str:
 
 
 def _add_term(collection: Collection, form: Form) -> str:
-    names = {kind.value: [form[kind]] for kind in vocabulary.OTHER_KINDS}
-    if not vocabulary.add_term(collection.store, form["term"], names):
+    names = {kind.value: [form[kind]] for kind in edit.OTHER_KINDS}
+    if not edit.add_term(collection.store, form["term"], names):
         return f"The vocabulary has {form['term']} with those names already."
     return f"Saved {form['term']}. {_publish_change(collection)}"
 
 
 def _remove_term(collection: Collection, form: Form) -> str:
-    vocabulary.remove_term(collection.store, form["term"], [form["name"]] if form["name"] else [])
+    edit.remove_term(collection.store, form["term"], [form["name"]] if form["name"] else [])
     return f"Removed {form['name'] or form['term']}. {_publish_change(collection)}"
 
 

@@ -7,12 +7,12 @@ from typing import Any
 from falcon import Request
 
 from tshol.collection import Collection
-from tshol.crawl.explain import explain
-from tshol.crawl.sites import list_candidates, list_sites
-from tshol.crawl.status import crawl_status
-from tshol.exchange.vocabulary import list_terms
-from tshol.exchange.vocabulary_files import export_vocabulary
+from tshol.crawl.admin.explain import explain
+from tshol.crawl.admin.sites import list_candidates, list_sites
+from tshol.crawl.state.progress import crawl_status
 from tshol.store.pages import count_searchable
+from tshol.vocabulary.csv_file import export_vocabulary
+from tshol.vocabulary.edit import list_terms
 from tshol.web import parameters
 from tshol.web.console import plots
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from itertools import accumulate
 from typing import NamedTuple
 
-from tshol.crawl.sites import SiteReport
+from tshol.crawl.admin.sites import SiteReport
 from tshol.store.database import Store
 from tshol.store.urls import Outcome
 

@@ -1,15 +1,15 @@
 <?xml version="1.0" encoding="utf-8"?>
-{% set address = view.absolute_link("feed", **asked.but(sort="relevance").parameters) %}
+{% set address = view.absolute_link("feed", **params.changed(sort="relevance").parameters) %}
 <feed xmlns="http://www.w3.org/2005/Atom" xmlns:opensearch="http://a9.com/-/spec/opensearch/1.1/">
   <id>{{ address }}</id>
-  <title>{{ asked.query }} · {{ view.name }}</title>
+  <title>{{ params.query }} · {{ view.name }}</title>
   <updated>{{ generation.published_at }}</updated>
   <author><name>{{ view.name }}</name></author>
   <link rel="self" type="application/atom+xml" href="{{ address }}"/>
-  <link rel="alternate" type="text/html" href="{{ view.absolute_link('search', **asked.parameters) }}"/>
+  <link rel="alternate" type="text/html" href="{{ view.absolute_link('search', **params.parameters) }}"/>
   <opensearch:totalResults>{{ results.total }}</opensearch:totalResults>
   {% for hit in results.hits %}
-  {% set copy = hit.snapshot and view.absolute_link(hit.snapshot[1:], q=asked.query) %}
+  {% set copy = hit.snapshot and view.absolute_link(hit.snapshot[1:], q=params.query) %}
   <entry>
     <id>urn:tshol:page:{{ hit.key }}</id>
     <title>{{ hit.title or hit.url | short_address }}</title>

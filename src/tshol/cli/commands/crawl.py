@@ -1,0 +1,159 @@
+"""`tshol crawl` and `tshol reextract`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tshol.cli.options import Data, Json, OpenSearch, settings_from
+from tshol.cli.output import counted, note, print_json, progress_bar, say
+from tshol.errors import TsholError
+from tshol.settings import Settings
+
+if TYPE_CHECKING:
+    from tshol.crawl.runner import Summary
+
+Urls = Annotated[list[str] | None, typer.Argument(metavar="[URL]...", help="Sites to add first.")]
+Delay = Annotated[
+    float | None,
+    typer.Option(metavar="S", min=0, max=86400, help="Seconds between requests to a host. Else 2."),
+]
+Discover = Annotated[
+    bool, typer.Option("--discover", help="Probe linked outside hosts, and add the Tibetan ones.")
+]
+SkipDynamic = Annotated[bool, typer.Option("--skip-dynamic", help="Refuse every URL with a `?`.")]
+
+
+def with_switches(settings: Settings, *, discover: bool, skip_dynamic: bool) -> Settings:
+    crawling = replace(
+        settings.crawl,
+        discover=discover or settings.crawl.discover,
+        skip_dynamic=skip_dynamic or settings.crawl.skip_dynamic,
+    )
+    return replace(settings, crawl=crawling)
+
+
+def add_given_sites(settings: Settings, given: list[str], *, refresh: bool = False) -> list[str]:
+    """Returns their addresses as the registry has them. A bad one creates nothing."""
+    from tshol.cli.crawl_display import given_url
+    from tshol.crawl.admin import sites
+    from tshol.store.database import Store
+
+    wanted = [(given_url(url), None) for url in given]
+    with Store(settings.directory) as store:
+        added = [site for site, _ in sites.add_sites(store, wanted)]
+        if refresh:
+            sites.refresh(store)
+    for site in added:
+        if site.paused:
+            note(f"{site.url} is paused. `tshol sites resume {site.url}` resumes it.")
+    return [site.url for site in added]
+
+
+def crawl(
+    urls: Urls = None,
+    delay: Delay = None,
+    depth: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Clicks to follow from a start page.")
+    ] = None,
+    max_pages: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Stop after reading this many pages.")
+    ] = None,
+    refresh: Annotated[bool, typer.Option("--refresh", help="Make every known page due.")] = False,
+    discover: Discover = False,
+    skip_dynamic: SkipDynamic = False,
+    as_json: Json = False,
+    data: Data = None,
+    opensearch: OpenSearch = None,
+) -> None:
+    """Add sites, crawl until nothing is due, and publish. Ctrl-C stops; the next run goes on."""
+    from tshol.cli.crawl_display import crawl_with_display, publish_now
+    from tshol.crawl.engine import RunOptions
+    from tshol.crawl.runner import CrawlRunningError
+
+    settings = settings_from(data, opensearch)
+    settings = with_switches(settings, discover=discover, skip_dynamic=skip_dynamic)
+    if not urls and not _has_sites(settings):
+        raise TsholError("There is no site to crawl. Name one: tshol crawl https://example.org/")
+    named = add_given_sites(settings, urls or [], refresh=refresh)
+    try:
+        summary = crawl_with_display(settings, RunOptions(False, delay, depth, max_pages))
+    except CrawlRunningError:
+        if not (named or refresh):
+            raise
+        say("Another crawl is running in this data directory, and takes this on.")
+        return
+    if summary.progress.paused:
+        raise TsholError(
+            f"The crawl has paused: {summary.progress.paused}. Nothing is lost. Free some space "
+            "and run the same command."
+        )
+    searchable = publish_now(settings)
+    _tell(settings, summary, searchable, as_json)
+    unreachable = [problem.site for problem in summary.problems if problem.unreachable]
+    if summary.interrupted:
+        raise typer.Exit(130)
+    if unreachable and (set(unreachable) & set(named) or len(unreachable) == summary.sites_tried):
+        raise typer.Exit(1)
+
+
+def _has_sites(settings: Settings) -> bool:
+    from tshol.cli.crawl_display import existing_store
+    from tshol.store import sites
+
+    with existing_store(settings) as store:
+        return bool(sites.all_sites(store))
+
+
+def _tell(settings: Settings, summary: Summary, searchable: int, as_json: bool) -> None:
+    from tshol.cli.crawl_display import existing_store, held_notice
+    from tshol.crawl.state.progress import crawl_status
+
+    with existing_store(settings) as store:
+        state = crawl_status(store)
+    for problem in summary.problems:
+        verb = "cannot be reached" if problem.unreachable else "was not crawled to the end"
+        note(f"tshol: {problem.site} {verb}: {problem.reason}.")
+    for site, pages in state.held.items():
+        note(held_notice(site, pages))
+    progress = summary.progress
+    if as_json:
+        print_json({"searchable": searchable, "queued": state.queued, **vars(summary)})
+        return
+    if progress.outcomes:
+        counts = sorted(progress.outcomes.items(), key=lambda item: -item[1])
+        read = counted(progress.pages_read, "page")
+        say(f"Read {read}: {progress.added:,} new, {progress.changed:,} changed.")
+        say("Outcomes: " + ", ".join(f"{count:,} {outcome}" for outcome, count in counts) + ".")
+    elif not state.queued:
+        when = f" before {state.next_due}" if state.next_due else ""
+        say(f"Nothing is due{when}. --refresh makes every page due.")
+    waiting = f" {counted(state.queued, 'URL')} still queued." if state.queued else ""
+    say(f"{counted(searchable, 'page')} searchable.{waiting}")
+
+
+def reextract(
+    site: Annotated[str | None, typer.Argument(help="Only the pages of this host.")] = None,
+    as_json: Json = False,
+    data: Data = None,
+    opensearch: OpenSearch = None,
+) -> None:
+    """Extract stored pages again from their bytes, without the network, and publish."""
+    from tshol.collection import Collection
+    from tshol.crawl.admin import reextract as stored
+    from tshol.urls.same_site import typed_url
+
+    settings = settings_from(data, opensearch)
+    with Collection.existing(settings) as collection:
+        with progress_bar("Extracting") as progress:
+            counts = stored.reextract(
+                collection.store, settings, site and typed_url(site), progress
+            )
+        collection.publish()
+    found = {kind: counts[kind] for kind in ("changed", "recovered", "unchanged", "unreadable")}
+    if as_json:
+        print_json(found)
+    else:
+        say("Pages: " + ", ".join(f"{count:,} {kind}" for kind, count in found.items()) + ".")

@@ -1,0 +1,92 @@
+"""`tshol search`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from tshol.cli.options import Data, Json, OpenSearch, settings_from
+from tshol.cli.output import counted, note, print_json, printable, say
+
+if TYPE_CHECKING:
+    from tshol.search.core.results import Results, Span
+
+
+def _marked(text: str, highlights: "list[Span]") -> str:
+    """One line. Matches are bold on a terminal, and in brackets elsewhere."""
+    opening, closing = ("\x1b[1;33m", "\x1b[0m") if sys.stdout.isatty() else ("[", "]")
+    text = printable(text)
+    for start, end in reversed(highlights):
+        text = f"{text[:start]}{opening}{text[start:end]}{closing}{text[end:]}"
+    return " ".join(text.split())
+
+
+def _show(results: "Results", offset: int) -> None:
+    searched = f", searched as {', '.join(results.searched_as)}" if results.searched_as else ""
+    say(f"{counted(results.total, 'page')}, {results.exact_total:,} exact{searched}")
+    for misspelling in results.spelling:
+        say(f"{misspelling.syllable}: {misspelling.message}")
+    if results.suggestions:
+        say(f"Did you mean: {', '.join(results.suggestions)}")
+    for number, hit in enumerate(results.hits, offset + 1):
+        match = f"near ({hit.why})" if hit.why else hit.match
+        reposts = counted(hit.repost_count, "repost") if hit.repost_count else None
+        print(f"\n{number}. {_marked(hit.title or hit.url, hit.title_highlights)}")
+        say("   " + " · ".join(filter(None, (hit.url, hit.date, match, reposts))))
+        print(f"   {_marked(hit.snippet, hit.highlights)}")
+
+
+def search(
+    query: Annotated[
+        list[str], typer.Argument(metavar="QUERY", help="Tibetan, Wylie, Chinese or English.")
+    ],
+    limit: Annotated[int, typer.Option(help="Hits to show, up to 100.")] = 10,
+    offset: Annotated[int, typer.Option(help="Hits to skip.")] = 0,
+    mode: Annotated[
+        Literal["auto", "exact", "broad"],
+        typer.Option(help="auto loosens the match until there are ten hits."),
+    ] = "auto",
+    sort: Annotated[Literal["relevance", "date"], typer.Option()] = "relevance",
+    collapse: Annotated[bool, typer.Option(help="Fold near-duplicates into one hit.")] = True,
+    narrow: Annotated[
+        bool, typer.Option("--narrow", help="Also count by site, year and language.")
+    ] = False,
+    csv: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write every hit as a keyword-in-context CSV."),
+    ] = None,
+    as_json: Json = False,
+    data: Data = None,
+    opensearch: OpenSearch = None,
+) -> None:
+    """Search the index."""
+    from tshol.search.searcher import Searcher
+
+    if unknown := [word for word in query if word.startswith("--") and word[2:3].isalpha()]:
+        raise typer.BadParameter(f"No such option: {unknown[0]}")
+    searcher = Searcher.from_settings(settings_from(data, opensearch))
+    text = " ".join(query)
+    if csv:
+        from tshol.exporting.kwic import write_kwic
+        from tshol.files.atomic_file import atomic_write
+
+        pages = searcher.matching_pages(text, mode)
+        with atomic_write(csv) as stream:
+            rows = write_kwic(pages, stream)
+        note(f"Wrote {counted(rows, 'row')}.")
+        return
+    results = searcher.search(
+        text, limit=limit, offset=offset, mode=mode, sort=sort, collapse=collapse, narrow=narrow
+    )
+    if as_json:
+        print_json(results)
+        return
+    _show(results, offset)
+    if results.facets:
+        say()
+        for name in ("site", "year", "language"):
+            counts = getattr(results.facets, name).items()
+            say(f"By {name}: " + ", ".join(f"{value} ({pages:,})" for value, pages in counts))
+    if results.related:
+        say(f"Related: {', '.join(results.related)}")

@@ -1,0 +1,290 @@
+"""`tshol sites`."""
+
+import sys
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tshol.cli.options import Data, Json, OpenSearch, settings_from
+from tshol.cli.output import counted, note, print_json, print_table, say
+from tshol.errors import TsholError
+
+if TYPE_CHECKING:
+    from tshol.store.database import Store
+    from tshol.store.sites import SiteOptions
+
+sites = typer.Typer(help="The sites to crawl, and outside hosts to approve.", no_args_is_help=True)
+
+Address = Annotated[str, typer.Argument(metavar="SITE")]
+Addresses = Annotated[list[str], typer.Argument(metavar="SITE...")]
+
+
+def _many(flag: str, metavar: str, help: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=f"{help} May be repeated.")
+
+
+def _open(data: Path | None) -> "Store":
+    from tshol.store.database import Store
+
+    return Store(settings_from(data).directory)
+
+
+def _reading(data: Path | None) -> Any:
+    from tshol.cli.crawl_display import existing_store
+
+    return existing_store(settings_from(data))
+
+
+def _changes(flags: dict[str, Any]) -> dict[str, Any]:
+    from tshol.store.sites import SiteOptions
+
+    defaults = {option.name: option.default for option in fields(SiteOptions)}
+    changes = {}
+    for typed in flags["reset"] or ():
+        stem = typed.strip("-").replace("-", "_")
+        name = next((name for name in defaults if name in (stem, f"{stem}s", f"{stem}es")), None)
+        if name is None:
+            raise TsholError(f"A site has no option {typed!r}. It has: {', '.join(defaults)}.")
+        changes[name] = defaults[name]
+    for name in defaults:
+        if flags[name] is not None and flags[name] not in ((), []):
+            changes[name] = tuple(flags[name]) if defaults[name] == () else flags[name]
+    return changes
+
+
+@sites.command("edit", help="Change the options of sites.")
+@sites.command("add", help="Add sites. The whole host is in scope unless --prefix narrows it.")
+def add_or_edit(
+    context: typer.Context,
+    addresses: Addresses,
+    priority: Annotated[
+        int | None, typer.Option(metavar="N", help="-5 to 5: higher is sooner and more often.")
+    ] = None,
+    delay: Annotated[
+        float | None, typer.Option(metavar="S", help="Seconds between requests.")
+    ] = None,
+    depth: Annotated[int | None, typer.Option(metavar="N", help="Clicks to follow.")] = None,
+    max_pages: Annotated[int | None, typer.Option(metavar="N", help="Pages to read.")] = None,
+    prefixes: Annotated[
+        list[str] | None, _many("--prefix", "PATH", "Only under this path.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, _many("--exclude", "TEXT", "Not under /path/, or with this in the URL.")
+    ] = None,
+    follow_domains: Annotated[
+        list[str] | None, _many("--follow-domain", "SUFFIX", "Also hosts under it, as edu.cn.")
+    ] = None,
+    only_domains: Annotated[
+        list[str] | None, _many("--only-domain", "SUFFIX", "Only hosts under it.")
+    ] = None,
+    languages: Annotated[
+        list[str] | None, _many("--language", "CODE", "Keep bo, dz or other.")
+    ] = None,
+    charsets: Annotated[
+        list[str] | None, _many("--charset", "NAME", "Keep only pages in this charset.")
+    ] = None,
+    ranges: Annotated[
+        list[str] | None, _many("--range", "RANGE", "Only this IP range, or one of that name.")
+    ] = None,
+    skip_dynamic: Annotated[
+        bool | None, typer.Option("--skip-dynamic/--keep-dynamic", help="URLs with a `?`.")
+    ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The true charset, if pages misstate it.")
+    ] = None,
+    note: Annotated[str | None, typer.Option(metavar="TEXT", help="Your own remark.")] = None,
+    reset: Annotated[list[str] | None, _many("--reset", "OPTION", "Unset an option.")] = None,
+    data: Data = None,
+) -> None:
+    from tshol.cli.crawl_display import given_url
+    from tshol.crawl.admin import sites as registry
+    from tshol.store.sites import SiteOptions, all_sites
+    from tshol.urls.same_site import bare
+
+    changes, given = _changes(context.params), list(map(given_url, addresses))
+    with _open(data) as store:
+        if context.info_name == "edit":
+            given = [registry.find_site(store, address).url for address in addresses]
+        known = {bare(site.url): site.options for site in all_sites(store)}
+        wanted = [(url, replace(known.get(bare(url), SiteOptions()), **changes)) for url in given]
+        for site, is_new in registry.add_sites(store, wanted):
+            say(f"{'Added' if is_new else 'Changed' if changes else 'Already a site:'} {site.url}")
+
+
+def _described(options: "SiteOptions") -> str:
+    values = {option: getattr(options, option.name) for option in fields(options)}
+    return "; ".join(
+        f"{option.name} {' '.join(value) if isinstance(value, tuple) else value}"
+        for option, value in values.items()
+        if value != option.default
+    )
+
+
+@sites.command("list")
+def list_(as_json: Json = False, data: Data = None) -> None:
+    """List the sites."""
+    from tshol.crawl.admin.sites import list_sites
+
+    with _reading(data) as store:
+        reports = list_sites(store)
+    if as_json:
+        print_json(reports)
+    elif not reports:
+        note("There are no sites yet. `tshol sites add URL` adds one.")
+    else:
+        print_table(
+            ("Site", "Pages", "Tibetan", "Last success", "Encoding", "State"),
+            [
+                (
+                    site.url,
+                    f"{site.pages:,}",
+                    None if site.tibetan_share is None else f"{site.tibetan_share:.0%}",
+                    site.last_success or "never",
+                    ", ".join(site.encodings[:2]),
+                    "paused"
+                    if site.paused
+                    else "vanished"
+                    if site.held
+                    else site.problem or "active",
+                )
+                for site in reports
+            ],
+        )
+
+
+@sites.command()
+def show(address: Address, as_json: Json = False, data: Data = None) -> None:
+    """Show all that is known of one site."""
+    from tshol.cli.crawl_display import print_record
+    from tshol.crawl.admin.sites import find_site, list_sites
+
+    with _reading(data) as store:
+        url = find_site(store, address).url
+        report = next(site for site in list_sites(store) if site.url == url)
+    if as_json:
+        print_json(report)
+    else:
+        share = None if report.tibetan_share is None else f"{report.tibetan_share:.0%}"
+        print_record(
+            {**vars(report), "tibetan_share": share, "options": _described(report.options)}
+        )
+
+
+@sites.command()
+def remove(addresses: Addresses, data: Data = None) -> None:
+    """Stop crawling sites. Their pages stay searchable; `tshol remove` erases those."""
+    from tshol.crawl.admin.sites import remove_site
+
+    with _reading(data) as store:
+        for address in addresses:
+            url = remove_site(store, address).url
+            say(f"Removed {url}. Its pages stay searchable; `tshol remove {url}` erases them.")
+
+
+@sites.command("resume", help="Go on crawling paused sites.")
+@sites.command("pause", help="Stop crawling sites for now.")
+def pause_or_resume(context: typer.Context, addresses: Addresses, data: Data = None) -> None:
+    from tshol.crawl.admin.sites import set_paused
+
+    with _reading(data) as store:
+        for address in addresses:
+            site = set_paused(store, address, context.info_name == "pause")
+            say(f"{'Paused' if site.paused else 'Resumed'} {site.url}")
+
+
+@sites.command()
+def confirm(address: Address, data: Data = None, opensearch: OpenSearch = None) -> None:
+    """After most of a site vanished at once: accept that, and take those pages out of results."""
+    from tshol.collection import Collection
+    from tshol.crawl.admin.sites import confirm_losses
+
+    settings = settings_from(data, opensearch)
+    with Collection.existing(settings) as collection:
+        count = confirm_losses(collection.store, settings.crawl, address)
+        collection.publish()
+    say(f"Accepted the change to {counted(count, 'page')}.")
+
+
+@sites.command()
+def candidates(as_json: Json = False, data: Data = None) -> None:
+    """List outside hosts that Tibetan pages link to, the best evidence first."""
+    from tshol.crawl.admin.sites import list_candidates
+
+    with _reading(data) as store:
+        found = list_candidates(store)
+    if as_json:
+        print_json(found)
+    elif not found:
+        note("No Tibetan page links to an outside host yet.")
+    else:
+        print_table(
+            ("Host", "From sites", "Links", "In Tibetan", "Probe"),
+            [(c.host, c.sites, c.links, c.tibetan_links, c.verdict) for c in found],
+        )
+
+
+@sites.command()
+def approve(addresses: Addresses, data: Data = None) -> None:
+    """Make candidates into sites."""
+    from tshol.crawl.admin.sites import approve_candidate
+
+    with _reading(data) as store:
+        for address in addresses:
+            say(f"Added {approve_candidate(store, address).url}")
+
+
+@sites.command()
+def reject(addresses: Addresses, data: Data = None) -> None:
+    """Take candidates off the list, and never probe them."""
+    from tshol.crawl.admin.sites import reject_candidate
+
+    with _reading(data) as store:
+        for address in addresses:
+            reject_candidate(store, address)
+            say(f"Rejected {address}")
+
+
+@sites.command("import")
+def import_(
+    file: Annotated[
+        Path | None, typer.Argument(help="CSV, TSV or one site a line; - for stdin.")
+    ] = None,
+    starter: Annotated[
+        bool, typer.Option("--starter", help="Add the bundled list of real Tibetan sites.")
+    ] = False,
+    data: Data = None,
+) -> None:
+    """Add sites from a list. A bad line changes nothing."""
+    from tshol.crawl.admin import sites_csv
+    from tshol.store.ranges import all_ranges
+
+    listed = sites_csv.starter_list() if starter else []
+    if file:
+        with _reading(data) as store:
+            source = sys.stdin.buffer.read() if str(file) == "-" else file
+            listed += sites_csv.read_site_list(source, all_ranges(store))
+    if not listed:
+        raise TsholError(f"{file} lists no site." if file else "Name a file, or give --starter.")
+    with _open(data) as store:
+        new = sites_csv.import_sites(store, listed)
+    say(f"Added {counted(new, 'site')} of {len(listed):,} listed.")
+
+
+@sites.command()
+def export(
+    file: Annotated[Path | None, typer.Argument(help="Else standard output.")] = None,
+    data: Data = None,
+) -> None:
+    """Write the sites and their options as CSV, to edit and import again."""
+    from tshol.crawl.admin.sites_csv import write_site_list
+    from tshol.store.sites import all_sites
+
+    with _reading(data) as store:
+        known = all_sites(store)
+    if file is None or str(file) == "-":
+        write_site_list(sys.stdout.buffer, known)
+        return
+    with file.open("wb") as stream:
+        note(f"Wrote {counted(write_site_list(stream, known), 'site')} to {file}.")

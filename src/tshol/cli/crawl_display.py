@@ -1,0 +1,135 @@
+"""What the commands about crawling share. Imported only when one of them runs."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from tshol.cli.output import counted, note, printable, progress_bar, say
+from tshol.cli.scheduled_publish import publish_on_schedule
+from tshol.collection import Collection
+from tshol.crawl.state.progress import Progress
+from tshol.errors import TsholError
+from tshol.settings import Settings
+from tshol.store import pages
+from tshol.store.database import STORE_FILE, Store
+from tshol.urls.same_site import typed_url
+
+if TYPE_CHECKING:
+    from tshol.crawl.engine import RunOptions
+    from tshol.crawl.runner import Summary
+
+_SECONDS_BETWEEN_LINES = 30
+
+
+@contextmanager
+def existing_store(settings: Settings) -> Iterator[Store]:
+    """For reports. Where there is no store yet, an empty one stands in and none is created."""
+    with ExitStack() as stack:
+        directory = settings.directory
+        if not (directory / STORE_FILE).exists():
+            directory = Path(stack.enter_context(TemporaryDirectory()))
+        yield stack.enter_context(Store(directory))
+
+
+def given_url(typed: str) -> str:
+    """A file's name, such as sites.txt, would pass for a host's."""
+    if os.path.isfile(typed):  # noqa: PTH113 (Path.is_file fails on a long address)
+        raise TsholError(
+            f"{typed} is a file. To add the sites that it lists, run: tshol sites import {typed}"
+        )
+    return typed_url(typed)
+
+
+def held_notice(site: str, count: int) -> str:
+    return (
+        f"Most of {site} vanished at once, so {counted(count, 'page')} stay as they were. "
+        f"If the site really has changed, run: tshol sites confirm {site}"
+    )
+
+
+def publish_now(settings: Settings) -> int:
+    """Returns how many pages are searchable."""
+    with Collection(settings) as collection, progress_bar("Publishing") as progress:
+        collection.publish(progress=progress)
+        return pages.count_searchable(collection.store)
+
+
+def progress_line(progress: Progress) -> str:
+    if progress.paused:
+        return f"Paused: {progress.paused}."
+    return (
+        f"{counted(progress.pages_read, 'page')} read, {progress.added:,} new, "
+        f"{progress.changed:,} changed, {progress.failed:,} failed; "
+        f"{counted(progress.active_hosts, 'host')} active"
+    )
+
+
+@contextmanager
+def _lines() -> Iterator[Callable[[Progress], None]]:
+    """For a log: a line now and then, and none while nothing happens."""
+    shown, due = progress_line(Progress()), time.monotonic() + _SECONDS_BETWEEN_LINES
+
+    def show(progress: Progress) -> None:
+        nonlocal shown, due
+        newly_paused = progress.paused and not shown.startswith("Paused")
+        if (newly_paused or time.monotonic() >= due) and progress_line(progress) != shown:
+            shown, due = progress_line(progress), time.monotonic() + _SECONDS_BETWEEN_LINES
+            note(shown)
+
+    yield show
+
+
+@contextmanager
+def _live() -> Iterator[Callable[[Progress], None]]:
+    from urllib.parse import unquote
+
+    from rich.console import Console
+    from rich.live import Live
+    from rich.text import Text
+
+    def show(progress: Progress) -> None:
+        lines = [f"  {outcome:<15} {unquote(url)}" for url, outcome in progress.latest[-5:]]
+        text = "\n".join(line.replace("\n", " ") for line in [progress_line(progress), *lines])
+        live.update(Text(printable(text), no_wrap=True, overflow="ellipsis"), refresh=True)
+
+    console = Console(stderr=True)
+    with Live(console=console, transient=True, auto_refresh=False, redirect_stdout=False) as live:
+        yield show
+
+
+def stop_on_sigterm() -> None:
+    """A service manager's request to stop is taken like Ctrl-C."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+
+
+def crawl_with_display(settings: Settings, plan: RunOptions) -> Summary:
+    from tshol.crawl.runner import run_crawl
+
+    stop_on_sigterm()
+    with (_live if sys.stderr.isatty() else _lines)() as show:
+        publish = partial(publish_on_schedule, settings)
+        return run_crawl(settings, plan, publish=publish, on_progress=show, warn=note)
+
+
+def print_record(values: Mapping[str, object]) -> None:
+    """A line for each value that there is, after its name."""
+    width = max(map(len, values)) + 2
+    for name, value in values.items():
+        if isinstance(value, dict):
+            value = [f"{count:,} {kind}" for kind, count in value.items()]
+        if isinstance(value, list):
+            value = ", ".join(value)
+        elif isinstance(value, bool):
+            value = "yes" if value else "no"
+        if value not in (None, ""):
+            say(f"{name.replace('_', ' ').capitalize():<{width}}{value}")

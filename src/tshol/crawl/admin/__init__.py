@@ -1,0 +1,1 @@
+"""What the operator changes and asks about: sites, IP ranges, status and explanations."""

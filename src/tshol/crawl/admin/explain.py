@@ -1,0 +1,129 @@
+"""What became of a URL, and why."""
+
+import time
+from dataclasses import dataclass
+
+from tshol.clock import iso
+from tshol.crawl.policy.scope import UNLINKED, Scope, owner
+from tshol.settings.crawl import CrawlSettings
+from tshol.store import candidates, hosts, pages, pending_changes, ranges, sites, urls
+from tshol.store.database import Store
+from tshol.store.removals import is_removed
+from tshol.store.urls import PARKED, QUEUED, Outcome, UrlRecord
+from tshol.urls.same_site import host_of, split, typed_url
+
+MEANINGS: dict[str, str] = {
+    Outcome.WAITING: "It has been found, and waits to be fetched",
+    Outcome.KEPT: "Its text is in the store",
+    Outcome.LISTING: "It is a sitemap or a feed, read for its links",
+    Outcome.REDIRECTED: "It redirects",
+    Outcome.OTHER_LANGUAGE: "Its main text is not in a language that is kept",
+    Outcome.OTHER_CHARSET: "It is not in a charset that is kept",
+    Outcome.NO_TEXT: "It has no main text",
+    Outcome.NOINDEX: "The site asks that it be left out of search engines (noindex)",
+    Outcome.DUPLICATE: "It has the same title and text as another page of its host",
+    Outcome.GONE: "The site says that there is no such page",
+    Outcome.SOFT_404: "The site answers with an error or parking page",
+    Outcome.UNREADABLE: "Its text cannot be read",
+    Outcome.NOT_A_PAGE: "It is not HTML, text or PDF",
+    Outcome.FAILED: "It could not be fetched",
+    Outcome.IN_DOUBT: "It seems to be gone or replaced; the stored version stays for now",
+    Outcome.ROBOTS: "The site's robots.txt forbids it",
+    Outcome.OUT_OF_SCOPE: "It is outside the scope that was set",
+    Outcome.TOO_FAR: "It is too far from the start or from Tibetan pages",
+    Outcome.TRAP: "It looks like an endless path",
+    Outcome.OVER_BUDGET: "Its URL pattern has used up its budget",
+    Outcome.REMOVED: "The operator removed it, so it is never fetched or stored",
+}
+
+
+@dataclass
+class Explanation:
+    url: str
+    outcome: str = "unknown"
+    reason: str = ""
+    site: str | None = None
+    found_on: str | None = None
+    depth: int | None = None
+    """Clicks from the start page; None if only a sitemap or a feed names it."""
+    last_read: str | None = None
+    last_error: str | None = None
+    next_due: str | None = None
+    waiting_on: str | None = None
+    stored: bool = False
+    searchable: bool = False
+    """In results, or there at the next publish."""
+    hidden_because: str | None = None
+    title: str | None = None
+    language: str | None = None
+    stored_version_from: str | None = None
+
+
+def explain(store: Store, settings: CrawlSettings, address: str) -> Explanation:
+    # An imported page's URL need not be a web address.
+    spellings = [address] if pages.find(store, address) else _spellings(typed_url(address))
+    url = next((u for u in spellings if urls.find(store, u) or pages.find(store, u)), spellings[0])
+    found = Explanation(url)
+    if page := pages.find(store, url):
+        found.stored, found.searchable = True, page.hidden is None
+        found.hidden_because, found.stored_version_from = page.hidden, page.fetched_at
+        found.title, found.language = page.title, page.language
+    if is_removed(store, url):
+        found.outcome, found.reason = Outcome.REMOVED, MEANINGS[Outcome.REMOVED] + "."
+    elif record := urls.find(store, url):
+        _describe_record(store, record, found)
+    elif page:
+        found.outcome = "stored"
+        found.reason = "It was imported, or its site is no longer crawled."
+    else:
+        _describe_stranger(store, settings, found)
+    return found
+
+
+def _spellings(url: str) -> list[str]:
+    """The URL as given, then with another scheme, www or final slash."""
+    host, path = host_of(url), split(url)[1]
+    paths = [path] if "?" in path else [path, path.rstrip("/") or "/", path.rstrip("/") + "/"]
+    starts = ("https://", "http://", "https://www.", "http://www.")
+    return [url, *(start + host + path for path in paths for start in starts)]
+
+
+def _describe_record(store: Store, record: UrlRecord, found: Explanation) -> None:
+    site = next((site for site in sites.all_sites(store) if site.id == record.site), None)
+    source = urls.by_id(store, record.found_on)
+    detail = record.error if record.outcome == Outcome.FAILED else record.detail
+    found.outcome = record.outcome
+    found.reason = MEANINGS[record.outcome] + (f": {detail}" if detail else ".")
+    found.site, found.found_on = site.url if site else None, source.url if source else None
+    found.depth = record.depth if record.depth < UNLINKED else None
+    found.last_read, found.last_error = iso(record.visited_at), record.error
+    if record.due is None:
+        return
+    host = next(host for host in hosts.all_hosts(store) if host.id == record.host)
+    found.next_due = iso(max(record.due, host.rest_until, time.time()))
+    if record.due == PARKED or (site and site.paused):
+        found.next_due, found.waiting_on = None, "its site is paused"
+    elif (doubt := pending_changes.about(store, record.url)) and doubt.held:
+        found.waiting_on = f"most of its site vanished; `tshol sites confirm {found.site}` drops it"
+    elif host.rest_until > time.time():
+        found.waiting_on = f"its host rests: {host.reason}"
+    elif record.due == QUEUED:
+        found.waiting_on = "its turn in the queue"
+
+
+def _describe_stranger(store: Store, settings: CrawlSettings, found: Explanation) -> None:
+    registry = ranges.all_ranges(store)
+    scope = owner([Scope(site, settings, registry) for site in sites.all_sites(store)], found.url)
+    if scope is None:
+        found.found_on = candidates.links_to(store, host_of(found.url)).get(found.url)
+        found.outcome = Outcome.OUT_OF_SCOPE
+        found.reason = f"Its host is not a site. `tshol sites add {split(found.url)[0]}` adds it."
+        return
+    found.site = scope.site.url
+    if found.url == scope.site.url:
+        found.outcome, found.reason = Outcome.WAITING, "It is a start page, and waits for a crawl."
+    elif reason := scope.rules_out(found.url):
+        found.outcome = Outcome.OUT_OF_SCOPE
+        found.reason = f"{MEANINGS[found.outcome]}: {reason}"
+    else:
+        found.reason = "No page, sitemap or feed that was read and followed links to it."

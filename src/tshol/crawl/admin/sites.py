@@ -1,0 +1,194 @@
+"""What the operator does with sites. The commands and the console both call this."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from tshol.clock import iso
+from tshol.crawl.pipeline import apply_changes
+from tshol.crawl.policy import scope
+from tshol.errors import TsholError
+from tshol.settings.crawl import CrawlSettings
+from tshol.store import candidates, hosts, pending_changes, ranges, sites, urls
+from tshol.store.candidates import Candidate
+from tshol.store.database import Store
+from tshol.store.sites import Site, SiteOptions
+from tshol.store.urls import Outcome
+from tshol.urls.same_site import bare, host_of, split, typed_url
+
+REJECTED = "rejected"
+
+
+@dataclass(frozen=True)
+class SiteReport:
+    url: str
+    paused: bool
+    origin: str
+    added_at: str | None
+    last_success: str | None
+    pages: int
+    """How many are kept."""
+    tibetan_share: float | None
+    """Of the pages read; None before the first."""
+    held: int
+    """Pages that vanished together and wait for `confirm_losses`."""
+    problem: str | None
+    outcomes: dict[str, int]
+    domains: list[str]
+    addresses: list[str]
+    encodings: list[str]
+    fonts: list[str]
+    markers: list[str]
+    options: SiteOptions
+
+
+def find_site(store: Store, address: str) -> Site:
+    """By its address, or by its host alone if only one site is there."""
+    url = typed_url(address)
+    known = sites.all_sites(store)
+    on_host = [site for site in known if host_of(site.url) == host_of(url)]
+    matching = [site for site in on_host if bare(site.url) == bare(url)]
+    if not matching and split(url)[1] == "/":
+        matching = on_host
+    if len(matching) == 1:
+        return matching[0]
+    if on_host:
+        raise TsholError(f"{address} is not a site. Choose: {', '.join(s.url for s in on_host)}")
+    raise TsholError(f"{address} is not a site. `tshol sites list` shows them.")
+
+
+def add_sites(
+    store: Store, wanted: Iterable[tuple[str, SiteOptions | None]]
+) -> list[tuple[Site, bool]]:
+    """Add all of them or none. Returns each site, and whether it is new.
+
+    A known site keeps its options unless some are given, and is tried again if it was failing.
+    """
+    registry = ranges.all_ranges(store)
+    ready = [(typed_url(url), own and scope.checked(own, registry)) for url, own in wanted]
+    with store.write():
+        known = {bare(site.url): site for site in sites.all_sites(store)}
+        new: set[str] = set()
+        for url, options in ready:
+            if site := known.get(bare(url)):
+                _add_again(store, site, url, options)
+            elif bare(url) not in new:
+                sites.add(store, url, options or SiteOptions(), "operator")
+                new.add(bare(url))
+        known = {bare(site.url): site for site in sites.all_sites(store)}
+    return [(known[name], name in new) for name in dict.fromkeys(bare(url) for url, _ in ready)]
+
+
+def _add_again(store: Store, site: Site, url: str, options: SiteOptions | None) -> None:
+    site.options = options or site.options
+    if site.url != url and site.last_success is None:
+        # The operator is correcting an address that never worked, say from http to https.
+        sites.delete(store, site.id)
+        sites.add(store, url, site.options, "operator")
+        return
+    sites.update(store, site)
+    try_again(store, site)
+
+
+def add_site(store: Store, address: str, options: SiteOptions | None = None) -> tuple[Site, bool]:
+    return add_sites(store, [(address, options)])[0]
+
+
+def try_again(store: Store, site: Site) -> None:
+    with store.write():
+        urls.queue_failed(store, site.id)
+        hosts.end_postponement(store, site.id)
+        sites.mark_changed(store)
+
+
+def refresh(store: Store) -> None:
+    """Make every known page due."""
+    with store.write():
+        urls.queue_everything(store)
+        for site in sites.all_sites(store):
+            try_again(store, site)
+
+
+def set_paused(store: Store, address: str, paused: bool) -> Site:
+    site = find_site(store, address)
+    site.paused = paused
+    with store.write():
+        sites.update(store, site)
+        if paused:
+            urls.park(store, site.id)
+        else:
+            urls.unpark(store)
+    return site
+
+
+def remove_site(store: Store, address: str) -> Site:
+    """Stop crawling it. Its stored pages stay searchable; `Collection.remove` erases them."""
+    site = find_site(store, address)
+    with store.write():
+        sites.delete(store, site.id)
+        candidates.decide(store, host_of(site.url), REJECTED)
+        for other in sites.all_sites(store):
+            if host_of(other.url) == host_of(site.url):
+                # It must find again the URLs that the two had in common.
+                urls.queue_afresh(store, other.id, Outcome)
+    return site
+
+
+def confirm_losses(store: Store, settings: CrawlSettings, address: str) -> int:
+    """Accept that the pages held after a mass disappearance are gone. Publish afterwards."""
+    found = pending_changes.on_site(store, find_site(store, address).id)
+    apply_changes.uphold(store, found, keep_gone=settings.keep_gone)
+    return len(found)
+
+
+def list_sites(store: Store) -> list[SiteReport]:
+    outcomes, held = urls.outcome_counts(store), pending_changes.held_by_site(store)
+    resting = {host.name: host.reason for host in hosts.all_hosts(store) if host.postponements}
+    reports = []
+    for site in sites.all_sites(store):
+        counts, facts = outcomes.get(site.id, {}), sites.facts(store, site.id)
+        start = urls.find(store, site.url)
+        share = round(site.pages_tibetan / site.pages_read, 3) if site.pages_read else None
+        reports.append(
+            SiteReport(
+                url=site.url,
+                paused=site.paused,
+                origin=site.origin,
+                added_at=iso(site.added_at),
+                last_success=iso(site.last_success),
+                pages=counts.get(Outcome.KEPT, 0) + counts.get(Outcome.IN_DOUBT, 0),
+                tibetan_share=share,
+                held=held.get(site.id, 0),
+                problem=resting.get(host_of(site.url)) or (start.error if start else None),
+                outcomes=dict(sorted(counts.items(), key=lambda item: -item[1])),
+                domains=facts.get("domain", []),
+                addresses=facts.get("address", []),
+                encodings=facts.get("encoding", []),
+                fonts=facts.get("font", []),
+                markers=facts.get("marker", []),
+                options=site.options,
+            )
+        )
+    return reports
+
+
+def list_candidates(store: Store) -> list[Candidate]:
+    """Outside hosts that are neither sites nor rejected, the best evidence first."""
+    taken = {host_of(site.url) for site in sites.all_sites(store)}
+    return [c for c in candidates.ranked(store) if c.host not in taken and c.verdict != REJECTED]
+
+
+def _find_candidate(store: Store, address: str) -> Candidate:
+    host = host_of(typed_url(address))
+    for candidate in candidates.ranked(store):
+        if candidate.host == host:
+            return candidate
+    raise TsholError(f"{address} is not a candidate. `tshol sites candidates` shows them.")
+
+
+def approve_candidate(store: Store, address: str) -> Site:
+    """`address` is a candidate's host or URL."""
+    return add_site(store, split(_find_candidate(store, address).url)[0])[0]
+
+
+def reject_candidate(store: Store, address: str) -> None:
+    candidates.decide(store, _find_candidate(store, address).host, REJECTED)

@@ -1,0 +1,1 @@
+"""HTTP: the client, the IP filter, robots.txt, redirects and politeness."""

@@ -1,0 +1,182 @@
+"""One host, asked politely: a request at a time, with a pause between, and rests when it fails."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from email.utils import mktime_tz, parsedate_tz
+
+from tshol.clock import DAY
+from tshol.crawl.net.http_client import REDIRECTS, Fault, FetchError, HttpClient, Response
+from tshol.crawl.net.request_limiter import RequestLimiter
+from tshol.crawl.net.robots import Robots
+from tshol.store.hosts import HostRecord
+from tshol.urls.same_site import host_of, split
+
+PATIENCE = 120.0
+"""A longer rest is not waited out: the host's URLs are simply not due."""
+FIRST_POSTPONEMENT = 300.0
+MAX_REDIRECTS = 10
+STRIKES_TO_CHECK = 4
+STRIKES_TO_POSTPONE = 8
+BUSY = (429, 502, 503, 504)
+_ROBOTS_TRIES = 3
+_LEAST_BACKOFF = 0.05
+
+
+class HostResting(Exception):
+    """The host is not to be asked for a while. Its URLs stay queued."""
+
+
+def retry_after(response: Response) -> float | None:
+    value = (response.header("Retry-After") or "").strip()
+    try:
+        if value.replace(".", "", 1).isdigit():
+            return min(float(value), 7 * DAY)
+        moment = parsedate_tz(value)
+        return min(max(mktime_tz(moment) - time.time(), 0), 7 * DAY) if moment else None
+    except (ValueError, OverflowError):
+        return None
+
+
+class Host:
+    def __init__(
+        self,
+        record: HostRecord,
+        fetcher: HttpClient,
+        gate: RequestLimiter,
+        save: Callable[[HostRecord], None],
+    ) -> None:
+        self.record = record
+        self.requests = 0
+        self.answered = False
+        self.delay = 0.0
+        """The operator's pause; set for the site in hand, like `rank`."""
+        self.rank = 0.0
+        self._fetcher, self._gate, self._save = fetcher, gate, save
+        self._robots: dict[str, Robots] = {}
+        self._crawl_delay = self._backoff = self._last_answer = 0.0
+        self._throttled = False
+        self._strikes = 0
+        self._last_good: str | None = None
+
+    @property
+    def pause(self) -> float:
+        return max(self.delay, self._crawl_delay, self._backoff)
+
+    @property
+    def is_resting(self) -> bool:
+        wait = self.record.rest_until - time.time()
+        return wait > PATIENCE or (wait > 0 and self.record.postponements > 0)
+
+    def _rest(self, seconds: float, reason: str, postponements: int = 0) -> None:
+        self.record.rest_until = time.time() + seconds
+        self.record.reason, self.record.postponements = reason, postponements
+        self._save(self.record)
+
+    def postpone(self, reason: str) -> HostResting:
+        """Rest for five minutes, and twice as long each time in a row, up to a day."""
+        if self.record.rest_until - time.time() <= FIRST_POSTPONEMENT:
+            times = self.record.postponements
+            self._rest(min(FIRST_POSTPONEMENT * 2 ** min(times, 10), DAY), reason, times + 1)
+        self._strikes, self._backoff = 0, 0.0
+        return HostResting()
+
+    async def get(self, url: str, headers: dict[str, str] | None = None) -> Response:
+        if self._strikes >= STRIKES_TO_CHECK:
+            await self._check_health()
+        response = await self._request(url, headers)
+        if response.status in (200, 304):
+            self._last_good = url
+            if self.record.postponements:
+                self._rest(0, "")
+        return response
+
+    async def _check_health(self) -> None:
+        """Tell a host that is down from a few broken pages, by asking for one that worked."""
+        if self._last_good:
+            url, self._last_good = self._last_good, None
+            try:
+                if (await self._request(url)).status == 200:
+                    self._last_good = url
+            except FetchError:
+                pass
+        if self._strikes >= STRIKES_TO_POSTPONE:
+            raise self.postpone(self.record.reason or "it keeps failing")
+
+    async def _request(self, url: str, headers: dict[str, str] | None = None) -> Response:
+        await self._wait_for_turn()
+        await self._gate.enter(self.rank)
+        try:
+            self.requests += 1
+            response = await self._fetcher.get(url, headers)
+        except FetchError as error:
+            if error.fault is not Fault.ANSWER:
+                self._strike(str(error), 3 if error.fault is Fault.TIMEOUT else 1)
+            raise
+        finally:
+            self._gate.leave()
+            self._last_answer = time.time()
+        self.answered = True
+        if response.status in BUSY:
+            self._strike(f"it answers HTTP {response.status}", 1)
+            self._throttled = response.status == 429
+            if seconds := retry_after(response):
+                self._rest(seconds, f"it asked for a rest (HTTP {response.status})")
+        else:
+            # After "too many requests", the pace comes back slowly.
+            self._strikes = 0
+            self._backoff *= 0.9 if self._throttled and self._backoff > _LEAST_BACKOFF else 0
+        return response
+
+    def _strike(self, reason: str, weight: int) -> None:
+        self._strikes += weight
+        self.record.reason = reason
+        base = max(self.delay, _LEAST_BACKOFF)
+        self._backoff = min(2 * max(self._backoff, base), 32 * base, PATIENCE)
+
+    async def _wait_for_turn(self) -> None:
+        wait = self._last_answer + self.pause - time.time()
+        if wait > PATIENCE and self._crawl_delay > self.delay and not self.is_resting:
+            self._rest(wait, f"its robots.txt asks for {self._crawl_delay:g} s between requests")
+        if self.is_resting:
+            raise HostResting
+        wait = max(min(wait, self.pause), self.record.rest_until - time.time())
+        if wait > 0:
+            await asyncio.sleep(wait)
+
+    def known_robots(self, url: str) -> Robots | None:
+        robots = self._robots.get(split(url)[0])
+        return None if robots is None or robots.expired else robots
+
+    async def read_robots(self, url: str) -> Robots:
+        """Fetch the rules for a URL's origin. If they are out of reach, the host is postponed."""
+        origin = split(url)[0]
+        try:
+            response = await self._robots_file(f"{origin}/robots.txt")
+        except FetchError as error:
+            place = "robots.txt: " if error.fault is Fault.ANSWER else ""
+            raise self.postpone(f"{place}{error}") from None
+        if response.status >= 500 or response.status == 429:
+            raise self.postpone(f"its robots.txt answers HTTP {response.status}")
+        robots = self._robots[origin] = Robots(response.body)
+        self._crawl_delay = max(known.delay for known in self._robots.values())
+        if self._crawl_delay > PATIENCE:
+            # Otherwise each run would spend its one request on robots.txt.
+            self._last_answer = 0
+        return robots
+
+    async def _robots_file(self, url: str) -> Response:
+        tries = hops = 0
+        while True:
+            # The rules may lie on another host, whose answers say nothing of this one's health.
+            ours = host_of(url) == self.record.name
+            response = await (self._request if ours else self._fetcher.get)(url)
+            target = response.redirect() if response.status in REDIRECTS else None
+            if target and hops < MAX_REDIRECTS:
+                url, hops = target, hops + 1
+            elif (
+                ours and response.status in BUSY and retry_after(response) and tries < _ROBOTS_TRIES
+            ):
+                tries += 1
+            else:
+                return response

@@ -1,0 +1,1 @@
+"""One URL's way through the crawler: choose, fetch, extract, judge, record."""

@@ -1,0 +1,54 @@
+"""Telling whether two answers are one page: an error page, a parking page, an edited article."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import unquote
+from zlib import crc32
+
+from tshol.extract.extracted import Extracted
+from tshol.urls.same_site import split
+
+_CLOCK_OR_SERIAL = re.compile(r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?|[0-9a-f]{10,}")
+_CLAUSE_END = re.compile(r"[།༔。\n]|\. ")
+
+
+def _without_echo(text: str, url: str) -> str:
+    """Error pages often quote the address that was asked for, and the time."""
+    target = split(url)[1]
+    path = target.partition("?")[0]
+    for echo in (target, unquote(target), path, unquote(path), path[1:]):
+        text = text.replace(echo, "") if len(echo) > 1 else text
+    return _CLOCK_OR_SERIAL.sub("", text.replace("/", ""))
+
+
+def fingerprint(document: Extracted, url: str) -> int:
+    return crc32(_without_echo(f"{document.title}\n{document.text}", url).encode())
+
+
+class ErrorPage(NamedTuple):
+    """What a host answers, with status 200, for a path that cannot exist."""
+
+    length: int
+    text: int
+    anchors: frozenset[str]
+
+    @classmethod
+    def of(cls, document: Extracted, url: str) -> "ErrorPage":
+        anchors = frozenset(_without_echo(link.text, url) for link in document.links)
+        return cls(len(document.text), fingerprint(document, url), anchors)
+
+    def matches(self, document: Extracted, url: str) -> bool:
+        if abs(len(document.text) - self.length) > 3 * len(url) + 200:
+            return False
+        if fingerprint(document, url) != self.text:
+            return False
+        # Lists of articles share their few words with each other, but not their links.
+        anchors = ErrorPage.of(document, url).anchors
+        return len(anchors - self.anchors) <= 1 if document.text else anchors <= self.anchors
+
+
+def is_edit(old: str, new: str) -> bool:
+    """Whether a new text keeps much of the old one, so that it cannot be an error page."""
+    before = {clause.strip() for clause in _CLAUSE_END.split(old)} - {""}
+    kept = before.intersection(map(str.strip, _CLAUSE_END.split(new)))
+    return 2 * sum(map(len, kept)) >= sum(map(len, before))

@@ -1,0 +1,1 @@
+"""Stored pages and hits to files."""

@@ -1,0 +1,1 @@
+"""An HTML page to its title, main text, date and links."""

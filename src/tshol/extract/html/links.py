@@ -1,0 +1,118 @@
+"""The links that a browser without scripts follows, or loads as pages."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from ada_url import join_url
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from tshol.extract.extracted import Link
+from tshol.urls.normalize import normalize_url
+
+_LONGEST_ANCHOR_TEXT = 200
+_FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml")
+_PAGE_TYPES = ("text/html", "application/xhtml+xml", "application/pdf", "text/plain")
+_PAGE_RELATIONS = frozenset({"alternate", "next", "prev", "previous"})
+_MEDIA = re.compile(
+    r"\.(?:swf|flv|mp[34g]|m4[av]|wm[av]|wav|avi|mov|rm|og[gv]|webm|mid|jpe?g|png|gif|svg)(?:$|\?)",
+    re.IGNORECASE,
+)
+
+
+class PageLinks:
+    """Iterating gives each URL once. The page's body is read only when that is first done."""
+
+    def __init__(self, tree: LexborHTMLParser, url: str, charset: str) -> None:
+        self.feeds: list[str] = []
+        self.canonical: str | None = None
+        self._base = _base(tree, url)
+        self._charset = charset
+        self._links: dict[str, Link] = {}
+        self._unread: LexborHTMLParser | None = tree
+        for link in tree.tags("link"):
+            self._add_relation(link)
+
+    def __iter__(self) -> Iterator[Link]:
+        if self._unread is not None:
+            tree, self._unread = self._unread, None
+            self._add_anchors(tree)
+            for markup in self._add_embedded(tree):
+                # Inline documents inside this one are not entered, which bounds the work.
+                inner = LexborHTMLParser(markup)
+                frame = PageLinks(inner, self._base, "utf-8")
+                frame._links = self._links
+                frame._add_anchors(inner)
+                frame._add_embedded(inner)
+        return iter(self._links.values())
+
+    def resolve(self, href: str) -> str | None:
+        return normalize_url(href, self._base, self._charset)
+
+    def add(self, href: str | None, text: str = "", lang: str = "", nofollow: bool = False) -> None:
+        url = None if href is None else normalize_url(href, self._base, self._charset)
+        if url is None:
+            return
+        if known := self._links.get(url):
+            text, lang = known.text or text, known.lang or lang
+            nofollow = known.nofollow and nofollow
+        self._links[url] = Link(url, text, lang, nofollow)
+
+    def replace_texts(self, texts: Iterable[str]) -> None:
+        pairs = zip(self, texts, strict=True)
+        self._links = {link.url: link._replace(text=text) for link, text in pairs}
+
+    def _add_relation(self, link: LexborNode) -> None:
+        relations = link.attrs.sget("rel").lower().split()
+        if "canonical" in relations:
+            self.canonical = self.canonical or self.resolve(link.attrs.sget("href"))
+        elif not _PAGE_RELATIONS.isdisjoint(relations) and "stylesheet" not in relations:
+            get = link.attributes.get
+            media_type = (get("type") or "text/html").partition(";")[0].strip().lower()
+            if media_type in _PAGE_TYPES:
+                self.add(get("href"), lang=(get("hreflang") or "").lower())
+            elif media_type in _FEED_TYPES and (href := get("href")):
+                self.feeds += filter(None, [self.resolve(href)])
+
+    def _add_anchors(self, tree: LexborHTMLParser) -> None:
+        # Pages repeat their menus, for wide and for narrow screens.
+        settled: set[str | None] = set()
+        for anchor in tree.tags("a"):
+            get = anchor.attributes.get
+            href = get("href")
+            if href in settled and not get("hreflang"):
+                continue
+            text = " ".join(anchor.text().split() or (get("title") or "").split())
+            lang = get("hreflang") or get("lang") or ""
+            nofollow = "nofollow" in (get("rel") or "").lower()
+            if href is None:
+                href = get("xlink:href")
+            elif text and not nofollow:
+                settled.add(href)
+            self.add(href, text[:_LONGEST_ANCHOR_TEXT], lang.lower(), nofollow)
+
+    def _add_embedded(self, tree: LexborHTMLParser) -> list[str]:
+        """Image maps, frames and objects. Returns the documents that frames hold inline."""
+        inline = []
+        for element in tree.css("area,frame,iframe,embed,object"):
+            get = element.attributes.get
+            if element.tag == "area":
+                text = " ".join((get("alt") or "").split())[:_LONGEST_ANCHOR_TEXT]
+                self.add(get("href"), text, "", "nofollow" in (get("rel") or "").lower())
+            elif element.tag == "iframe" and (markup := get("srcdoc")):
+                inline.append(markup)
+            elif source := get("data" if element.tag == "object" else "src"):
+                media_type = (get("type") or "text/html").lower()
+                if media_type.startswith(_PAGE_TYPES) and not _MEDIA.search(source):
+                    self.add(source)
+        return inline
+
+
+def _base(tree: LexborHTMLParser, url: str) -> str:
+    for base in tree.tags("base"):
+        if "href" in base.attrs:
+            try:
+                joined = join_url(url, base.attrs.sget("href"))
+            except ValueError:
+                break
+            return url if joined.startswith(("data:", "javascript:")) else joined
+    return url

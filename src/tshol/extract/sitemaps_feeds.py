@@ -1,0 +1,154 @@
+"""Sitemaps, sitemap indexes, RSS and Atom: lists of URLs with the times of their last change."""
+
+import datetime
+import email.utils
+import re
+import zlib
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from xml.parsers import expat
+
+from w3lib.encoding import html_to_unicode
+
+from tshol.extract.extracted import Unreadable
+from tshol.text.dates import find_date
+from tshol.urls.normalize import normalize_url
+
+# The sitemap protocol's own limits.
+MOST_BYTES = 50 << 20
+MOST_ENTRIES = 50_000
+_MOST_ELEMENTS = 20 * MOST_ENTRIES
+_DEEPEST = 100
+_LONGEST_FIELD = 8192
+_ROOTS = ("urlset", "sitemapindex", "rss", "feed", "rdf")
+_ENTRIES = ("url", "sitemap", "item", "entry")
+_TIMES = ("lastmod", "updated", "modified", "pubdate", "published", "date")
+# Hand-made listings leave & bare, or use HTML's entities.
+_STRAY_AMPERSAND = re.compile(
+    r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});)",
+    re.DOTALL,
+)
+
+
+class ListedUrl(NamedTuple):
+    url: str
+    modified: float | None = None
+    """Seconds since the epoch. A time with no zone is taken as UTC."""
+
+
+@dataclass(slots=True)
+class Listing:
+    entries: list[ListedUrl] = field(default_factory=list)
+    """Pages."""
+    sitemaps: list[ListedUrl] = field(default_factory=list)
+    """Further listings, from a sitemap index."""
+
+
+class _Full(Exception):
+    """The listing has as many entries or elements as are read."""
+
+
+class _XmlHandler:
+    def __init__(self, url: str) -> None:
+        self.listing = Listing()
+        self._open: list[tuple[str, str]] = [("", url)]
+        """Each open element's name and base URL."""
+        self._elements = 0
+        self._entry_depth = 0
+        self._fields: dict[str, str] = {}
+        self._text = ""
+
+    def start(self, qualified: str, attributes: dict[str, str]) -> None:
+        name = qualified.rpartition(":")[2].lower()
+        depth, base = len(self._open), self._open[-1][1]
+        if depth == 1 and name not in _ROOTS:
+            raise Unreadable("it is not a sitemap or a feed")
+        if depth > _DEEPEST:
+            raise Unreadable(f"its elements are nested more than {_DEEPEST} deep")
+        self._elements += 1
+        if self._elements > _MOST_ELEMENTS:
+            raise _Full
+        if "xml:base" in attributes:
+            base = normalize_url(attributes["xml:base"][:_LONGEST_FIELD], base) or base
+        self._open.append((name, base))
+        self._text = ""
+        if not self._entry_depth:
+            # In RSS, <url> is the address of the channel's logo.
+            if name in _ENTRIES and (name != "url" or depth == 2):
+                self._entry_depth, self._fields = depth, {}
+        elif depth == self._entry_depth + 1:
+            if name == "link" and attributes.get("rel", "alternate") == "alternate":
+                if qualified != "xhtml:link" and (href := attributes.get("href")):
+                    self._fields.setdefault("link", normalize_url(href, base) or "")
+            elif name == "guid" and attributes.get("isPermaLink") == "false":
+                self._fields["guid"] = ""
+
+    def text(self, data: str) -> None:
+        if len(self._text) < _LONGEST_FIELD:
+            self._text += data
+
+    def end(self, _: str) -> None:
+        name, base = self._open.pop()
+        depth = len(self._open)
+        if depth == self._entry_depth:
+            self._entry_depth = 0
+            self._add(self.listing.sitemaps if name == "sitemap" else self.listing.entries, base)
+        elif self._entry_depth and depth == self._entry_depth + 1 and self._text.strip():
+            self._fields.setdefault(name, self._text.strip())
+
+    def _add(self, entries: list[ListedUrl], base: str) -> None:
+        get = self._fields.get
+        written = get("loc") or get("link")
+        if url := normalize_url(written, base) if written else normalize_url(get("guid", "")):
+            times = (_timestamp(self._fields[name]) for name in _TIMES if name in self._fields)
+            entries.append(ListedUrl(url, next(filter(None, times), None)))
+            if len(entries) == MOST_ENTRIES:
+                raise _Full
+
+
+def read_listing(body: bytes, url: str) -> Listing:
+    """Raises Unreadable with the reason. A listing that breaks off gives its whole entries."""
+    if body.startswith(b"\x1f\x8b"):
+        try:
+            body = zlib.decompressobj(wbits=31).decompress(body, MOST_BYTES + 1)
+        except zlib.error:
+            raise Unreadable("its gzip data is damaged") from None
+    if len(body) > MOST_BYTES:
+        raise Unreadable(f"the listing is larger than {MOST_BYTES >> 20} MB")
+    text = html_to_unicode(None, body, url=url)[1].lstrip()
+    if text.startswith(("http://", "https://")):
+        urls = map(normalize_url, text.split("\n", MOST_ENTRIES)[:MOST_ENTRIES])
+        return Listing([ListedUrl(url) for url in urls if url])
+
+    handler = _XmlHandler(url)
+    parser = expat.ParserCreate()
+    parser.buffer_text = True
+    parser.StartElementHandler = handler.start
+    parser.EndElementHandler = handler.end
+    parser.CharacterDataHandler = handler.text
+    parser.EntityDeclHandler = _refuse_entity
+    parser.AttlistDeclHandler = _refuse_entity
+    text = _STRAY_AMPERSAND.sub(lambda match: match[1] or "&amp;", text, count=_MOST_ELEMENTS)
+    try:
+        parser.Parse(text, True)
+    except _Full:
+        pass
+    except expat.ExpatError as error:
+        if not (handler.listing.entries or handler.listing.sitemaps):
+            raise Unreadable(f"it is not a sitemap or a feed: {error}") from None
+    return handler.listing
+
+
+def _refuse_entity(*_: object) -> None:
+    raise Unreadable("the listing declares XML entities, which are refused")
+
+
+def _timestamp(written: str) -> float | None:
+    for parse in (datetime.datetime.fromisoformat, email.utils.parsedate_to_datetime):
+        try:
+            time = parse(written)
+            return time.replace(tzinfo=time.tzinfo or datetime.UTC).timestamp()
+        except (ValueError, OverflowError):
+            continue
+    date = find_date(written[:100])
+    return _timestamp(date.isoformat()) if date else None

@@ -1,0 +1,1 @@
+"""File plumbing: types, compression, atomic writes and spreadsheets."""

@@ -1,0 +1,60 @@
+"""Writing a file whole or not at all."""
+
+import os
+import secrets
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from xopen import xopen
+
+from tshol.errors import TsholError
+
+_COMPRESSED_SUFFIXES = (".gz", ".xz", ".bz2", ".zst")
+
+
+@contextmanager
+def atomic_write(path: Path | None, *, private: bool = False) -> Iterator[BinaryIO]:
+    """A stream that becomes `path` only if the block succeeds. None or "-" is standard output."""
+    if path is None or str(path) == "-":
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    if path.is_dir():
+        raise TsholError(f"{path} is a folder. Give the name of a file in it.")
+    if path.exists() and (not path.is_file() or path.parent in (Path("/dev"), Path("/dev/fd"))):
+        with path.open("ab") as device:
+            yield device
+        return
+    path = path.resolve()
+    mode = 0o600 if private else path.stat().st_mode & 0o666 if path.exists() else 0o666
+    draft = path.with_name(f".tshol-{secrets.token_hex(4)}.part")
+    try:
+        draft.touch(mode, exist_ok=False)
+    except OSError as error:
+        raise TsholError(f"Cannot write in {path.parent}: {error.strerror}.") from None
+    try:
+        with draft.open("wb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def compression_of(path: Path | None) -> str | None:
+    """The format that the name of a file asks for, as xopen calls it."""
+    suffix = path.suffix.lower() if path else ""
+    return suffix[1:] if suffix in _COMPRESSED_SUFFIXES else None
+
+
+@contextmanager
+def compressing(stream: BinaryIO, compression: str | None) -> Iterator[BinaryIO]:
+    if compression is None:
+        yield stream
+        return
+    with xopen(stream, "wb", format=compression, threads=0) as compressed:
+        yield compressed

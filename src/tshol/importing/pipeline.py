@@ -1,0 +1,110 @@
+"""An import: read and check everything first, then store it in short transactions."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tshol.errors import TsholError
+from tshol.extract.legacy_encodings import load_tables
+from tshol.importing.inputs import find_inputs, read_input
+from tshol.importing.items import ImportContext, Item, Problem
+from tshol.importing.spool import Spool
+from tshol.importing.workers import prepare_all
+from tshol.index.publishing import Progress
+from tshol.store.database import Store, timestamp
+from tshol.store.pages import PackedPage, save
+from tshol.urls.normalize import normalize_url
+
+# Each commit rewrites most pages of the hash indexes, so shorter ones slow a large import down.
+TRANSACTION_SECONDS = 1.0
+_CACHE_KILOBYTES = 128_000
+MAX_LISTED_PROBLEMS = 10_000
+
+
+@dataclass
+class ImportReport:
+    added: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    older: int = 0
+    """Left out because the store has a different version that was fetched later."""
+    removed: int = 0
+    """Left out because the operator has removed the URL or its site."""
+    repeated: int = 0
+    """Further versions of a URL within this import."""
+    skipped: int = 0
+    problems: list[Problem] = field(default_factory=list)
+    """Why the first of the skipped were skipped."""
+
+
+def spool_files(
+    paths: Sequence[Path],
+    spool: Spool,
+    progress: Progress,
+    *,
+    base_url: str | None = None,
+    skip_bad: bool = False,
+) -> ImportReport:
+    """Read every file into `spool`, touching nothing else. Progress is in kilobytes.
+
+    Raises TsholError at the first bad line or torn record, unless `skip_bad`.
+    """
+    if base_url and not normalize_url(base_url):
+        raise TsholError(f"{base_url!r} is not an address such as https://example.org/.")
+    report = ImportReport()
+    items = _items(paths, spool.data_directory, base_url, progress)
+    context = ImportContext(load_tables(spool.data_directory), timestamp())
+    for prepared in prepare_all(items, context):
+        if isinstance(prepared, PackedPage):
+            spool.add(prepared)
+        elif prepared.damaged and not skip_bad:
+            raise TsholError(
+                f"{str(prepared).rstrip('.')}. Nothing was imported. "
+                "Mend the file, or add --skip-bad to import what can be read."
+            )
+        else:
+            report.skipped += 1
+            if report.skipped <= MAX_LISTED_PROBLEMS:
+                report.problems.append(prepared)
+    report.repeated = spool.repeats
+    return report
+
+
+def _items(
+    paths: Sequence[Path], data_directory: Path, base_url: str | None, progress: Progress
+) -> Iterator[Item]:
+    inputs = find_inputs(paths, data_directory)
+    total = sum(found.size for found in inputs) >> 10
+    done = 0
+
+    def reached(position: int) -> None:
+        progress((done + position) >> 10, total or None)
+
+    for found in inputs:
+        yield from read_input(found, base_url, reached)
+        done += found.size
+
+
+def store_spooled(spool: Spool, store: Store, report: ImportReport, progress: Progress) -> None:
+    """Other writers get a turn between transactions. If cut off, the same import finishes it."""
+    (usual_cache,) = store.db.execute("PRAGMA cache_size").fetchone()
+    store.db.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
+    pages = iter(spool)
+    done = 0
+    while done < len(spool):
+        with store.write():
+            deadline = time.monotonic() + TRANSACTION_SECONDS
+            for page in pages:
+                outcome = "older" if _is_outdated(store, page) else save(store, page).value
+                setattr(report, outcome, getattr(report, outcome) + 1)
+                done += 1
+                if time.monotonic() > deadline:
+                    break
+        progress(done, len(spool))
+    store.db.execute(f"PRAGMA cache_size = {usual_cache}")
+
+
+def _is_outdated(store: Store, page: PackedPage) -> bool:
+    query = "SELECT 1 FROM pages WHERE url = ? AND fetched_at > ? AND sha256 != ?"
+    return bool(store.db.execute(query, (page.url, page.fetched_at, page.sha256)).fetchone())

@@ -1,0 +1,101 @@
+"""A page from the fields of a record, as other programs and people spell them."""
+
+import re
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from tshol.extract.legacy_encodings import convert_legacy
+from tshol.importing.items import ImportContext
+from tshol.store.pages import Page
+from tshol.text.dates import parse_date
+from tshol.text.language import detect_language
+from tshol.urls.normalize import normalize_url
+
+_LONGEST_FIELDS = {"title": 10_000, "url": 32_000}
+"""In characters. Every hit carries these two whole."""
+_OTHER_ADDRESS = re.compile(
+    r"(?!(?:https?|javascript|vbscript|data):)[a-z][a-z\d+.-]+:[^\x00-\x1f\x7f]+", re.IGNORECASE
+)
+_FRAGMENT = re.compile(r"#[^\x00-\x1f\x7f]+\Z")
+_LANGUAGES = {"bo": "bo", "bod": "bo", "tib": "bo", "dz": "dz", "dzo": "dz", "other": "other"}
+_FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": False}
+
+
+def page_from(record: Mapping[str, Any], context: ImportContext) -> Page:
+    """Raises ValueError, with the cause, if a field is missing or cannot be read."""
+    fields = {name.strip().lower(): value for name, value in record.items()}
+    for name in ("url", "text"):
+        if fields.get(name) is None:
+            raise ValueError(f'"{name}" is missing')
+    for name, longest in _LONGEST_FIELDS.items():
+        if len(_string(fields, name)) > longest:
+            raise ValueError(f'"{name}" is longer than the limit of {longest:,} characters')
+    text = convert_legacy(_string(fields, "text"), context.tables).text
+    language = _LANGUAGES.get(_string(fields, "language").strip().lower())
+    return Page(
+        url=address(_string(fields, "url")),
+        title=convert_legacy(_string(fields, "title"), context.tables).text,
+        text=text,
+        date=_date(_string(fields, "date").strip()),
+        language=language or detect_language(text),
+        fetched_at=fetch_time(_string(fields, "fetched_at")) or context.now,
+        noarchive=_flag(fields, "noarchive"),
+    )
+
+
+def address(url: str) -> str:
+    """A web address as the crawler writes it, or any other absolute address as it is.
+
+    The fragment stays: in a corpus it tells the parts of one source apart.
+    """
+    url = url.strip()
+    if _OTHER_ADDRESS.fullmatch(url):
+        return url
+    base, mark, fragment = url.partition("#")
+    normal = normalize_url(base)
+    if normal is None:
+        raise ValueError(f"{_shown(url)} is not an address such as https://example.org/page")
+    return normal + mark + fragment if _FRAGMENT.match(mark + fragment) else normal
+
+
+def fetch_time(value: str) -> str | None:
+    """A moment in the store's form. One with no zone is taken as UTC."""
+    if not (value := value.strip()):
+        return None
+    try:
+        moment = datetime.fromisoformat(value)
+        if moment.tzinfo:
+            moment = moment.astimezone(UTC)
+    except (ValueError, OverflowError):
+        return f"{_date(value, 'fetched_at')}T00:00:00Z"
+    return moment.replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
+
+
+def _date(value: str, name: str = "date") -> str | None:
+    try:
+        return parse_date(value).isoformat() if value else None
+    except ValueError as error:
+        raise ValueError(f'"{name}": {error}') from None
+
+
+def _string(fields: Mapping[str, Any], name: str) -> str:
+    value = fields.get(name)
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return value
+    if type(value) is int and name in ("title", "date"):
+        return str(value)
+    raise ValueError(f'"{name}" must be a string, not {_shown(value)}')
+
+
+def _flag(fields: Mapping[str, Any], name: str) -> bool:
+    flag = _FLAGS.get(str(fields.get(name) or "").strip().lower())
+    if flag is None:
+        raise ValueError(f'"{name}" must be true or false, not {_shown(fields[name])}')
+    return flag
+
+
+def _shown(value: object) -> str:
+    return f"{value!r:.80}"

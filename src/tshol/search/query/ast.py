@@ -1,0 +1,120 @@
+"""What a query asks for, as a tree of phrases, and that tree as a plan."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from tshol.index.plan import Combined, Plan
+from tshol.index.terms import to_stream
+from tshol.search.core.index_view import IndexView, Words, any_of, index_terms, phrase_plan
+from tshol.search.core.results import Span, Why
+from tshol.text.grammar.particles import PARTICLES
+
+_PARTICLE_WEIGHT = 0.05
+
+
+@dataclass(slots=True, eq=False)
+class Leaf:
+    """One phrase."""
+
+    words: Words
+    forms: list[Words]
+    """The spellings that count as this phrase and may be in the index."""
+    literal: bool = False
+    title_only: bool = False
+    source: Span | None = None
+    """Where it stands in the query."""
+    why: Why | None = None
+    closeness: float = 1.0
+    typed: str = ""
+    needles: list[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.needles = [to_stream(form) for form in self.forms]
+
+
+@dataclass(slots=True, eq=False)
+class Branch:
+    parts: list["Node"]
+    every: bool
+    """Whether all the parts must match, or any one."""
+    latin: str = ""
+    """The Latin text that the parts are readings of."""
+
+
+Node: TypeAlias = Leaf | Branch
+
+
+def join(parts: list[Node], *, every: bool) -> Node:
+    return parts[0] if len(parts) == 1 else Branch(parts, every)
+
+
+def leaves(node: Node) -> Iterator[Leaf]:
+    if isinstance(node, Leaf):
+        yield node
+    else:
+        for part in node.parts:
+            yield from leaves(part)
+
+
+def alternatives(node: Node) -> Iterator[Leaf]:
+    """The phrases that satisfy the node each by itself."""
+    if isinstance(node, Leaf):
+        yield node
+    elif not node.every:
+        for part in node.parts:
+            yield from alternatives(part)
+
+
+def matched(node: Node, stream: str) -> list[Leaf]:
+    """The phrases by which a stream satisfies the node; none if it does not."""
+    if isinstance(node, Leaf):
+        return [node] if any(needle in stream for needle in node.needles) else []
+    found = [matched(part, stream) for part in node.parts]
+    return [] if node.every and not all(found) else [leaf for part in found for leaf in part]
+
+
+def _importance(node: Node, index: IndexView) -> float:
+    if isinstance(node, Branch):
+        return max((_importance(part, index) for part in node.parts), default=1.0)
+    if PARTICLES.issuperset(node.words):
+        return _PARTICLE_WEIGHT
+    rarest = (min(index.frequencies(index_terms(form))) for form in node.forms)
+    return _PARTICLE_WEIGHT + (index.rarity(sum(rarest)) if node.forms else 0)
+
+
+def scored_plan(node: Node, index: IndexView, weight: float = 1.0) -> Plan | None:
+    """None if the index cannot hold it.
+
+    The engine's own weighting by rarity is cancelled, or a rare spelling would outrank the
+    usual one. Each phrase then scores its saturated frequency, 0 to 2.2, times its weight.
+    """
+    if isinstance(node, Leaf):
+        plans = []
+        for form in node.forms:
+            rarity = sum(map(index.rarity, index.frequencies(index_terms(form))))
+            boost = weight * node.closeness / rarity
+            plans.append(phrase_plan(form, boost, title=node.title_only))
+        return any_of(plans) if plans else None
+    shares = [1.0] * len(node.parts)
+    if node.every:
+        importances = [_importance(part, index) for part in node.parts]
+        shares = [importance / sum(importances) for importance in importances]
+    pairs = zip(node.parts, shares, strict=True)
+    return _combine(node, [scored_plan(part, index, weight * share) for part, share in pairs])
+
+
+def title_plan(node: Node) -> Plan | None:
+    """Matches the pages whose title alone satisfies the tree."""
+    if isinstance(node, Leaf):
+        return (
+            any_of([phrase_plan(form, title=True) for form in node.forms]) if node.forms else None
+        )
+    return _combine(node, [title_plan(part) for part in node.parts])
+
+
+def _combine(branch: Branch, plans: list[Plan | None]) -> Plan | None:
+    possible = [plan for plan in plans if plan is not None]
+    if not possible or (branch.every and len(possible) < len(plans)):
+        return None
+    return Combined(must=tuple(possible)) if branch.every else any_of(possible)

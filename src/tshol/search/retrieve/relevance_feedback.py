@@ -1,0 +1,153 @@
+"""Terms that go together, learnt from the pages that match: to narrow, to broaden, to compare."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from math import log
+
+from tshol.index.plan import Combined, Groups, Plan
+from tshol.index.stored_fields import Record
+from tshol.index.terms import to_stream, to_word
+from tshol.search.core.highlighter import Needle
+from tshol.search.core.index_view import IndexView, Words, phrase_plan
+from tshol.search.core.results import Why
+from tshol.search.retrieve.tier import Step, Tier
+from tshol.text.grammar.particles import is_light, without_fused
+from tshol.text.tokens import BREAK, spell
+
+_PAGES_READ = 20
+_CONTEXT = 300
+_CONTEXTS_IN_A_PAGE = 2
+_CANDIDATES = 60
+_NARROWING_TERMS = 8
+_LONGEST_TERM = 6
+_BROADENING_TERMS = 6
+_SIMILARITY_TERMS = 20
+_SIMILARITY_CANDIDATES = 300
+_LEAD_COMPARED = 8000
+_COMMONEST_SHARE = 0.3
+
+
+def _pairs(stream: str) -> list[tuple[str, str]]:
+    """Without the first and last terms, which a slice of a stream may have cut."""
+    return list(pairwise(stream.split(" ")[1:-1]))
+
+
+def _is_edge(word: str) -> bool:
+    """Whether a term is unlikely to start or end with it."""
+    return is_light(word) or word.isdigit() or without_fused(word) != word
+
+
+def _meaningful(counts: Counter[tuple[str, str]], limit: int, least: int) -> dict[Words, int]:
+    """The commonest pairs that could be words."""
+    found: dict[Words, int] = {}
+    for terms, count in counts.most_common():
+        if count < least or len(found) == limit:
+            break
+        if BREAK not in terms:
+            first, second = map(to_word, terms)
+            if not (_is_edge(first) or is_light(second) or second.isdigit()):
+                found[first, second] = count
+    return found
+
+
+def _contexts(records: Sequence[Record], needles: Sequence[Needle]) -> list[str]:
+    """For each page, what stands around its matches, with the matches themselves left out."""
+    contexts = []
+    for record in records:
+        stream = f"{record.metadata.title_stream}{BREAK}{record.stream}"
+        places = [at for needle in needles if (at := stream.find(needle.stream)) >= 0]
+        around = [stream[max(0, at - _CONTEXT) : at + _CONTEXT] for at in places]
+        context = f" {BREAK} ".join(around[:_CONTEXTS_IN_A_PAGE])
+        for needle in needles:
+            context = context.replace(needle.stream, f" {BREAK} ")
+        contexts.append(context)
+    return contexts
+
+
+def _significant_pairs(tier: Tier, index: IndexView) -> tuple[list[Words], list[str]]:
+    """Pairs far commoner beside the matches than elsewhere, best first; and the contexts."""
+    _, pages = index.reader.top(tier.plan, _PAGES_READ)
+    distinct = {page.group or page.recency: page for page in pages}
+    records = list(map(Record, index.reader.records(list(distinct.values()))))
+    contexts = _contexts(records, tier.needles)
+    counts = Counter(pair for context in contexts for pair in dict.fromkeys(_pairs(context)))
+    candidates = _meaningful(counts, _CANDIDATES, least=min(2, len(contexts)))
+    scored = [
+        (count * log(count / len(contexts) * index.size / everywhere), pair)
+        for (pair, count), everywhere in zip(
+            candidates.items(), index.frequencies(list(candidates)), strict=True
+        )
+        if everywhere > (tier.total if tier.total < _PAGES_READ // 2 else 1)
+    ]
+    return [pair for score, pair in sorted(scored, reverse=True) if score > 0], contexts
+
+
+def _extended(pair: Words, contexts: list[str]) -> Words | None:
+    """A pair grown into the name that it is nearly always a part of."""
+    text, phrase = f" {BREAK} ".join(contexts), pair
+    for _ in range(4):
+        *before, _ = parts = text.split(to_stream(phrase))
+        sides = (
+            Counter(part[part.rfind(" ") + 1 :] for part in before),
+            Counter(part[: part.find(" ")] for part in parts[1:]),
+        )
+        left, right = (
+            [to_word(t) for t, n in side.items() if n >= 0.8 * len(before) and t not in ("", BREAK)]
+            for side in sides
+        )
+        if not left and not right:
+            break
+        phrase = (*left, *phrase, *right)
+    else:
+        return None  # A stock sentence.
+    # What opens a clause is no particle: བར་སྐོར is a name.
+    while _is_edge(phrase[0]) and sides[0][BREAK] < 0.8 * len(before):
+        phrase = phrase[1:]
+    while is_light(phrase[-1]) or phrase[-1].isdigit():
+        phrase = phrase[:-1]
+    return (*phrase[:-1], without_fused(phrase[-1]))
+
+
+def narrowing_terms(tier: Tier, index: IndexView) -> list[str]:
+    pairs, contexts = _significant_pairs(tier, index)
+    # A term that shares a syllable with the query, or with another, is a piece of it.
+    used = {to_word(term) for needle in tier.needles for term in needle.stream.split()}
+    terms: list[str] = []
+    for pair in pairs:
+        if len(terms) < _NARROWING_TERMS and used.isdisjoint(pair):
+            term = _extended(pair, contexts)
+            used.update(pair, term or ())
+            if term and len(term) <= _LONGEST_TERM:
+                terms.append(spell(term))
+    return list(dict.fromkeys(terms))
+
+
+def _tier(pairs: Sequence[Words], must_not: tuple[Plan, ...] = ()) -> Tier | None:
+    """One pair in common is chance; a related page has two or more."""
+    if not pairs:
+        return None
+    plans = tuple(map(phrase_plan, pairs))
+    plan = Combined((), plans, must_not, minimum_should=min(2, len(pairs)))
+    needles = [Needle(to_stream(pair), number) for number, pair in enumerate(pairs)]
+    return Tier(Step.RELATED, plan, needles, why=Why.RELATED)
+
+
+def broadening_tier(closest: Tier, index: IndexView) -> Tier | None:
+    return _tier(_significant_pairs(closest, index)[0][:_BROADENING_TERMS])
+
+
+def similar_tier(record: Record, group: int, itself: Plan, index: IndexView) -> Tier | None:
+    title = _pairs(record.metadata.title_stream)
+    counts = Counter(title * 2 + _pairs(record.stream[:_LEAD_COMPARED]))
+    candidates = _meaningful(counts, _SIMILARITY_CANDIDATES, least=1)
+    commonest = max(_PAGES_READ, _COMMONEST_SHARE * index.size)
+    scored = [
+        ((1 + log(count)) * index.rarity(pages), pair)
+        for (pair, count), pages in zip(
+            candidates.items(), index.frequencies(list(candidates)), strict=True
+        )
+        if 1 < pages <= commonest
+    ]
+    best = [pair for _, pair in sorted(scored, reverse=True)[:_SIMILARITY_TERMS]]
+    return _tier(best, (itself, Groups((group,))) if group else (itself,))

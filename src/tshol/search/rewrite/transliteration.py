@@ -1,0 +1,60 @@
+"""The Tibetan that a run of Latin letters may stand for."""
+
+import re
+from collections.abc import Container
+
+from tshol.search.core.index_view import IndexView, Words
+from tshol.search.rewrite.lattice import Rewrite
+from tshol.search.rewrite.phonetic_decoder import decode
+from tshol.text.romanization.loose_wylie import without_diacritics
+from tshol.text.romanization.wylie import strict_conversions
+from tshol.text.tokens import clauses
+
+MOST_READINGS = 6
+MOST_LETTERS = 120
+"""Longer text is read only as strict Wylie."""
+
+_WORD = re.compile(r"\d+|(?:[^\W\d_]|['+~`^])+(?:\.[yY][A-Za-z']+)?")
+_LONGEST_NAME = 4
+"""In words, where a text holds several names."""
+_MOST_SEGMENTED_WORDS = 12
+
+
+def wylie_readings(text: str, known: Container[str] = ()) -> list[list[Words]]:
+    """The clauses of each strict reading, best first; none if the text is not Wylie.
+
+    Pass the index's syllables as `known`: a loan such as "kirti" is Wylie only if it occurs.
+    """
+    readings = [clauses(tibetan) for tibetan in strict_conversions(text, known)]
+    return [reading for i, reading in enumerate(readings) if reading not in readings[:i]]
+
+
+def _typed_words(text: str) -> list[str]:
+    return [word for word in _WORD.findall(without_diacritics(text)) if word.strip("'+~`^")]
+
+
+def loose_readings(text: str, index: IndexView) -> list[Rewrite]:
+    """Phrases in the index that the whole text may spell loosely or by ear, cheapest first."""
+    typed = _typed_words(text)
+    if sum(map(len, typed)) > MOST_LETTERS or all(map(str.isdigit, typed)):
+        return []
+    strict = [reading[0] for reading in wylie_readings(text, index.syllables)[:1]]
+    return [found for found in decode(typed, index) if found.words not in strict][:MOST_READINGS]
+
+
+def loose_terms(text: str, index: IndexView) -> list[tuple[str, list[Rewrite]]]:
+    """The text as several terms, as in "Longchenpa dzogchen": each longest run of words that
+    has readings, with them, and each other word, with none.
+    """
+    typed = text.split()
+    if len(typed) > _MOST_SEGMENTED_WORDS:
+        return [(word, []) for word in typed]
+    terms = []
+    while typed:
+        for length in range(min(len(typed), _LONGEST_NAME), 0, -1):
+            run = " ".join(typed[:length])
+            if (readings := loose_readings(run, index)) or length == 1:
+                terms.append((run, readings))
+                del typed[:length]
+                break
+    return terms

@@ -1,0 +1,1 @@
+"""Help with the query itself: spelling, "did you mean" and completion."""

@@ -1,0 +1,1 @@
+"""Particles, verb stems and numbers."""

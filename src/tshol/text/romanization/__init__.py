@@ -1,0 +1,1 @@
+"""Tibetan in Latin letters: strict Wylie, loose Wylie and phonetic spellings."""

@@ -1,0 +1,1 @@
+"""URLs: their normal form, their parts, and which of them belong to one site."""

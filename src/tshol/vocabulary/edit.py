@@ -1,0 +1,176 @@
+"""Listing and editing the vocabulary, for the commands and the console alike.
+
+A change is in the store when its function returns; the caller then publishes it.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from tshol.errors import TsholError
+from tshol.index.starter_vocabulary import Kind, Name, Names, starter_entries
+from tshol.index.vocabulary import current_entries
+from tshol.store import vocabulary as stored
+from tshol.store.database import Store
+from tshol.store.vocabulary import WHOLE_ENTRY, Change
+from tshol.text.legacy import convert_query
+from tshol.text.names import identity, key_part
+from tshol.text.romanization.wylie import strict_conversions
+from tshol.text.tokens import is_ideograph, is_syllable, words
+
+LONGEST_NAME = 300
+OTHER_KINDS = tuple(kind for kind in Kind if kind is not Kind.TERM)
+
+_TONE_MARK = re.compile("[ǎěǐǒǔǚǖǘǜ]")
+_BETWEEN_NAMES = re.compile("[|;；｜、\n]")
+_BETWEEN_TIBETAN_OR_CHINESE = re.compile("(?<=[\u0f00-\u0fff\u3400-\u9fff]) ?[,，/]")
+
+
+@dataclass(frozen=True, slots=True)
+class VocabularyEntry:
+    term: str
+    variants: list[str]
+    synonyms: list[str]
+    zh: list[str]
+    pinyin: list[str]
+    en: list[str]
+    source: Literal["starter", "edited", "added"]
+
+
+def _checked(written: str) -> str:
+    name = " ".join(convert_query(written).split())
+    if len(name) > LONGEST_NAME:
+        raise TsholError(f"{name[:30]!r}… is too long for a name: over {LONGEST_NAME} characters.")
+    return name
+
+
+def _in_tibetan(term: str) -> str:
+    """A preferred term of several Wylie syllables is meant as Tibetan; one may be English."""
+    return next(strict_conversions(term), term) if " " in term else term
+
+
+def kind_by_script(cell: str) -> Kind:
+    """The likeliest kind of a name that comes with none."""
+    found = words(convert_query(cell))
+    if any(map(is_syllable, found)):
+        return Kind.VARIANT
+    if any(map(is_ideograph, found)):
+        return Kind.CHINESE
+    return Kind.PINYIN if _TONE_MARK.search(cell) else Kind.ENGLISH
+
+
+def split_names(cell: str, kind: Kind) -> list[Name]:
+    """The names in one cell or field. An English name may hold a comma; others end at one."""
+    parts = _BETWEEN_NAMES.split(cell)
+    if kind is Kind.PINYIN:
+        parts = [name for part in parts for name in part.split(",")]
+    elif kind is not Kind.ENGLISH:
+        parts = [name for part in parts for name in _BETWEEN_TIBETAN_OR_CHINESE.split(part)]
+    return [Name(kind, name) for name in map(_checked, parts) if words(name)]
+
+
+def split_term(cell: str) -> tuple[str, list[Name]]:
+    """Of several terms in one cell, the first is preferred and the others are its variants."""
+    names = split_names(cell, Kind.VARIANT)
+    return (names[0].written if names else cell), names[1:]
+
+
+class Editor:
+    """Gathers changes against the vocabulary in force; `save` stores all of them or none."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._changes: list[Change] = []
+        self.entries = current_entries(store)
+        self.changed_terms: set[str] = set()
+
+    def _note(self, change: Change) -> None:
+        self._changes.append(change)
+        self.changed_terms.add(change.term)
+
+    def add(self, term: str, names: Iterable[Name]) -> None:
+        """Make the entry if it is new, and give it the names that it lacks."""
+        preferred = Name(Kind.TERM, _in_tibetan(_checked(term)))
+        key = identity(preferred.written)
+        if not key:
+            raise TsholError(f"{term!r} cannot be a term: it has no letters.")
+        entry = self.entries.setdefault(key, {})
+        new: Names = {}
+        for name in (preferred, *names):
+            if (name_key := identity(name.written)) not in entry:
+                new.setdefault(name_key, name)
+        # The term goes with every addition, so that the entry outlives its place in the starter.
+        if new:
+            new = {key: entry.get(key, preferred)} | new
+        entry |= new
+        for name_key, name in new.items():
+            self._note(Change(key, name_key, name.kind, name.written, removed=False))
+
+    def remove(self, term: str, name: str) -> None:
+        """Both are identities. Removing the term itself removes its entry."""
+        if name in self.entries.get(term, ()):
+            kind, written = self.entries[term].pop(name)
+            if name == term:
+                del self.entries[term]
+            self._note(Change(term, WHOLE_ENTRY if name == term else name, kind, written, True))
+
+    def save(self) -> None:
+        if self._changes:
+            stored.record(self._store, self._changes)
+
+
+def add_term(store: Store, term: str, names: Mapping[str, Sequence[str]]) -> bool:
+    """Add an entry or extend one. `names` is by column heading. Returns whether any was new."""
+    editor = Editor(store)
+    cells = ((cell, Kind(kind)) for kind, given in names.items() for cell in given)
+    term, variants = split_term(term)
+    editor.add(term, variants + [name for cell, kind in cells for name in split_names(cell, kind)])
+    editor.save()
+    return bool(editor.changed_terms)
+
+
+def remove_term(store: Store, term: str, names: Sequence[str] = ()) -> None:
+    """Remove an entry, or only the given names from it."""
+    editor = Editor(store)
+    key = identity(_in_tibetan(_checked(term)))
+    if key not in editor.entries:
+        owners = [entry[owner].written for owner, entry in editor.entries.items() if key in entry]
+        hint = f" It is a name of {', '.join(owners)}; give that term first." if owners else ""
+        raise TsholError(f"{term} is not a preferred term in the vocabulary.{hint}")
+    keys = {identity(_checked(name)): name for name in names}
+    if missing := [name for name_key, name in keys.items() if name_key not in editor.entries[key]]:
+        raise TsholError(f"{missing[0]} is not a name of {term}.")
+    if key in keys:
+        raise TsholError(f"{term} is the preferred term. Give no names to remove its whole entry.")
+    for name_key in keys or [key]:
+        editor.remove(key, name_key)
+    editor.save()
+
+
+def _lookup_form(key: str) -> str:
+    return "".join(map(key_part, key.split()))
+
+
+def describe(entries: Mapping[str, Names], containing: str = "") -> Iterator[VocabularyEntry]:
+    """In the order of their terms; only those with a name that holds `containing`."""
+    sought = _lookup_form(identity(_checked(containing)))
+    starter = starter_entries()
+    for term, names in sorted(entries.items()):
+        if sought and not any(sought in _lookup_form(key) for key in names):
+            continue
+        listed = {
+            kind.value: [name.written for name in names.values() if name.kind is kind]
+            for kind in OTHER_KINDS
+        }
+        unchanged = starter.get(term) == names
+        yield VocabularyEntry(
+            term=names[term].written,
+            source="starter" if unchanged else "edited" if term in starter else "added",
+            **listed,
+        )
+
+
+def list_terms(store: Store | None, containing: str = "") -> list[VocabularyEntry]:
+    """The entries in force; with no store, the starter's."""
+    return list(describe(current_entries(store) if store else starter_entries(), containing))

@@ -1,0 +1,205 @@
+"""Running the site: Granian supervises a few worker processes."""
+
+import errno
+import json
+import os
+import pickle
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+from tshol.errors import TsholError
+from tshol.settings import Settings
+from tshol.web.addresses import checked_public_url
+from tshol.web.overload import thread_count
+from tshol.web.server import worker
+
+MOST_DEFAULT_WORKERS = 4
+MOST_IN_HAND = 96
+"""Requests that a worker runs, or queues in order of arrival; Granian refuses the rest."""
+STOP_SECONDS = 3
+
+
+def serve(settings: Settings, on_ready: Callable[[str], None] | None = None) -> None:
+    """Serve until Ctrl-C or SIGTERM. Call it from the main thread.
+
+    Once requests are answered, prints the URL and passes it to `on_ready`, on another thread.
+    """
+
+    def announce(url: str) -> None:
+        print(f"Serving on {url}", flush=True)
+        if on_ready:
+            on_ready(url)
+
+    _supervise(settings, announce)
+
+
+@contextmanager
+def serving(settings: Settings, on_loss: Callable[[], None] = lambda: None) -> Iterator[str]:
+    """Serve from another process, which ends with this one. Yields the URL and prints nothing.
+
+    If that process ends unasked, `on_loss` is called on another thread.
+    """
+    with subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        start_new_session=True,  # Ctrl-C is the caller's to handle
+    ) as child:
+        assert child.stdin and child.stdout
+        pickle.dump(settings, child.stdin)
+        child.stdin.flush()
+        report = json.loads(child.stdout.readline() or "{}")
+        if "url" not in report:
+            raise TsholError(report.get("error", "The server stopped before it was ready."))
+
+        asked_to_stop = threading.Event()
+
+        def watch() -> None:
+            child.wait()
+            if not asked_to_stop.is_set():
+                on_loss()
+
+        threading.Thread(target=watch, daemon=True).start()
+        try:
+            yield report["url"]
+        finally:
+            asked_to_stop.set()
+            child.stdin.close()
+
+
+def _serve_for_parent() -> None:
+    """The other end of `serving`: settings come on stdin, and its closing is the sign to stop."""
+
+    def report(**fields: str) -> None:
+        with suppress(BrokenPipeError):
+            os.write(sys.stdout.fileno(), json.dumps(fields).encode() + b"\n")
+
+    def stop_with_parent() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    settings = pickle.load(sys.stdin.buffer)
+    threading.Thread(target=stop_with_parent, daemon=True).start()
+    try:
+        _supervise(settings, lambda url: report(url=url))
+    except TsholError as error:
+        report(error=str(error))
+
+
+def _supervise(settings: Settings, on_ready: Callable[[str], None]) -> None:
+    from granian import Granian
+    from granian.constants import HTTPModes, Interfaces
+    from granian.log import LogLevels
+
+    checked_public_url(settings.server.public_url)
+    workers = settings.server.workers or min(_cores(), MOST_DEFAULT_WORKERS)
+    # glibc gives each thread its own heap, which costs a worker 10 to 20 MB for no gain.
+    os.environ[worker.HEAPS_VARIABLE] = "1"
+    stopped = threading.Event()
+    failures: list[str] = []
+    with (
+        _reserve(settings.server.host, settings.server.port) as reserved,
+        tempfile.TemporaryDirectory(prefix="tshol-serve-") as scratch,
+    ):
+        address, port = reserved.getsockname()[:2]
+        local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
+
+        def await_workers() -> None:
+            while not stopped.wait(0.02):
+                reports = worker.reports(Path(scratch))
+                failures.extend(filter(None, reports))
+                if failures:
+                    os.kill(os.getpid(), signal.SIGTERM)
+                    return
+                if len(reports) >= workers and _accepts(local, port):
+                    on_ready(f"http://{f'[{local}]' if ':' in local else local}:{port}")
+                    return
+
+        server = Granian(
+            "tshol",
+            address=address,
+            port=port,
+            interface=Interfaces.WSGI,
+            http=HTTPModes.http1,
+            websockets=False,
+            workers=workers,
+            blocking_threads=thread_count(settings),
+            backpressure=MOST_IN_HAND,
+            backpressure_timeout=100,
+            respawn_failed_workers=True,
+            respawn_interval=0,
+            workers_kill_timeout=STOP_SECONDS,
+            log_level=LogLevels.error,
+            log_dictconfig=_LOG_TO_STDERR,
+        )
+        server.on_startup(threading.Thread(target=await_workers, daemon=True).start)
+        try:
+            server.serve(
+                target_loader=partial(worker.start, settings, Path(scratch)), wrap_loader=False
+            )
+        except SystemExit:
+            failures.append("The server's workers keep stopping; the cause is printed above.")
+        finally:
+            stopped.set()
+    if failures:
+        raise TsholError(failures[0])
+
+
+_LOG_TO_STDERR = {
+    "handlers": {
+        name: {"class": "logging.StreamHandler", "stream": "ext://sys.stderr"}
+        for name in ("console", "access")
+    }
+}
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+@contextmanager
+def _reserve(host: str, port: int) -> Iterator[socket.socket]:
+    """Hold the port without listening.
+
+    The workers bind with SO_REUSEPORT, so by themselves they would share a port with another
+    tshol and not notice.
+    """
+    if not 0 <= port <= 65535:
+        raise TsholError(f"The port must be between 0 and 65535, not {port}.")
+    try:
+        found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        raise TsholError(f"Cannot listen on {host!r}: no such host or address.") from None
+    family, *_, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+    with socket.socket(family) as reserved:
+        reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            reserved.bind(address)
+        except OSError as error:
+            if error.errno == errno.EADDRINUSE:
+                raise TsholError(
+                    f"Port {port} is already in use on {host}. Choose another with --port."
+                ) from None
+            raise TsholError(f"Cannot listen on {host}:{port}: {error.strerror}.") from None
+        reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+        yield reserved
+
+
+def _accepts(host: str, port: int) -> bool:
+    try:
+        socket.create_connection((host, port), timeout=1).close()
+    except OSError:
+        return False
+    return True
+
+
+if __name__ == "__main__":
+    _serve_for_parent()

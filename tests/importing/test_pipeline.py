@@ -1,0 +1,101 @@
+import pytest
+
+from tests.support.import_export import TIBETAN, exported, html, import_into, jsonl, write
+from tshol.errors import TsholError
+from tshol.importing import pipeline, workers
+from tshol.store import removals
+from tshol.store.database import Store
+
+URL = "https://a.example/"
+
+
+@pytest.fixture
+def data(tmp_path):
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def pages_file(tmp_path):
+    return lambda *records: write(tmp_path / "pages.jsonl", jsonl(*records))
+
+
+def numbered(count):
+    return [{"url": f"{URL}{n:04}", "text": f"{n} {TIBETAN}"} for n in range(count)]
+
+
+def last_change(data):
+    with Store(data) as store:
+        return store.last_change()
+
+
+def test_importing_twice_changes_nothing_even_when_a_url_repeats(data, pages_file):
+    path = pages_file({"url": URL, "text": "first"}, {"url": URL, "text": "second"})
+    report = import_into(data, path)
+    assert (report.added, report.repeated) == (1, 1)
+    before = last_change(data), exported(data)
+    assert import_into(data, path).unchanged == 1
+    assert (last_change(data), exported(data)) == before
+    assert before[1][0]["text"] == "second"
+
+
+def test_an_older_capture_never_replaces_a_newer_one(data, pages_file):
+    new = {"url": URL, "text": "new", "fetched_at": "2021-01-01T00:00:00Z"}
+    old = {"url": URL, "text": "old", "fetched_at": "2011-01-01T00:00:00Z"}
+    import_into(data, pages_file(new, old))
+    assert import_into(data, pages_file(old)).older == 1
+    assert exported(data)[0]["text"] == "new"
+    assert import_into(data, pages_file({**new, "text": "corrected"})).changed == 1
+
+
+def test_a_removed_page_stays_removed(data, pages_file):
+    with Store(data) as store:
+        removals.remove(store, URL, whole_site=True)
+    assert import_into(data, pages_file(*numbered(2))).removed == 2
+    assert exported(data) == []
+
+
+def test_a_bad_second_file_keeps_the_first_out(tmp_path, data, pages_file):
+    import_into(data, pages_file(*numbered(1)))
+    before = exported(data)
+    paths = pages_file(*numbered(5)), write(tmp_path / "bad.jsonl", "{")
+    with pytest.raises(TsholError, match=r"bad\.jsonl, line 1"):
+        import_into(data, *paths)
+    assert exported(data) == before
+    report = import_into(data, *paths, skip_bad=True)
+    assert (report.added, report.skipped) == (4, 1)
+
+
+def test_an_import_that_was_cut_off_is_finished_by_the_next(data, pages_file, monkeypatch):
+    path = pages_file(*numbered(5))
+    save = pipeline.save
+
+    def save_three(store, page):
+        if page.url.endswith("3"):
+            raise KeyboardInterrupt
+        return save(store, page)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(pipeline, "TRANSACTION_SECONDS", -1)
+        patch.setattr(pipeline, "save", save_three)
+        import_into(data, path)
+    report = import_into(data, path)
+    assert (report.unchanged, report.added) == (3, 2)
+
+
+def test_workers_give_the_same_pages_and_problems(tmp_path, monkeypatch):
+    for n in range(200):
+        write(tmp_path / f"site/{n:03}.html", html(text=f"{n} {TIBETAN}") if n % 50 else "")
+    monkeypatch.setattr(pipeline, "timestamp", lambda: "2020-01-01T00:00:00Z")
+    results = []
+    for name, seconds in (("alone", 1e9), ("together", 0)):
+        monkeypatch.setattr(workers, "SECONDS_ALONE", seconds)
+        report = import_into(tmp_path / name, tmp_path / "site")
+        results.append((report, exported(tmp_path / name)))
+    assert results[0] == results[1]
+    assert (report.added, report.skipped) == (196, 4)
+
+
+def test_the_operators_tables_convert_imported_text(data, pages_file):
+    write(data / "encodings/mine.csv", "code,text\nF0100,ཀྵྨྱ\n")
+    import_into(data, pages_file({"url": URL, "text": "ལ་\U000f0100་ཡིན།"}))
+    assert exported(data)[0]["text"] == "ལ་ཀྵྨྱ་ཡིན།"

@@ -1,0 +1,151 @@
+import gzip
+import shutil
+import subprocess
+import threading
+import zlib
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
+import pytest
+import zstandard
+
+from tests.support.import_export import TIBETAN, exported, html, import_into, write
+from tshol.errors import TsholError
+from tshol.importing import warc
+
+BODY = html().encode()
+PACKED = gzip.compress(BODY)
+
+
+def record(block, url="https://a.example/", kind="response", content_type="application/http"):
+    head = (
+        f"WARC/1.0\r\nWARC-Type: {kind}\r\nWARC-Target-URI: {url}\r\n"
+        f"WARC-Date: 2019-05-06T07:08:09Z\r\nContent-Type: {content_type}\r\n"
+        f"Content-Length: {len(block)}\r\n\r\n"
+    )
+    return head.encode() + block + b"\r\n\r\n"
+
+
+def response(body=BODY, *headers, status=200, content_type="text/html", **options):
+    lines = [f"HTTP/1.1 {status} X", f"Content-Type: {content_type}", *headers, "", ""]
+    return record("\r\n".join(lines).encode() + body, **options)
+
+
+def chunked(body):
+    return b"%x\r\n%b\r\n%x\r\n%b\r\n0\r\n\r\n" % (9, body[:9], len(body) - 9, body[9:])
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **options):
+        report = import_into(tmp_path / "data", write(tmp_path / "a.warc", content), **options)
+        return report, exported(tmp_path / "data")
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        response(),
+        response(chunked(BODY), "Transfer-Encoding: chunked"),
+        response(chunked(PACKED), "transfer-encoding: Chunked", "Content-Encoding: gzip"),
+        response(zlib.compress(BODY), "Content-Encoding: deflate"),
+        response(zlib.compress(BODY, wbits=-15), "Content-Encoding: deflate"),
+        response(zstandard.compress(BODY), "Content-Encoding: zstd"),
+        response(BODY, "Content-Encoding: UTF-8"),
+        # Some crawlers decode the body and keep the headers.
+        response(BODY, "Content-Encoding: gzip", "Transfer-Encoding: chunked"),
+        response(html().encode("gb18030"), content_type="text/html; charset=gb18030"),
+        response(url="<https://a.example/>"),
+        record(BODY, kind="resource", content_type="text/html"),
+        gzip.compress(record(b"GET /", kind="request")) + gzip.compress(response()),
+    ],
+    ids=range(12),
+)
+def test_a_capture_gives_its_page(read, content):
+    _, (page,) = read(content)
+    assert (page["url"], page["text"]) == ("https://a.example/", TIBETAN)
+    assert page["fetched_at"] == "2019-05-06T07:08:09Z"
+
+
+def test_records_without_a_page_are_passed_over(read):
+    report, pages = read(
+        response(status=404) + response(content_type="image/png") + record(b"", kind="revisit")
+    )
+    assert (pages, report.skipped) == ([], 0)
+
+
+def test_the_robots_header_forbids_a_snapshot(read):
+    assert read(response(BODY, "X-Robots-Tag: NoArchive"))[1][0]["noarchive"]
+
+
+def test_wet_text_is_stored_as_it_is(read):
+    text = f"ལྷ་ས\n{TIBETAN}  \n"
+    _, (page,) = read(record(text.encode(), kind="conversion", content_type="text/plain"))
+    assert (page["title"], page["text"], page["language"]) == ("ལྷ་ས", text, "bo")
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (response(BODY, "Content-Length: 99999"), "broke off"),
+        (response(chunked(BODY)[:50], "Transfer-Encoding: chunked"), "end of file"),
+        (response(PACKED[:-20], "Content-Encoding: gzip"), "cut short"),
+        (response(gzip.compress(BODY * 50), "Content-Encoding: gzip"), "larger than the limit"),
+        (response(BODY * 50), "larger than the limit"),
+    ],
+    ids=range(5),
+)
+def test_a_capture_that_is_not_whole_is_reported(read, monkeypatch, content, reason):
+    monkeypatch.setattr(warc, "MAX_DOCUMENT_BYTES", 5000)
+    report, pages = read(content + response(url="https://a.example/next"))
+    assert [page["url"] for page in pages] == ["https://a.example/next"]
+    assert reason in report.problems[0].reason
+
+
+def test_a_tear_at_any_byte_is_named(tmp_path):
+    first, second = response(), response(url="https://a.example/torn")
+    for cut in range(1, len(second) - 4, 7):
+        with pytest.raises(TsholError, match=r"a\.warc, .*record [12].*torn"):
+            import_into(tmp_path / "data", write(tmp_path / "a.warc", first + second[:cut]))
+    assert not (tmp_path / "data").exists()
+
+
+TORN = response(url="https://a.example/torn")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        response() + TORN[:-30],
+        response() + TORN[:-30] + response(url="https://a.example/after"),
+        gzip.compress(response()) + gzip.compress(TORN)[:-30],
+    ],
+    ids=["at the end", "in the middle", "compressed"],
+)
+def test_the_records_before_a_tear_can_be_saved(read, content):
+    with pytest.raises(TsholError, match=r"record 2 \(https://a.example/torn\)"):
+        read(content)
+    report, pages = read(content, skip_bad=True)
+    assert (report.skipped, [page["url"] for page in pages]) == (1, ["https://a.example/"])
+
+
+@pytest.mark.skipif(not shutil.which("wget"), reason="wget is not installed")
+def test_a_warc_that_wget_wrote(tmp_path):
+    links = '<a href="two.html">ཁ</a> <a href="gone.html">ག</a>'
+    write(tmp_path / "site/index.html", html(text=TIBETAN + links))
+    write(tmp_path / "site/two.html", html("གཉིས་པ"))
+    write(tmp_path / "site/robots.txt", "User-agent: *\nAllow: /\n")
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "site")
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        url = f"http://127.0.0.1:{server.server_port}/"
+        command = ["wget", "-q", "-r", "--no-proxy", "--warc-file=site", url]
+        try:
+            subprocess.run(command, cwd=tmp_path, timeout=120)
+        finally:
+            server.shutdown()
+    assert import_into(tmp_path / "data", tmp_path / "site.warc.gz").skipped == 0
+    pages = exported(tmp_path / "data")
+    assert [(p["url"], p["title"]) for p in pages] == [(url, "ལྷ་ས"), (f"{url}two.html", "གཉིས་པ")]

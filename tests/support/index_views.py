@@ -1,0 +1,11 @@
+"""A published generation, as the parts of the search see it."""
+
+from tests.support.collections import build_collection
+from tshol.index.factory import open_engine
+from tshol.search.core.index_view import IndexView
+from tshol.settings import load_settings
+
+
+def index_of(directory, texts):
+    build_collection(directory, [{"text": text} for text in texts])
+    return IndexView(open_engine(load_settings(directory)).reader())
