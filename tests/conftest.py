@@ -56,3 +56,10 @@ def collect(new_collection):
 def operator(tmp_path):
     with Operator(tmp_path / "data") as opened:
         yield opened
+
+
+def pytest_collection_modifyitems(items):
+    """Whatever needs a browser or a cluster is slow. Other slow tests are marked where they are."""
+    for item in items:
+        if "browser" in item.fixturenames or "opensearch" in item.name.partition("[")[2]:
+            item.add_marker(pytest.mark.slow)

@@ -19,7 +19,9 @@ import tshol
 from tests.support.collections import build_collection, run_tshol
 from tests.support.websites import Operator, tibetan, tree, wait_until
 from tshol.crawl.admin import sites
-from tshol.crawl.engine import IN_FLIGHT_PER_HOST
+from tshol.crawl.state.write_buffer import MAX_UNWRITTEN_PER_HOST
+
+pytestmark = pytest.mark.slow
 
 IN_EVERY_PAGE = "ཡིན་པ་རེད"
 KILLS_PER_CASE = 10
@@ -99,7 +101,7 @@ def test_a_killed_crawl_fetches_again_only_what_was_in_flight(operator):
     site.pages["/n/400"] = held
     finish(operator.directory, command, 1000)
     asked = Counter(path for path in site.paths if path in site.pages)
-    assert asked.total() - 1000 <= IN_FLIGHT_PER_HOST
+    assert asked.total() - 1000 <= MAX_UNWRITTEN_PER_HOST
 
 
 @pytest.mark.parametrize(
@@ -181,7 +183,7 @@ def test_a_full_disk(disk, tmp_path, work):
         }[work] + ["--data", directory]
         if work == "publish":
             run_tshol("import", file, "--data", directory)
-        operator.store.flush()
+        operator.store.sync()
         stored = stored_urls(operator)
         disk.fill(leaving=700_000)
         failed = run_tshol(*command, **disk.options)

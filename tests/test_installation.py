@@ -11,6 +11,8 @@ from urllib.request import urlopen
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 # The dependencies are this environment's, so that nothing is downloaded.
 PIP_FLAGS = ["--quiet", "--no-deps", "--no-build-isolation", "--no-index"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tshol.errors import QueryError, TsholError
@@ -9,10 +10,25 @@ from tshol.errors import QueryError, TsholError
 if TYPE_CHECKING:
     from os import PathLike
 
+    from tshol.search.core.results import Hit, Results
     from tshol.search.searcher import Searcher
 
-__all__ = ["QueryError", "TsholError", "open"]
+__all__ = ["Hit", "QueryError", "Results", "Searcher", "TsholError", "open"]
 __version__ = "0.1.0"
+
+# Imported on first use, since most commands and child processes never search.
+_LAZY = {"Hit": "core.results", "Results": "core.results", "Searcher": "searcher"}
+
+if not TYPE_CHECKING:  # A type checker would otherwise accept any name here.
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'tshol' has no attribute {name!r}")
+        return getattr(import_module(f"tshol.search.{_LAZY[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
 
 
 def open(

@@ -1,12 +1,20 @@
-"""The crawler's times, as reports write them."""
+"""Durations in seconds, and the one way in which times are stored and shown."""
 
-from datetime import UTC, datetime
+import time
+from typing import overload
 
 HOUR = 3600.0
 DAY = 24 * HOUR
 
 
+@overload
+def iso(moment: float) -> str: ...
+@overload
+def iso(moment: float | None) -> str | None: ...
 def iso(moment: float | None) -> str | None:
-    if moment is None:
-        return None
-    return datetime.fromtimestamp(moment, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    """Seconds since 1970 as ISO 8601, in UTC."""
+    return None if moment is None else time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(moment))
+
+
+def timestamp() -> str:
+    return iso(time.time())

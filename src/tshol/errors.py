@@ -19,3 +19,16 @@ class NoIndexError(UnavailableError):
 
 class DeadlineError(UnavailableError):
     """The query ran out of time."""
+
+
+def user_message(error: BaseException) -> str | None:
+    """What to tell the user of a failure that they can act on. None for a bug."""
+    if isinstance(error, TsholError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{error.strerror or error}" + (f": {error.filename}" if error.filename else "")
+    import sqlite3  # Not at the top, since a search never loads it.
+
+    if isinstance(error, sqlite3.DatabaseError):
+        return f"The store cannot be used: {error}."
+    return None

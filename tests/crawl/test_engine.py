@@ -7,9 +7,9 @@ import pytest
 from tests.support.websites import StubResolver, tree
 from tshol import locks
 from tshol.crawl.admin import sites
+from tshol.crawl.admin.status import crawl_status
 from tshol.crawl.engine import RunOptions
 from tshol.crawl.runner import CrawlRunningError, run_crawl
-from tshol.crawl.state.progress import crawl_status
 
 Usage = namedtuple("Usage", "total used free")
 

@@ -1,9 +1,10 @@
 from tests.support.websites import article, chinese, html
 from tshol.crawl.admin import sites
+from tshol.store.candidates import undecided
 
 
 def candidates(operator):
-    return [candidate.url for candidate in sites.list_candidates(operator.store)]
+    return [candidate.url for candidate in undecided(operator.store)]
 
 
 def test_hosts_that_tibetan_pages_link_to_become_ranked_candidates(operator):

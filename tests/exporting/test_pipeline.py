@@ -16,6 +16,7 @@ from tshol.errors import TsholError
 from tshol.exporting import pipeline
 from tshol.store import pages
 from tshol.store.database import Store
+from tshol.store.outcomes import Outcome, Verdict
 
 PAGES = [
     {"url": "https://a.example/1", "text": TIBETAN, "date": "2019-12-31"},
@@ -107,7 +108,7 @@ def test_a_bad_filter_is_refused(data, conditions):
 
 def test_a_hidden_page_is_left_out(data):
     with Store(data) as store:
-        pages.set_hidden(store, PAGES[0]["url"], "gone")
+        pages.hide(store, PAGES[0]["url"], Verdict(Outcome.GONE))
     assert len(exported(data)) == 3
 
 

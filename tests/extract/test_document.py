@@ -53,6 +53,7 @@ def test_a_large_page_reads_like_a_small_one():
     assert extract(MENU + ARTICLE * 1000).text == "\n\n".join([TEXT] * 1000)
 
 
+@pytest.mark.slow
 def test_hostile_nesting_is_stopped_and_the_next_page_is_read():
     with pytest.raises(Unreadable, match="more than 2 seconds"):
         extract("<div>" * 200_000)

@@ -4,7 +4,7 @@ from hashlib import sha256
 from importlib.resources import files
 from itertools import product
 
-from tshol.files.compression import pack_text
+from tshol.files.zstd_blocks import pack_text
 from tshol.index.analysis import Analyser
 from tshol.index.documents import make_documents
 from tshol.index.lexicon import extend_lexicon

@@ -10,6 +10,7 @@ from tshol.index import documents, publishing
 from tshol.index.tags import page_key
 from tshol.search.searcher import Searcher
 from tshol.store import pages
+from tshol.store.outcomes import Outcome, Verdict
 
 
 @pytest.fixture
@@ -43,7 +44,8 @@ def test_three_generations_are_kept_and_no_change_makes_none(collection):
 def test_only_changes_are_applied(collection, monkeypatch):
     publish(collection, 1, 2, 3)
     store_pages(collection.store, [{"url": "https://site.example/1", "text": "གཞན།"}])
-    pages.set_hidden(collection.store, "https://site.example/2", "gone")
+    hidden = pages.find(collection.store, "https://site.example/2")
+    pages.hide(collection.store, "https://site.example/2", Verdict(Outcome.GONE))
     analysed, make = [], documents.make_documents
 
     def watched(changed, analyser):
@@ -53,7 +55,7 @@ def test_only_changes_are_applied(collection, monkeypatch):
     assert publish(collection, 4).pages == 3
     assert analysed == ["1", "4"]
     assert found(collection) == [3, 4]
-    pages.set_hidden(collection.store, "https://site.example/2", None)
+    store_pages(collection.store, [{"url": "https://site.example/2", "text": hidden.text}])
     collection.publish()
     assert found(collection) == [2, 3, 4]
 

@@ -1,3 +1,6 @@
+import random
+import tomllib
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import pytest
@@ -73,13 +76,43 @@ def test_slips_with_one_reading_change_nothing(read, clean, typed):
     ("typed", "value"),
     [
         (r'"C:\Users\me\ca.pem"', r"C:\Users\me\ca.pem"),
-        (r'"C:\temp\new"', r"C:\temp\new"),
+        ("Tashi's library", "Tashi's library"),
         (r'"C:\\temp"', r"C:\temp"),
         ("https://example.org/#a  # mine", "https://example.org/#a"),
     ],
 )
 def test_text_is_read_as_it_was_meant(read, typed, value):
     assert read(f"contact = {typed}") == {"crawl": {"contact": value}}
+
+
+STRING_PIECES = [
+    *("a", "བོད", " ", "\t", "\n", "\r\n", "\u2028", "\x85", "\xa0", "#", "'", '"', "“", "\\\\"),
+    *("\\t", "\\\n", "\n  x = y", "\n; b", "\n// c", "\n```", "\n[cluster]", "C:", "＝"),
+]
+
+
+def valid_settings(seed):
+    rng = random.Random(seed)
+    for _ in range(300):
+        quote = rng.choice(['"', "'", '"""', "'''"])
+        content = "".join(rng.choices(STRING_PIECES, k=rng.randint(0, 6)))
+        text = f'[crawl]\ncontact = {quote}{content}{quote}  # it\'s """ mine\ndelay = 3\n'
+        with suppress(tomllib.TOMLDecodeError):
+            if (values := tomllib.loads(text)).keys() == {"crawl"} and len(values["crawl"]) == 2:
+                yield text, values
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_valid_toml_is_read_as_tomllib_reads_it(read, seed):
+    for text, values in valid_settings(seed):
+        assert read(text) == values, text
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_mending_one_line_leaves_the_strings_of_the_others_alone(read, seed):
+    for text, values in valid_settings(seed):
+        mended = read(f'; a """ b\n{text}polite = Yes\n')
+        assert mended == {"crawl": values["crawl"] | {"polite": True}}, text
 
 
 @pytest.mark.parametrize("typed", ['["bo", "dz"]', '[\n"bo",\n"dz",\n]', '"bo, dz"', "bo dz"])

@@ -1,6 +1,6 @@
 import pytest
 
-from tshol.text.grammar.particles import fused_forms, without_fused
+from tshol.text.grammar.fusion import fused_forms, without_fused
 from tshol.text.tokens import clauses, spell, tokenize, words
 
 

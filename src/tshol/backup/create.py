@@ -15,11 +15,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from tshol import locks
+from tshol.clock import timestamp
 from tshol.errors import TsholError
-from tshol.files.atomic_file import atomic_write, compressing, compression_of
-from tshol.files.decompress import open_decompressed
+from tshol.files.atomic_file import atomic_write
+from tshol.files.compressed_files import compressing, compression_of, open_decompressed
 from tshol.index.factory import INDEX_FOLDER
-from tshol.store.database import STORE_FILE, Store, timestamp
+from tshol.store.database import STORE_FILE, Store, has_store
 from tshol.store.migrations import stored_version
 from tshol.store.pages import count_searchable
 
@@ -63,7 +64,7 @@ def work_folder(directory: Path) -> Iterator[Path]:
 
 def write_backup(directory: Path, target: Path) -> Manifest:
     """Archive the store as it stands at one moment. Writers are never held up."""
-    if not (directory / STORE_FILE).is_file():
+    if not has_store(directory):
         raise TsholError(f"There is no store in {directory}, so there is nothing to back up.")
     if target.is_file() and target.stat().st_size and not _is_backup(target):
         raise TsholError(f"{target} exists and is not a backup. Choose another name.")

@@ -18,7 +18,7 @@ from tshol.backup.create import (
     work_folder,
 )
 from tshol.errors import TsholError
-from tshol.files.decompress import open_decompressed
+from tshol.files.compressed_files import open_decompressed
 from tshol.index.cluster.prefix import PREFIX_FILE
 from tshol.store.database import STORE_FILE, Store
 from tshol.store.migrations import SCHEMA_VERSION

@@ -4,7 +4,7 @@ import io
 import os
 import sys
 
-from tshol.errors import TsholError
+from tshol.errors import user_message
 
 
 def main() -> None:
@@ -21,14 +21,7 @@ def main() -> None:
         # The reader of our output, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
-    except TsholError as error:
-        sys.exit(f"tshol: {error}")
-    except OSError as error:
-        place = f": {error.filename}" if error.filename else ""
-        sys.exit(f"tshol: {error.strerror or error}{place}")
     except Exception as error:
-        import sqlite3
-
-        if not isinstance(error, sqlite3.DatabaseError):
+        if (message := user_message(error)) is None:
             raise
-        sys.exit(f"tshol: The store cannot be used: {error}.")
+        sys.exit(f"tshol: {message}")

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperGroup, TyperOption
 
 from tshol import __version__
 from tshol.cli.options import Data, OpenSearch, given_before_command
@@ -33,24 +33,56 @@ COMMANDS = {
 }
 
 
+def _configure_log(verbose: bool) -> None:
+    from tshol import log
+
+    log.configure(verbose=verbose)
+
+
+def _on_verbose(context: Any, option: Any, given: bool) -> None:
+    if given:
+        _configure_log(True)
+
+
+def _with_verbose(command: Any) -> Any:
+    """Give a command, and each of its subcommands, the --verbose option."""
+    for each in (command, *getattr(command, "commands", {}).values()):
+        each.params.append(
+            TyperOption(
+                param_decls=["--verbose"],
+                is_flag=True,
+                expose_value=False,
+                callback=_on_verbose,
+                help="Log each step to stderr.",
+            )
+        )
+    return command
+
+
 class LazyCommands(TyperGroup):
+    def __init__(self, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        _with_verbose(self)
+
     def list_commands(self, ctx: Any) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in COMMANDS:
             return None
+        if cmd_name != "search":  # It logs nothing, and `logging` would slow its start.
+            _configure_log(False)
         module, _, name = COMMANDS[cmd_name].partition(":")
         target = getattr(import_module(f"tshol.cli.commands.{module}"), name)
         if isinstance(target, typer.Typer):
             group = typer.main.get_group(target)
             group.name = cmd_name
-            return group
+            return _with_verbose(group)
         single = typer.Typer(add_completion=False)
         # A query's terms may start with a minus sign.
         lenient = {"ignore_unknown_options": cmd_name == "search"}
         single.command(cmd_name, context_settings=lenient)(target)
-        return typer.main.get_command(single)
+        return _with_verbose(typer.main.get_command(single))
 
 
 app = typer.Typer(

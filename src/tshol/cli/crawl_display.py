@@ -1,52 +1,27 @@
-"""What the commands about crawling share. Imported only when one of them runs."""
+"""Running a crawl from a command, and showing its progress."""
 
 from __future__ import annotations
 
-import os
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from tshol.cli.output import counted, note, printable, progress_bar, say
-from tshol.cli.scheduled_publish import publish_on_schedule
+from tshol.cli.output import counted, note, progress_bar
 from tshol.collection import Collection
 from tshol.crawl.state.progress import Progress
-from tshol.errors import TsholError
 from tshol.settings import Settings
 from tshol.store import pages
-from tshol.store.database import STORE_FILE, Store
-from tshol.urls.same_site import typed_url
+from tshol.text.terminal import printable
 
 if TYPE_CHECKING:
+    from tshol.crawl.admin.summary import Summary
     from tshol.crawl.engine import RunOptions
-    from tshol.crawl.runner import Summary
 
 _SECONDS_BETWEEN_LINES = 30
-
-
-@contextmanager
-def existing_store(settings: Settings) -> Iterator[Store]:
-    """For reports. Where there is no store yet, an empty one stands in and none is created."""
-    with ExitStack() as stack:
-        directory = settings.directory
-        if not (directory / STORE_FILE).exists():
-            directory = Path(stack.enter_context(TemporaryDirectory()))
-        yield stack.enter_context(Store(directory))
-
-
-def given_url(typed: str) -> str:
-    """A file's name, such as sites.txt, would pass for a host's."""
-    if os.path.isfile(typed):  # noqa: PTH113 (Path.is_file fails on a long address)
-        raise TsholError(
-            f"{typed} is a file. To add the sites that it lists, run: tshol sites import {typed}"
-        )
-    return typed_url(typed)
 
 
 def held_notice(site: str, count: int) -> str:
@@ -112,24 +87,10 @@ def stop_on_sigterm() -> None:
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
 
 
-def crawl_with_display(settings: Settings, plan: RunOptions) -> Summary:
+def crawl_with_display(settings: Settings, options: RunOptions) -> Summary:
     from tshol.crawl.runner import run_crawl
 
     stop_on_sigterm()
-    with (_live if sys.stderr.isatty() else _lines)() as show:
-        publish = partial(publish_on_schedule, settings)
-        return run_crawl(settings, plan, publish=publish, on_progress=show, warn=note)
-
-
-def print_record(values: Mapping[str, object]) -> None:
-    """A line for each value that there is, after its name."""
-    width = max(map(len, values)) + 2
-    for name, value in values.items():
-        if isinstance(value, dict):
-            value = [f"{count:,} {kind}" for kind, count in value.items()]
-        if isinstance(value, list):
-            value = ", ".join(value)
-        elif isinstance(value, bool):
-            value = "yes" if value else "no"
-        if value not in (None, ""):
-            say(f"{name.replace('_', ' ').capitalize():<{width}}{value}")
+    with Collection(settings) as collection, (_live if sys.stderr.isatty() else _lines)() as show:
+        publish = partial(collection.publish_in_child, scheduled=True)
+        return run_crawl(settings, options, publish=publish, on_progress=show)

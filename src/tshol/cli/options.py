@@ -1,10 +1,13 @@
 """Options that many commands share, before or after the command's name."""
 
+import os
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from tshol.errors import TsholError
 from tshol.settings import Settings, load_settings
 
 Data = Annotated[
@@ -29,3 +32,19 @@ def settings_from(data: Path | None, opensearch: str | None = None) -> Settings:
         data or given_before_command.get("data"),
         opensearch=opensearch or given_before_command.get("opensearch"),
     )
+
+
+def given_url(typed: str) -> str:
+    """A file's name, such as sites.txt, would pass for a host's."""
+    if os.path.isfile(typed):  # noqa: PTH113 (Path.is_file fails on a long address)
+        raise TsholError(
+            f"{typed} is a file. To add the sites that it lists, run: tshol sites import {typed}"
+        )
+    from tshol.urls.typed import typed_url
+
+    return typed_url(typed)
+
+
+def given_list(file: Path) -> Path | bytes:
+    """A file to read, or for - what is on standard input."""
+    return sys.stdin.buffer.read() if str(file) == "-" else file

@@ -1,15 +1,10 @@
 """Results go to stdout, progress to stderr. Crawled text never steers the terminal."""
 
-import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def printable(text: str) -> str:
-    return _CONTROLS.sub(" ", text)
+from tshol.text.terminal import printable
 
 
 def say(text: str = "") -> None:
@@ -55,3 +50,22 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int | None], None]]:
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def print_record(values: Mapping[str, object]) -> None:
+    """A line for each value that there is, after its name."""
+    width = max(map(len, values)) + 2
+    for name, value in values.items():
+        if isinstance(value, dict):
+            value = [f"{count:,} {kind}" for kind, count in value.items()]
+        if isinstance(value, list):
+            value = ", ".join(value)
+        elif isinstance(value, bool):
+            value = "yes" if value else "no"
+        if value not in (None, ""):
+            say(f"{name.replace('_', ' ').capitalize():<{width}}{value}")
+
+
+def note_if_rolled_back(paused: bool) -> None:
+    if paused:
+        note("Saved, but not yet in use: the index is rolled back. `tshol index` publishes it.")

@@ -1,64 +1,43 @@
-"""Running a crawl from ordinary code: its lock, its publishing, and what went wrong."""
+"""Running a crawl from ordinary code: its lock, its publishing, and its restarts."""
 
 import asyncio
+import logging
+import sqlite3
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
 
 from aiohttp.abc import AbstractResolver
 
 from tshol import locks
-from tshol.clock import iso
+from tshol.crawl.admin.summary import Summary, summarize
 from tshol.crawl.engine import CrawlEngine, RunOptions
 from tshol.crawl.net.http_client import HttpClient
 from tshol.crawl.state.progress import CRAWL_LOCK, Progress
 from tshol.errors import TsholError
 from tshol.settings import Settings
-from tshol.store import hosts, sites, urls
 from tshol.store.database import Store
-from tshol.store.sites import Site
-from tshol.store.urls import Outcome
-from tshol.urls.same_site import host_of
 
 FIRST_PUBLISH_SECONDS = 10.0
 """So that a new operator can soon search. Each wait then doubles, up to the setting."""
 PAGES_PER_PUBLISH = 10_000
 """A quick crawl publishes sooner, since a publish takes memory for each of its pages."""
-_REDIRECTS_LOOKED_AT = 10
+
+
+RESTART_SECONDS = 30
+
+logger = logging.getLogger(__name__)
 
 
 class CrawlRunningError(TsholError):
     """Another process is crawling this data directory."""
 
 
-@dataclass(frozen=True)
-class Problem:
-    site: str
-    reason: str
-    unreachable: bool
-    """Otherwise the host is there, and the crawl may come back to it."""
-
-
-@dataclass
-class Summary:
-    progress: Progress
-    interrupted: bool = False
-    sites_tried: int = 0
-    problems: list[Problem] = field(default_factory=list)
-
-
 class _Publisher:
     """Publishes on another thread, from time to time and whenever the crawl falls idle."""
 
-    def __init__(
-        self,
-        store: Store,
-        interval: float,
-        publish: Callable[[], object],
-        warn: Callable[[str], None],
-    ) -> None:
-        self._store, self._interval, self._publish, self._warn = store, interval, publish, warn
+    def __init__(self, store: Store, interval: float, publish: Callable[[], object]) -> None:
+        self._store, self._interval, self._publish = store, interval, publish
         self.thread = ThreadPoolExecutor(1)
         self._running: Future[object] | None = None
         self._published = -1
@@ -73,7 +52,7 @@ class _Publisher:
             try:
                 self._running.result()
             except (TsholError, OSError) as error:
-                self._warn(f"Publishing failed, and will be tried again: {error}")
+                logger.warning("Publishing failed, and will be tried again: %s", error)
                 self._published, self._earliest = -1, now + self._interval
             self._wait = min(2 * self._wait, self._interval)
             self._running, self._due = None, now + self._wait
@@ -89,14 +68,13 @@ class _Publisher:
 
 def run_crawl(
     settings: Settings,
-    plan: RunOptions,
+    options: RunOptions,
     *,
     publish: Callable[[], object] = lambda: None,
     on_progress: Callable[[Progress], None] = lambda progress: None,
-    warn: Callable[[str], None] = lambda message: None,
     resolver: AbstractResolver | None = None,
 ) -> Summary:
-    """Crawl until the plan is done or Ctrl-C is pressed. The last publish is the caller's.
+    """Crawl until nothing is due or Ctrl-C is pressed. The last publish is the caller's.
 
     `publish` is called on another thread, and may fail with TsholError: it is then tried again.
     """
@@ -111,14 +89,14 @@ def run_crawl(
         # Name look-ups block a thread each, and one that hangs must not hold up the others.
         threads = ThreadPoolExecutor(settings.crawl.hosts_at_once + 4)
         asyncio.get_running_loop().set_default_executor(threads)
-        async with HttpClient(settings.crawl, resolver) as fetcher:
-            started.append(CrawlEngine(store, settings.crawl, plan, fetcher))
+        async with HttpClient(settings.crawl, resolver) as client:
+            started.append(CrawlEngine(store, settings.crawl, options, client))
             await started[0].run(on_tick)
 
     with Store(settings.directory) as store:
         try:
             with locks.hold(settings.directory, CRAWL_LOCK, wait=1, busy=CRAWL_LOCK):
-                publisher = _Publisher(store, settings.crawl.publish_minutes * 60, publish, warn)
+                publisher = _Publisher(store, settings.crawl.publish_minutes * 60, publish)
                 with publisher.thread:
                     asyncio.run(crawl(store, publisher))
         except KeyboardInterrupt:
@@ -127,34 +105,15 @@ def run_crawl(
             if started:
                 raise
             raise CrawlRunningError("Another crawl is running in this data directory.") from error
-        return _summary(store, started[0])
+        return summarize(store, started[0].progress, started[0].hosts.values())
 
 
-def _summary(store: Store, crawler: CrawlEngine) -> Summary:
-    summary = Summary(crawler.progress)
-    records = {host.name: host for host in hosts.all_hosts(store)}
-    for site in sites.all_sites(store):
-        host = records.get(host_of(site.url))
-        lane = crawler.lanes.get(host.id) if host else None
-        if host is None or lane is None or site.paused:
-            continue
-        summary.sites_tried += 1
-        if lane.host.is_resting:
-            reason = f"{host.reason}; it will be tried again after {iso(host.rest_until)}"
-            silent = bool(host.postponements and site.id in lane.sites and not lane.host.answered)
-            summary.problems.append(Problem(site.url, reason, silent))
-        elif site.last_success is None and (problem := _failed_start(store, site)):
-            summary.problems.append(problem)
-    return summary
-
-
-def _failed_start(store: Store, site: Site) -> Problem | None:
-    record = urls.find(store, site.url)
-    for _ in range(_REDIRECTS_LOOKED_AT):
-        if record and record.outcome == Outcome.REDIRECTED and record.detail:
-            record = urls.find(store, record.detail.removeprefix("to ")) or record
-    if record is None or record.outcome == Outcome.WAITING:
-        return None
-    detail = record.error or record.detail
-    reason = f"its start page gave no text ({record.outcome}{f': {detail}' if detail else ''})"
-    return Problem(site.url, reason, record.outcome in (Outcome.GONE, Outcome.FAILED))
+def keep_crawling(crawl: Callable[[], object]) -> None:
+    """Call `crawl` until it returns. A full disk, a busy store or another crawl may pass."""
+    while True:
+        try:
+            crawl()
+            return
+        except (OSError, sqlite3.OperationalError, locks.BusyError, CrawlRunningError) as error:
+            logger.warning("The crawl has paused for %d seconds: %s", RESTART_SECONDS, error)
+            time.sleep(RESTART_SECONDS)

@@ -7,9 +7,10 @@ from typing import Self
 
 from tshol.errors import TsholError
 from tshol.index.tags import site_filter, site_tags
-from tshol.search.query.filters import LANGUAGES, days_covered
+from tshol.search.query.filters import days_covered
 from tshol.settings import Settings
 from tshol.store.pages import StoredPage
+from tshol.text.language import LANGUAGES
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,10 @@ from tshol.errors import TsholError
 from tshol.exporting.filters import ExportFilter
 from tshol.exporting.jsonl import write_jsonl
 from tshol.exporting.warc import write_warc
-from tshol.files.atomic_file import atomic_write, compressing, compression_of
+from tshol.files.atomic_file import atomic_write
+from tshol.files.compressed_files import compressing, compression_of
 from tshol.store import pages
-from tshol.store.database import STORE_FILE, Store
+from tshol.store.database import STORE_FILE, Store, has_store
 
 _SPREADSHEET_SUFFIXES = {".csv", ".tsv", ".xls", ".xlsx", ".ods"}
 
@@ -25,7 +26,7 @@ def export_pages(
     progress: Callable[[int, int | None], None],
 ) -> int:
     """Write the store as it stands at the start. Returns the number of pages."""
-    if not (directory / STORE_FILE).is_file():
+    if not has_store(directory):
         raise TsholError(f"There is no store in {directory}. Crawl or import something first.")
     if output and output.resolve() == (directory / STORE_FILE).resolve():
         raise TsholError(f"{output} is the store itself. Choose another name.")

@@ -1,7 +1,6 @@
 """The bytes of a page, a text file or a PDF to what the store keeps."""
 
 import codecs
-import re
 from collections.abc import Callable
 from functools import partial
 
@@ -13,6 +12,14 @@ from tshol.extract.html.parse_cost import is_cheap_to_parse
 from tshol.extract.html.title import LONGEST_TITLE
 from tshol.extract.legacy_encodings import Tables, convert_legacy, unreadable_reason
 from tshol.extract.sandbox import run_limited
+from tshol.files.file_types import (
+    DOCUMENT_TYPES,
+    FileType,
+    has_markup,
+    has_pdf_signature,
+    media_type,
+    served_type,
+)
 from tshol.text.language import detect_language
 
 __all__ = ["Extracted", "Link", "Unreadable", "extract_document"]
@@ -21,11 +28,6 @@ MOST_MARKUP_BYTES = 32 << 20
 MOST_PDF_BYTES = 256 << 20
 PDF_SECONDS = 60
 _LONGEST_FIRST_LINE = 150
-_HTML_TYPES = ("text/html", "application/xhtml+xml")
-_UNTYPED = ("", "application/octet-stream", "binary/octet-stream", "unknown/unknown", "*/*")
-_MARKUP = re.compile(
-    rb"<(?:!doctype html|html|head|body|title|meta|p|div|table|h1|a|br)[\s>/]", re.I
-)
 # In GBK, as Tongyuan and Banzhida write it.
 _TSHEGS = {"utf-8": "་".encode(), "gbk": b"\xa6\xe6"}
 
@@ -44,13 +46,11 @@ def extract_document(
     Leaving out the `links` saves a fifth of the time, and changes nothing else.
     A PDF or a large page is parsed in a child process, for which the call waits.
     """
-    media_type = re.split("[;,]", content_type, maxsplit=1)[0].strip().lower()
-    if (media_type.endswith("pdf") and b"%PDF-" in body[:1024]) or body.startswith(b"%PDF-"):
+    kind = served_type(content_type, body)
+    if kind is FileType.PDF:
         return _extract_pdf(body, tables)
-    if media_type not in (*_HTML_TYPES, *_UNTYPED, "text/plain"):
-        if media_type.endswith("pdf"):
-            raise Unreadable("the file is not a PDF")
-        raise Unreadable(f"{media_type[:80]} is not a page, a text or a PDF")
+    if kind not in DOCUMENT_TYPES:
+        raise Unreadable(f"{media_type(content_type)[:80]} is not a page, a text or a PDF")
     if len(body) > MOST_MARKUP_BYTES:
         raise Unreadable(f"the page is larger than {MOST_MARKUP_BYTES >> 20} MB")
     if charset:
@@ -64,9 +64,9 @@ def extract_document(
         markup = body.removeprefix(codecs.BOM_UTF8)
     else:
         markup = html_to_unicode(content_type, body, url=url)[1].encode()
-    if media_type not in _HTML_TYPES and markup.count(b"\0", 0, 1024) > 1:
+    if kind is not FileType.HTML and markup.count(b"\0", 0, 1024) > 1:
         raise Unreadable("the file is not a page, a text or a PDF")
-    if media_type in _HTML_TYPES or (media_type in _UNTYPED and _MARKUP.search(markup, 0, 4096)):
+    if kind is FileType.HTML or (kind is FileType.UNDECLARED and has_markup(markup)):
         extracted = _run(partial(extract_html, markup, url, encoding, tables, links), markup)
     else:
         text = markup.decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n")
@@ -111,6 +111,8 @@ def _extract_text(written: str, title: str, encoding: str, tables: Tables | None
 def _extract_pdf(body: bytes, tables: Tables | None) -> Extracted:
     from tshol.extract.pdf import read_pdf, rubbish_reason
 
+    if not has_pdf_signature(body):
+        raise Unreadable("the file is not a PDF")
     if len(body) > MOST_PDF_BYTES:
         raise Unreadable(f"the PDF is larger than {MOST_PDF_BYTES >> 20} MB")
     pdf = run_limited(partial(read_pdf, body), PDF_SECONDS)

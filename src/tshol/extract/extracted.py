@@ -6,6 +6,8 @@ from typing import NamedTuple
 from tshol.errors import TsholError
 from tshol.text.language import Language
 
+_LONGEST_STUB = 500
+
 
 class Unreadable(TsholError):
     """Nothing can be parsed from a body. The message is the reason."""
@@ -45,3 +47,8 @@ class Extracted:
     """The language tags that the page claims for itself, in lower case."""
     unreadable: str | None = None
     """Why the text must not be indexed. The links are still good."""
+
+    @property
+    def is_stub(self) -> bool:
+        """Whether it has so little text that a refresh to another page makes it a redirect."""
+        return len(self.text) < _LONGEST_STUB

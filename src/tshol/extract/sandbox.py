@@ -1,23 +1,22 @@
 """Parsing in a child process, with limits on time and memory.
 
 A parser written in C cannot be interrupted, and a crafted file can keep it busy for hours
-or crash it. Children are kept for the next job, and end when their parent does.
+or crash it. Children are kept for the next job.
 """
 
 import atexit
 import contextlib
 import math
 import os
-import pickle
 import resource
-import select
 import signal
-import subprocess
-import sys
 import time
 from collections.abc import Callable
-from typing import IO, TypeVar, cast
+from functools import partial
+from multiprocessing.connection import Connection
+from typing import TypeVar
 
+from tshol.child_process import ChildDiedError, ChildProcess, StillRunningError, run_jobs
 from tshol.extract.extracted import Unreadable
 
 MEMORY_LIMIT = 1 << 30
@@ -25,82 +24,52 @@ MEMORY_LIMIT = 1 << 30
 # catches a child that is stuck without working.
 _CLOCK_SECONDS_PER_CPU_SECOND = 10
 
-_Result = TypeVar("_Result")
+T = TypeVar("T")
 
-
-class _Child:
-    def __init__(self) -> None:
-        self.process = subprocess.Popen(
-            # -P: never import from the working directory, which may hold downloaded files.
-            [sys.executable, "-P", "-c", f"import {__name__} as child; child.serve()"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            start_new_session=True,
-        )
-        self.jobs = cast(IO[bytes], self.process.stdin)
-        self.answers = cast(IO[bytes], self.process.stdout)
-
-    def run(self, job: Callable[[], object], seconds: int) -> object:
-        too_slow = Unreadable(f"parsing it takes more than {seconds} seconds")
-        try:
-            pickle.dump((job, seconds), self.jobs)
-            self.jobs.flush()
-            poll = select.poll()
-            poll.register(self.answers, select.POLLIN)
-            if not poll.poll(1000 * seconds * _CLOCK_SECONDS_PER_CPU_SECOND):
-                raise too_slow
-            return pickle.load(self.answers)
-        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-            if self.process.wait() == -signal.SIGXCPU:
-                raise too_slow from None
-            raise Unreadable(
-                f"parsing it needs more than {MEMORY_LIMIT >> 20} MB, or crashed the parser"
-            ) from None
-
-    def stop(self) -> None:
-        self.process.kill()
-        self.process.wait()
-        self.answers.close()
-        with contextlib.suppress(BrokenPipeError):
-            self.jobs.close()
-
-
-_idle: list[_Child] = []
+_idle: list[ChildProcess] = []
 os.register_at_fork(after_in_child=_idle.clear)
+
+
+def run_limited(job: Callable[[], T], seconds: int) -> T:
+    """The result of a job that can be pickled. Raises Unreadable if it passes a limit."""
+    child = _take_child()
+    too_slow = f"parsing it takes more than {seconds} seconds"
+    try:
+        timeout = seconds * _CLOCK_SECONDS_PER_CPU_SECOND
+        return child.call(partial(_with_cpu_limit, job, seconds), timeout)
+    except ChildDiedError as death:
+        crashed = f"parsing it needs more than {MEMORY_LIMIT >> 20} MB, or crashed the parser"
+        raise Unreadable(too_slow if death.status == -signal.SIGXCPU else crashed) from None
+    except StillRunningError:
+        raise Unreadable(too_slow) from None
+    finally:
+        if child.is_idle:
+            _idle.append(child)
+        else:
+            _stop(child)
 
 
 @atexit.register
 def stop_children() -> None:
     """End the idle children. Their CPU time then shows in this process's `os.times`."""
     while _idle:
-        _idle.pop().stop()
+        _stop(_idle.pop())
 
 
-def _take_child() -> _Child:
+def _stop(child: ChildProcess) -> None:
+    child.kill()
+    child.close()
+
+
+def _take_child() -> ChildProcess:
     while True:
         try:
             child = _idle.pop()
         except IndexError:
-            return _Child()
-        if child.process.poll() is None:
+            return ChildProcess(__name__, _serve, detach=True)
+        if child.is_idle:
             return child
-        child.stop()
-
-
-def run_limited(job: Callable[[], _Result], seconds: int) -> _Result:
-    """The result of a job that can be pickled. Raises Unreadable if it passes a limit."""
-    child = _take_child()
-    try:
-        answer = child.run(job, seconds)
-    except BaseException:
-        child.stop()
-        raise
-    _idle.append(child)
-    if isinstance(answer, Exception):
-        raise answer
-    return cast(_Result, answer)
+        child.close()
 
 
 def _limit(kind: int, amount: int) -> None:
@@ -112,20 +81,13 @@ def _limit(kind: int, amount: int) -> None:
         resource.setrlimit(kind, (amount, ceiling))
 
 
-def serve() -> None:
-    """The child's loop. It ends with an error when the parent closes the pipe."""
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # What a library prints must not pass for an answer.
+def _serve(connection: Connection) -> None:
+    os.dup2(1, 2)  # What a crashing parser prints is of no use to the operator.
     _limit(resource.RLIMIT_AS, MEMORY_LIMIT)
     _limit(resource.RLIMIT_CORE, 0)
-    while True:
-        job, seconds = pickle.load(sys.stdin.buffer)
-        _limit(resource.RLIMIT_CPU, math.ceil(time.process_time()) + seconds)
-        try:
-            answer = job()
-        except MemoryError:
-            raise
-        except Exception as error:
-            answer = error
-        pickle.dump(answer, answers)
-        answers.flush()
+    run_jobs(connection)
+
+
+def _with_cpu_limit(job: Callable[[], T], seconds: int) -> T:
+    _limit(resource.RLIMIT_CPU, math.ceil(time.process_time()) + seconds)
+    return job()

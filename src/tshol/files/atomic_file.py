@@ -1,18 +1,13 @@
 """Writing a file whole or not at all."""
 
 import os
-import secrets
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from xopen import xopen
-
 from tshol.errors import TsholError
-
-_COMPRESSED_SUFFIXES = (".gz", ".xz", ".bz2", ".zst")
 
 
 @contextmanager
@@ -30,7 +25,7 @@ def atomic_write(path: Path | None, *, private: bool = False) -> Iterator[Binary
         return
     path = path.resolve()
     mode = 0o600 if private else path.stat().st_mode & 0o666 if path.exists() else 0o666
-    draft = path.with_name(f".tshol-{secrets.token_hex(4)}.part")
+    draft = path.with_name(f".tshol-{os.urandom(4).hex()}.part")
     try:
         draft.touch(mode, exist_ok=False)
     except OSError as error:
@@ -45,16 +40,12 @@ def atomic_write(path: Path | None, *, private: bool = False) -> Iterator[Binary
         draft.unlink(missing_ok=True)
 
 
-def compression_of(path: Path | None) -> str | None:
-    """The format that the name of a file asks for, as xopen calls it."""
-    suffix = path.suffix.lower() if path else ""
-    return suffix[1:] if suffix in _COMPRESSED_SUFFIXES else None
-
-
-@contextmanager
-def compressing(stream: BinaryIO, compression: str | None) -> Iterator[BinaryIO]:
-    if compression is None:
-        yield stream
-        return
-    with xopen(stream, "wb", format=compression, threads=0) as compressed:
-        yield compressed
+def replace_file(path: Path, content: bytes) -> None:
+    """For tshol's own files. After a power cut the new content is there, once this returns."""
+    with atomic_write(path) as stream:
+        stream.write(content)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)

@@ -6,8 +6,6 @@ from tshol.extract.document import Unreadable, extract_document
 from tshol.importing.items import ImportContext, Prepared, Problem
 from tshol.store.pages import Original, Page, pack_page
 
-_MAX_REDIRECT_TEXT = 500
-
 
 @dataclass(frozen=True, slots=True)
 class RawDocument:
@@ -31,17 +29,10 @@ class RawDocument:
             return [Problem(self.place, str(error))]
         if found.unreadable:
             return [Problem(self.place, found.unreadable)]
-        if found.refresh and len(found.text) < _MAX_REDIRECT_TEXT:
+        if found.refresh and found.is_stub:
             return [Problem(self.place, "it only redirects to another page")]
         if not (found.text.strip() or found.title):
             return [Problem(self.place, "it holds no text")]
-        page = Page(
-            self.url,
-            found.title,
-            found.text,
-            found.date,
-            found.language,
-            self.fetched_at or context.now,
-            self.noarchive or found.noarchive,
-        )
+        fetched_at = self.fetched_at or context.now
+        page = Page.from_extracted(self.url, found, fetched_at, noarchive=self.noarchive)
         return [pack_page(page, Original(self.content_type, self.body))]

@@ -10,23 +10,15 @@ from urllib.parse import quote
 
 from tshol.errors import TsholError
 from tshol.extract.document import MOST_MARKUP_BYTES, MOST_PDF_BYTES
-from tshol.files.atomic_file import compression_of
-from tshol.files.decompress import STDIN, open_decompressed
+from tshol.files.compressed_files import STDIN, compression_of, open_decompressed
+from tshol.files.file_types import DOCUMENT_TYPES, FileType, saved_type, type_by_name
 from tshol.files.spreadsheets import saved_encoding
 from tshol.importing.document import RawDocument
 from tshol.importing.items import ImportContext, Item, Prepared, Problem
 from tshol.importing.jsonl import read_jsonl
 from tshol.urls.normalize import normalize_url
 
-_HTML, _TEXT, _PDF, _WARC, _JSON = "text/html", "text/plain", "application/pdf", "warc", "json"
-_KINDS_BY_SUFFIX = {
-    **dict.fromkeys((".html", ".htm", ".xhtml", ".shtml"), _HTML),
-    **dict.fromkeys((".txt", ".text", ".md"), _TEXT),
-    **dict.fromkeys((".jsonl", ".ndjson"), _JSON),
-    **dict.fromkeys((".warc", ".wet"), _WARC),
-    ".pdf": _PDF,
-}
-_HTML_START = re.compile(rb"<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
+_IMPORTED_TYPES = (*DOCUMENT_TYPES, FileType.JSON, FileType.WARC)
 # What browsers and the SingleFile extension write at the top of a page that they save.
 _SAVED_FROM = re.compile(rb"(?:saved from url=\(\d+\)|with SingleFile\s+url: )(https?://\S+)")
 
@@ -93,7 +85,7 @@ def read_input(
     found: Input, base_url: str | None, reached: Callable[[int], None]
 ) -> Iterator[Item]:
     """The items of one file. `reached` is told how far into the file the reading has come."""
-    if found.folder and _KINDS_BY_SUFFIX.get(found.path.suffix.lower()) in (_HTML, _TEXT, _PDF):
+    if found.folder and type_by_name(found.path.name) in DOCUMENT_TYPES:
         reached(found.size)
         yield _SingleDocument(found, base_url)
     else:
@@ -120,9 +112,9 @@ def _items(
     stream: BinaryIO, head: bytes, found: Input, name: str, base_url: str | None
 ) -> Iterator[Item]:
     kind = _kind(found, head)
-    if kind == _JSON:
+    if kind is FileType.JSON:
         yield from read_jsonl(stream, name, head)
-    elif kind == _WARC:
+    elif kind is FileType.WARC:
         from tshol.importing.warc import read_warc
 
         yield from read_warc(stream, name)
@@ -136,36 +128,25 @@ def _items(
         yield _document(stream, kind, name, _address(found, head, base_url))
 
 
-def _document(stream: BinaryIO, kind: str, name: str, url: str) -> Item:
-    limit = MOST_PDF_BYTES if kind == _PDF else MOST_MARKUP_BYTES
+def _document(stream: BinaryIO, kind: FileType, name: str, url: str) -> Item:
+    limit = MOST_PDF_BYTES if kind is FileType.PDF else MOST_MARKUP_BYTES
     body = stream.read(limit + 1)
     if len(body) > limit:
         return Problem(name, f"it is larger than the limit of {limit >> 20} MB")
-    if kind != _TEXT:
-        return RawDocument(name, url, kind, body)
+    if kind is not FileType.TEXT:
+        return RawDocument(name, url, kind.value, body)
     if encoding := saved_encoding(body, prose=True):
-        return RawDocument(name, url, f"{kind}; charset={encoding}", body)
+        return RawDocument(name, url, f"{kind.value}; charset={encoding}", body)
     return Problem(name, "it is not text in a known encoding; save it as UTF-8")
 
 
-def _kind(found: Input, head: bytes) -> str | None:
-    if head.startswith(b"WARC/"):
-        return _WARC
-    if head.startswith(b"%PDF-"):
-        return _PDF
-    suffix = _uncompressed_name(found.path).suffix.lower()
-    start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+def _kind(found: Input, head: bytes) -> FileType | None:
+    """None for a type that is not imported."""
     # In a folder, JSON of another name is a saved site's own data.
-    named = found.folder is None
-    if named and start.startswith(b'{"'):
-        return _JSON
-    if kind := _KINDS_BY_SUFFIX.get(suffix):
-        return kind
-    if start.startswith(b"<") and _HTML_START.search(start) and suffix not in (".xml", ".svg"):
-        return _HTML
-    if named and (suffix == ".json" or found.path == STDIN or start.startswith((b"{", b"["))):
-        return _JSON
-    return None
+    kind = saved_type(_uncompressed_name(found.path).name, head, may_be_json=found.folder is None)
+    if kind is None and found.path == STDIN:
+        return FileType.JSON
+    return kind if kind in _IMPORTED_TYPES else None
 
 
 def _uncompressed_name(path: Path) -> Path:

@@ -1,10 +1,12 @@
 """An import: read and check everything first, then store it in short transactions."""
 
+import logging
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tshol.clock import timestamp
 from tshol.errors import TsholError
 from tshol.extract.legacy_encodings import load_tables
 from tshol.importing.inputs import find_inputs, read_input
@@ -12,14 +14,17 @@ from tshol.importing.items import ImportContext, Item, Problem
 from tshol.importing.spool import Spool
 from tshol.importing.workers import prepare_all
 from tshol.index.publishing import Progress
-from tshol.store.database import Store, timestamp
-from tshol.store.pages import PackedPage, save
+from tshol.store.database import Store
+from tshol.store.pages import PackedPage, is_outdated, save
 from tshol.urls.normalize import normalize_url
 
 # Each commit rewrites most pages of the hash indexes, so shorter ones slow a large import down.
 TRANSACTION_SECONDS = 1.0
 _CACHE_KILOBYTES = 128_000
 MAX_LISTED_PROBLEMS = 10_000
+
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass
@@ -82,6 +87,7 @@ def _items(
         progress((done + position) >> 10, total or None)
 
     for found in inputs:
+        logger.info("Reading %s", found.path)
         yield from read_input(found, base_url, reached)
         done += found.size
 
@@ -96,15 +102,10 @@ def store_spooled(spool: Spool, store: Store, report: ImportReport, progress: Pr
         with store.write():
             deadline = time.monotonic() + TRANSACTION_SECONDS
             for page in pages:
-                outcome = "older" if _is_outdated(store, page) else save(store, page).value
+                outcome = "older" if is_outdated(store, page) else save(store, page).value
                 setattr(report, outcome, getattr(report, outcome) + 1)
                 done += 1
                 if time.monotonic() > deadline:
                     break
         progress(done, len(spool))
     store.db.execute(f"PRAGMA cache_size = {usual_cache}")
-
-
-def _is_outdated(store: Store, page: PackedPage) -> bool:
-    query = "SELECT 1 FROM pages WHERE url = ? AND fetched_at > ? AND sha256 != ?"
-    return bool(store.db.execute(query, (page.url, page.fetched_at, page.sha256)).fetchone())

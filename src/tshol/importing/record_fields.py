@@ -1,6 +1,5 @@
 """A page from the fields of a record, as other programs and people spell them."""
 
-import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
@@ -10,14 +9,10 @@ from tshol.importing.items import ImportContext
 from tshol.store.pages import Page
 from tshol.text.dates import parse_date
 from tshol.text.language import detect_language
-from tshol.urls.normalize import normalize_url
+from tshol.urls.typed import imported_url
 
 _LONGEST_FIELDS = {"title": 10_000, "url": 32_000}
 """In characters. Every hit carries these two whole."""
-_OTHER_ADDRESS = re.compile(
-    r"(?!(?:https?|javascript|vbscript|data):)[a-z][a-z\d+.-]+:[^\x00-\x1f\x7f]+", re.IGNORECASE
-)
-_FRAGMENT = re.compile(r"#[^\x00-\x1f\x7f]+\Z")
 _LANGUAGES = {"bo": "bo", "bod": "bo", "tib": "bo", "dz": "dz", "dzo": "dz", "other": "other"}
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": False}
 
@@ -34,7 +29,7 @@ def page_from(record: Mapping[str, Any], context: ImportContext) -> Page:
     text = convert_legacy(_string(fields, "text"), context.tables).text
     language = _LANGUAGES.get(_string(fields, "language").strip().lower())
     return Page(
-        url=address(_string(fields, "url")),
+        url=imported_url(_string(fields, "url")),
         title=convert_legacy(_string(fields, "title"), context.tables).text,
         text=text,
         date=_date(_string(fields, "date").strip()),
@@ -42,21 +37,6 @@ def page_from(record: Mapping[str, Any], context: ImportContext) -> Page:
         fetched_at=fetch_time(_string(fields, "fetched_at")) or context.now,
         noarchive=_flag(fields, "noarchive"),
     )
-
-
-def address(url: str) -> str:
-    """A web address as the crawler writes it, or any other absolute address as it is.
-
-    The fragment stays: in a corpus it tells the parts of one source apart.
-    """
-    url = url.strip()
-    if _OTHER_ADDRESS.fullmatch(url):
-        return url
-    base, mark, fragment = url.partition("#")
-    normal = normalize_url(base)
-    if normal is None:
-        raise ValueError(f"{_shown(url)} is not an address such as https://example.org/page")
-    return normal + mark + fragment if _FRAGMENT.match(mark + fragment) else normal
 
 
 def fetch_time(value: str) -> str | None:

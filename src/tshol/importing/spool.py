@@ -15,7 +15,7 @@ class Spool:
 
     def __init__(self, data_directory: Path) -> None:
         self.data_directory = data_directory
-        # On the store's disk, since /tmp may be memory. The file has no name, so it dies with us.
+        # On the store's disk, since /tmp may be memory. It has no name, so a crash leaves nothing.
         nearest = next(p for p in (data_directory, *data_directory.parents) if p.is_dir())
         try:
             self._file = tempfile.TemporaryFile(dir=nearest)  # noqa: SIM115

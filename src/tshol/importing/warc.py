@@ -12,6 +12,7 @@ from fastwarc import stream_io
 from fastwarc.warc import ArchiveIterator, HeaderMap, WarcRecord
 
 from tshol.exporting.warc import FIELD_HEADERS, ORIGINAL_HEADER
+from tshol.files.file_types import DOCUMENT_TYPES, FileType, served_type
 from tshol.importing.document import RawDocument
 from tshol.importing.items import (
     MAX_DOCUMENT_BYTES,
@@ -21,11 +22,11 @@ from tshol.importing.items import (
     Prepared,
     Problem,
 )
-from tshol.importing.record_fields import address, fetch_time, page_from
+from tshol.importing.record_fields import fetch_time, page_from
 from tshol.store.pages import Original, pack_page
+from tshol.urls.typed import imported_url
 
 _CONTENT_RECORDS = ("response", "resource", "conversion")
-_READABLE_TYPES = ("text/html", "application/xhtml+xml", "text/plain", "application/pdf")
 _MAX_TITLE_LINE = 300
 _CHUNK_START = re.compile(rb"[0-9a-fA-F]{1,16} *[;\r]")
 
@@ -39,7 +40,7 @@ class _Record:
 
     @property
     def url(self) -> str:
-        # WARC 1.0 and wget put the address in angle brackets.
+        # WARC 1.0 and wget put the imported_url in angle brackets.
         return self.headers.get("warc-target-uri", "").strip("<>")
 
     @property
@@ -134,7 +135,7 @@ class _Text:
 
     def prepare(self, context: ImportContext) -> list[Prepared]:
         record = self.record
-        if not record.content_type.lower().startswith("text/plain"):
+        if served_type(record.content_type) is not FileType.TEXT:
             return _Capture(record).prepare(context)
         fields = {
             field: unquote(record.headers[header.lower()])
@@ -179,13 +180,13 @@ class _Capture:
             if http.status_code not in (200, 203):
                 return None
             content_type = http.get("Content-Type") or "text/html"
-        if not content_type.lower().startswith(_READABLE_TYPES):
+        if served_type(content_type, body) not in DOCUMENT_TYPES:
             return None
         if record.url.endswith("/robots.txt"):
             return None
         return RawDocument(
             record.place,
-            address(record.url),
+            imported_url(record.url),
             content_type,
             _payload(http, body, may_be_cut="warc-truncated" in record.headers),
             fetch_time(record.headers.get("warc-date", "")),

@@ -1,26 +1,24 @@
 """Turning items into packed pages, on every core once that pays."""
 
-import multiprocessing
-import os
-import signal
 import sys
-import threading
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from queue import SimpleQueue
 
+from tshol.child_process import ChildDiedError, ChildProcess, core_count
 from tshol.errors import TsholError
 from tshol.importing.items import ImportContext, Item, Prepared
 
-# A fork starts at once, with every module loaded, but is only safe on Linux.
-_START_METHOD, SECONDS_ALONE = ("fork", 0.05) if sys.platform == "linux" else ("spawn", 0.5)
+_FORK = sys.platform == "linux"
+SECONDS_ALONE = 0.05 if _FORK else 0.5
+"""About what it costs to start the workers."""
 MAX_WORKERS = 8
 _BATCH_BYTES = 2**19
 _BATCH_ITEMS = 64
 _PENDING_BYTES = 2**27
-
-_worker_context: ImportContext
 
 
 def prepare_all(items: Iterable[Item], context: ImportContext) -> Iterator[Prepared]:
@@ -29,8 +27,7 @@ def prepare_all(items: Iterable[Item], context: ImportContext) -> Iterator[Prepa
     Call it with no lock held and no store open, since a forked worker would share them.
     """
     batches = _batches(items)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    workers = min(cores or 1, MAX_WORKERS)
+    workers = min(core_count(), MAX_WORKERS)
     started = time.thread_time()
     for batch in batches:
         yield from _prepare(batch, context)
@@ -58,41 +55,37 @@ def _prepare(batch: list[Item], context: ImportContext) -> list[Prepared]:
 def _prepare_in_pool(
     batches: Iterator[list[Item]], workers: int, context: ImportContext
 ) -> Iterator[Prepared]:
-    pool = ProcessPoolExecutor(
-        workers, multiprocessing.get_context(_START_METHOD), _start_worker, (context,)
-    )
+    """Each batch takes a thread, which waits for an idle child to prepare it."""
+    children = [ChildProcess(__name__, fork=_FORK) for _ in range(workers)]
+    idle: SimpleQueue[ChildProcess] = SimpleQueue()
+    for child in children:
+        idle.put(child)
+
+    def prepare_in_child(batch: list[Item]) -> list[Prepared]:
+        child = idle.get()
+        try:
+            return child.call(partial(_prepare, batch, context))
+        finally:
+            idle.put(child)
+
+    threads = ThreadPoolExecutor(workers)
     pending: deque[tuple[Future[list[Prepared]], int]] = deque()
     try:
         for batch in batches:
-            future = pool.submit(_prepare_in_worker, batch)
+            future = threads.submit(prepare_in_child, batch)
             pending.append((future, sum(item.size for item in batch)))
             while len(pending) > 3 * workers or sum(size for _, size in pending) > _PENDING_BYTES:
                 yield from pending.popleft()[0].result()
         while pending:
             yield from pending.popleft()[0].result()
-    except BrokenExecutor:
+    except ChildDiedError:
         raise TsholError(
             "A process that was reading documents died, perhaps for lack of memory. "
             "Nothing was imported."
         ) from None
     finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _start_worker(context: ImportContext) -> None:
-    """Leave Ctrl-C to the parent, and never outlive it."""
-    global _worker_context
-    _worker_context = context
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-
-    def exit_with_parent() -> None:
-        parent.join()
-        os._exit(1)
-
-    threading.Thread(target=exit_with_parent, daemon=True).start()
-
-
-def _prepare_in_worker(batch: list[Item]) -> list[Prepared]:
-    return _prepare(batch, _worker_context)
+        for child in children:
+            child.kill()
+        threads.shutdown(cancel_futures=True)
+        for child in children:
+            child.close()

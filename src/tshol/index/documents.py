@@ -1,4 +1,4 @@
-"""Stored pages as the finished terms and the records that an engine receives."""
+"""Stored pages as the documents that an engine indexes: finished terms, and a record."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date
@@ -72,6 +72,6 @@ def make_documents(pages: Iterable[StoredPage], analyser: Analyser) -> Iterator[
     for batch, texts in _batches(pages):
         analysed = analyser.analyse(texts)[::-1]
         texts.clear()
-        # Popped, so that a vast page's analysis is freed before the engine copies its entry.
+        # Popped, so that a large page's analysis is freed before the engine copies its document.
         for page in batch:
             yield _document(page, analysed.pop(), analysed.pop())

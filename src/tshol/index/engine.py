@@ -9,6 +9,14 @@ from tshol.index.plan import Plan
 KEPT_GENERATIONS = 3
 """The newest and the two before it."""
 
+TEXT_FIELDS = {
+    "words": "freqs",
+    "pairs": "positions",
+    "title_words": "freqs",
+    "title_pairs": "positions",
+    "tags": "docs",
+}
+"""What the postings of each field hold, in Lucene's words."""
 FACETS = ("site", "year", "language")
 
 Order = Literal["score", "recency"]

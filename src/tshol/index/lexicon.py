@@ -1,4 +1,4 @@
-"""The syllables of a generation, filed by spelling and sound.
+"""The syllables of a generation, keyed by lenient spelling, sound and phonetic spelling.
 
 Near matching expands the query over these, so the index holds one form of each syllable.
 """

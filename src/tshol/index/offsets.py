@@ -7,6 +7,7 @@ from itertools import islice
 from tshol.text.tokens import BREAK, written_words
 
 Span = tuple[int, int]
+"""Code-point offsets: the start, and one past the end."""
 
 
 def locate(

@@ -1,9 +1,12 @@
 """From the store's changes to a new generation, and back to an old one."""
 
+import logging
 import secrets
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 from tshol import locks
+from tshol.clock import timestamp
 from tshol.errors import TsholError, UnavailableError
 from tshol.extract.legacy_encodings import load_tables
 from tshol.index.engine import Engine, Generation
@@ -11,12 +14,35 @@ from tshol.index.lexicon import extend_lexicon
 from tshol.index.terms import ANALYSER_VERSION
 from tshol.index.vocabulary import build_asset
 from tshol.store import pages, removals
-from tshol.store.database import Store, timestamp
+from tshol.store.database import Store
 
 Progress = Callable[[int, int | None], None]
 
+logger = logging.getLogger(__name__)
+
 _PAUSED = "publishing_paused"
 _SMALL_COLLECTION = 1000
+
+
+@dataclass(frozen=True)
+class IndexStatus:
+    engine: dict[str, str]
+    generation: Generation | None
+    index_error: str | None
+    """Why the index cannot be reached. The two counts of what is unpublished are then None."""
+    unpublished_changes: bool | None
+    unpublished_pages: int | None
+    publishing_paused: bool
+
+
+def index_status(store: Store, engine: Engine) -> IndexStatus:
+    try:
+        live = engine.live()
+    except TsholError as error:
+        return IndexStatus(engine.describe(), None, str(error), None, None, is_paused(store))
+    published = live.change if live else 0
+    waiting = (store.last_change() > published, pages.count_changed(store, published))
+    return IndexStatus(engine.describe(), live, None, *waiting, is_paused(store))
 
 
 def is_paused(store: Store) -> bool:
@@ -62,7 +88,7 @@ def publish(
         ):
             return None
         # A generation must never be ahead of what the store would keep through a power cut.
-        store.flush()
+        store.sync()
         with store.snapshot():
             return _write(store, engine, base, identity, stacks, progress)
 
@@ -83,8 +109,8 @@ def _write(
     stale: list[int] = []
     if base:
         stale = [*pages.changed_ids(store, base.change), *removals.erased_since(store, base.change)]
-        # Old versions take up room and skew the statistics. Rebuilding once they rival the
-        # collection keeps the cost, on average, in proportion to what changed.
+        # Old versions take up room and skew the statistics. Rebuilding once they outnumber the
+        # pages keeps the cost, on average, in proportion to what changed.
         if base.replaced + len(stale) > max(total, _SMALL_COLLECTION):
             base, stale = None, []
     inherited = engine.reader().asset if base else lambda name: b""
@@ -120,6 +146,7 @@ def _write(
     except BaseException:
         draft.abandon()
         raise
+    logger.info("Published generation %d: %d pages", number, total)
     return generation
 
 
@@ -140,6 +167,7 @@ def rollback(store: Store, engine: Engine, number: int | None) -> Generation:
         store.set_fact(_PAUSED, True)
         withhold_erased(store, engine)
         engine.activate(number)
+        logger.info("Rolled back to generation %d", number)
         return kept[number]
 
 

@@ -1,4 +1,4 @@
-"""What a generation keeps of a page for showing it, unpacked only as far as it is used."""
+"""A page's record: the fields that the index stores to show it. The text is unpacked lazily."""
 
 import struct
 from itertools import accumulate
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import orjson
 
-from tshol.files.compression import pack, unpack, unpack_text
+from tshol.files.zstd_blocks import pack, unpack, unpack_text
 
 _OFFSETS = struct.Struct("<III")
 

@@ -5,6 +5,8 @@ from functools import lru_cache
 from hashlib import blake2b
 from urllib.parse import unquote, urlsplit
 
+from tshol.urls.same_site import domains_of, without_www
+
 _PATH_DEPTH = 3
 _LONGEST_TAG = 200
 _AUTHORITY_AND_PATH = re.compile("[^:/]*://([^/?#]*)([^?#]*)")
@@ -25,7 +27,7 @@ def _hosts(authority: str) -> tuple[str, str]:
     """The host without `www.`, and the same with its port; empty if there is none."""
     try:
         parts = urlsplit("//" + authority)
-        host = (parts.hostname or "").removeprefix("www.").rstrip(".")
+        host = without_www(parts.hostname or "").rstrip(".")
         host = host if host.isascii() else host.encode("idna").decode()
         return host, f"{host}:{parts.port}" if parts.port else host
     except ValueError:
@@ -40,8 +42,7 @@ def _split(url: str) -> tuple[str, str, list[str]]:
 
 @lru_cache(maxsize=1024)
 def _host_tags(host: str, site: str) -> list[str]:
-    labels = host.split(".")
-    return [tag("site", n) for n in {site, *(".".join(labels[at:]) for at in range(len(labels)))}]
+    return [tag("site", name) for name in {site, *domains_of(host)}]
 
 
 def site_tags(url: str) -> tuple[str, list[str]]:

@@ -1,1 +1,1 @@
-"""A query to readings, to an engine-neutral plan, to ranked hits with snippets."""
+"""A query to ranked hits with snippets, through plans that either engine can run."""

@@ -20,7 +20,7 @@ def _snapshot(metadata: Metadata) -> str | None:
 
 
 def _score(ranked: Ranked, in_title: bool) -> float:
-    """The whole part tells the tier and the fraction the relevance, so scores never rise."""
+    """The integer part is the tier and the fraction the relevance, so scores fall with rank."""
     relevance = ranked.page.score % IN_TITLE_SCORE if ranked.tier.tree else ranked.page.score
     band = 2 * (Step.RELATED - ranked.tier.step) + in_title
     return round(band + relevance / (relevance + 2), 6)
@@ -29,7 +29,8 @@ def _score(ranked: Ranked, in_title: bool) -> float:
 def _matched_needles(tier: Tier, record: Record) -> tuple[Sequence[Needle], Leaf | None]:
     """What to highlight in a page, and the rewrite that it matched by.
 
-    Not every needle: a page that matches "Larung Gar" by its Tibetan name may also say གར.
+    Only the phrases that made it match: a page found by the Tibetan name of "Larung Gar" may
+    also say གར by chance.
     """
     if not isinstance(tier.tree, Branch):
         return tier.needles, None

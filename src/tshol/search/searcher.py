@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Self, get_args
+from typing import Self
 
 from tshol.errors import QueryError
 from tshol.index.engine import Engine, Generation
@@ -12,7 +12,7 @@ from tshol.index.stored_fields import Record
 from tshol.index.tags import tag
 from tshol.search.core.deadline import Deadline
 from tshol.search.core.index_view import IndexView
-from tshol.search.core.results import Facets, MatchedPage, Mode, Results, Sort
+from tshol.search.core.results import MODES, SORTS, Facets, MatchedPage, Mode, Results, Sort
 from tshol.search.hit_builder import build_hits, build_page
 from tshol.search.query.parser import parse
 from tshol.search.retrieve.collector import Collector
@@ -28,7 +28,6 @@ ENOUGH_HITS = 10
 _FACET_VALUES = 50
 _SNAPSHOT_HIGHLIGHTS = 50_000
 _PAGES_FETCHED_TOGETHER = 50
-_MODES, _SORTS = get_args(Mode), get_args(Sort)
 
 
 def _check(name: str, value: object, allowed: tuple[str, ...] | range) -> None:
@@ -88,8 +87,8 @@ class Searcher:
         """With `narrow`, the results also hold counts and related terms to narrow by."""
         _check("limit", limit, range(MOST_HITS + 1))
         _check("offset", offset, range(DEEPEST_OFFSET + 1))
-        _check("mode", mode, _MODES)
-        _check("sort", sort, _SORTS)
+        _check("mode", mode, MODES)
+        _check("sort", sort, SORTS)
         deadline = Deadline(self._seconds)
         index = self._index()
         parsed = parse(query, index.syllables)
@@ -97,7 +96,7 @@ class Searcher:
         collector = Collector(index.reader, offset + limit + 1, sort, collapse, deadline)
         _rank(planner, collector, mode, deadline)
         spelling = query_feedback.misspellings(parsed, planner, collector)
-        # Whoever asks for exact matches and gets them needs no second guess.
+        # In exact mode, a well-spelt query that has hits gets no suggestions.
         may_be_mistyped = mode != "exact" or spelling or not collector.exact_total
         shown = collector.hits[offset : offset + limit]
         collector.gather_reposts(shown, planner.matching())
@@ -131,7 +130,7 @@ class Searcher:
 
     def matching_pages(self, query: str, mode: Mode = "exact") -> Iterator[MatchedPage]:
         """Every hit in ranked order, near-duplicates too. No deadline applies."""
-        _check("mode", mode, _MODES)
+        _check("mode", mode, MODES)
         index, deadline = self._index(), Deadline(float("inf"))
         parsed = parse(query, index.syllables)
         collector = Collector(index.reader, index.size + 1, "relevance", False, deadline)

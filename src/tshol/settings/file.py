@@ -1,10 +1,11 @@
-"""Reading tshol.toml as people save it from Notepad. No message shows a secret."""
+"""Reading tshol.toml, as TOML or else as people type it. No message shows a secret."""
 
 import dataclasses
 import math
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,16 @@ _BOOLEANS = {
     **dict.fromkeys(("true", "yes", "on", "1"), True),
     **dict.fromkeys(("false", "no", "off", "0"), False),
 }
-_ASSIGNMENT = re.compile(r"\s*([\w.-]+)\s*[=＝]\s*(.*)")
+# A line, with the further lines of any multi-line string that opens on it.
+_LOGICAL_LINE = re.compile(
+    r"""(
+        [^\S\n]*+ (?:;|//) [^\n]*+
+      | (?: "{3} (?:\\.|[^\\])*? (?:"{3,5}|\Z) | '{3} .*? (?:'{3,5}|\Z)
+          | " (?:\\[^\n]|[^"\n])*+ "? | '[^'\n]*+'? | \#[^\n]*+ | [^\n] )*+
+    ) (?:\n|\Z)""",
+    re.VERBOSE | re.DOTALL,
+)
+_ASSIGNMENT = re.compile(r"\s*([\w.-]+)\s*[=＝]\s*(.*)", re.DOTALL)
 _QUOTED = re.compile(r"""(?:"([^"]*)"|[“”‘]([^“”’]*)[“”’])\s*(?:#.*)?""")
 _COMMENT = re.compile(r"(?:^|\s)#")
 _LIST_SEPARATOR = re.compile(r"[,;，、\s]+")
@@ -45,15 +55,10 @@ def _parse(path: Path) -> dict[str, Any]:
     if path.stat().st_size > MAX_SETTINGS_BYTES:
         raise ValueError(f"the file is larger than {MAX_SETTINGS_BYTES >> 20} MB.")
     data = path.read_bytes()
-    # The detector takes longer to import than a search takes to run.
-    if data.isascii():
-        text = data.decode()
-    else:
-        from tshol.files.spreadsheets import decode_saved
-
-        text = decode_saved(data, str(path))
     try:
-        return tomllib.loads("".join(f"{_as_toml(line)}\n" for line in text.splitlines()))
+        with suppress(UnicodeDecodeError, tomllib.TOMLDecodeError):
+            return tomllib.loads(data.decode())
+        return tomllib.loads(_repaired(data, str(path)))
     except tomllib.TOMLDecodeError as error:
         cause = str(error).replace("Cannot overwrite a value", "A setting is set twice")
         raise ValueError(f'{cause}. Write each setting as name = 5 or name = "text".') from None
@@ -61,8 +66,16 @@ def _parse(path: Path) -> dict[str, Any]:
         raise ValueError("a value is nested too deeply.") from None
 
 
+def _repaired(data: bytes, name: str) -> str:
+    """A file that is not valid TOML, with the mistakes mended that have only one reading."""
+    # Not at the top: its detector takes longer to import than a search takes to run.
+    from tshol.files.spreadsheets import decode_saved
+
+    text = decode_saved(data, name).replace("\r\n", "\n").replace("\r", "\n")
+    return "".join(f"{_as_toml(line)}\n" for line in _LOGICAL_LINE.findall(text + "\n"))
+
+
 def _as_toml(line: str) -> str:
-    """Mend the slips that have only one reading. A valid line keeps its meaning."""
     line = line.strip()
     if line.startswith(("```", ";", "//")):
         return ""
@@ -74,19 +87,25 @@ def _as_toml(line: str) -> str:
         return f"{name} = {value}"
     if quoted := _QUOTED.fullmatch(value):
         # Curly quotes, or a Windows path whose backslashes are no escapes.
-        return f"{name} = '{quoted[1] or quoted[2] or ''}'"
+        return f"{name} = {_string(quoted[1] or quoted[2] or '')}"
     if value.startswith('"'):
         return line
-    return f"{name} = '{_COMMENT.split(value)[0].strip()}'"
+    return f"{name} = {_string(_COMMENT.split(value)[0].strip())}"
+
+
+def _string(text: str) -> str:
+    """A JSON string is a TOML string too."""
+    import json
+
+    return json.dumps(text, ensure_ascii=False)
 
 
 def _is_value(text: str) -> bool:
     try:
-        value = tomllib.loads(f"value = {text}")["value"]
+        tomllib.loads(f"value = {text}")
     except tomllib.TOMLDecodeError:
         return False
-    # "C:\temp\new" is valid TOML, but no setting wants a tab or a line break.
-    return not (isinstance(value, str) and re.match(r"[A-Za-z]:[\b\t\n\f\r]", value))
+    return True
 
 
 def _key(name: str) -> str:

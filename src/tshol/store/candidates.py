@@ -3,7 +3,11 @@
 import time
 from dataclasses import dataclass
 
+from tshol.store import sites
 from tshol.store.database import Store
+from tshol.urls.same_site import host_of
+
+REJECTED = "rejected"
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +43,12 @@ def ranked(store: Store) -> list[Candidate]:
         (Candidate(*row[:-1]) for row in rows),
         key=lambda found: -(10 * found.sites + 5 * found.tibetan_links + min(found.links, 9)),
     )
+
+
+def undecided(store: Store) -> list[Candidate]:
+    """Those that are neither sites nor rejected, the best evidence first."""
+    taken = {host_of(site.url) for site in sites.all_sites(store)}
+    return [c for c in ranked(store) if c.host not in taken and c.verdict != REJECTED]
 
 
 def links_to(store: Store, host: str) -> dict[str, str]:

@@ -3,8 +3,8 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from datetime import UTC, datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 from tshol import locks
@@ -13,17 +13,18 @@ from tshol.store.migrations import SCHEMA_VERSION, migrate, stored_version
 
 STORE_FILE = "store.sqlite"
 WRITE_WAIT_SECONDS = 120
-
-
-def timestamp() -> str:
-    """The present moment, as the store writes times."""
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+OLDEST_SQLITE = (3, 34)
 
 
 class Store:
     """One connection, for one thread at a time. Creates or upgrades the store on opening."""
 
     def __init__(self, directory: Path) -> None:
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise TsholError(
+                f"tshol needs SQLite {'.'.join(map(str, OLDEST_SQLITE))} or later, and this "
+                f"Python has {sqlite3.sqlite_version}. Use a newer Python or system."
+            )
         self.directory = directory
         self._change: int | None = None
         self._writing = False
@@ -38,15 +39,15 @@ class Store:
                 f"{directory} was written by a newer tshol (store version {version}; this one "
                 f"reads up to {SCHEMA_VERSION}). Upgrade tshol."
             )
+        self.db.executescript(
+            "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+            "PRAGMA cache_size = -32000; PRAGMA journal_size_limit = 67108864;"
+        )
         if version < SCHEMA_VERSION:
             with self._write_lock():
                 self.db.execute("PRAGMA page_size = 16384")
                 self.db.execute("PRAGMA journal_mode = WAL")
                 migrate(self.db)
-        self.db.executescript(
-            "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
-            "PRAGMA cache_size = -32000; PRAGMA journal_size_limit = 67108864;"
-        )
 
     def __enter__(self) -> Self:
         return self
@@ -59,7 +60,7 @@ class Store:
 
     def _write_lock(self) -> ExitStack:
         # SQLite before 3.51.3 has a WAL race between writers, so they take turns outside it.
-        # Queueing for a turn first stops a busy writer from retaking the lock ahead of others.
+        # The "turn" lock stops a busy writer from retaking the write lock ahead of others.
         held = ExitStack()
         busy = "Another tshol process has been writing to the store for minutes. Try again."
         with locks.hold(self.directory, "turn", wait=WRITE_WAIT_SECONDS, busy=busy):
@@ -96,7 +97,7 @@ class Store:
             if self.db.in_transaction:
                 self.db.execute("ROLLBACK")
 
-    def flush(self) -> None:
+    def sync(self) -> None:
         """Put what is committed on the disk itself, and empty the log if no reader needs it."""
         with self._write_lock():
             self.db.execute("PRAGMA busy_timeout = 200")
@@ -121,3 +122,16 @@ class Store:
             self._change = self.last_change() + 1
             self.set_fact("change", self._change)
         return self._change
+
+
+def has_store(directory: Path) -> bool:
+    return (directory / STORE_FILE).is_file()
+
+
+@contextmanager
+def existing_store(directory: Path) -> Iterator[Store]:
+    """Where there is no store yet, an empty one stands in, so that a report creates nothing."""
+    with ExitStack() as stack:
+        if not has_store(directory):
+            directory = Path(stack.enter_context(TemporaryDirectory()))
+        yield stack.enter_context(Store(directory))

@@ -1,10 +1,27 @@
 """The store's format, and the steps that bring an older store up to it."""
 
+import logging
 import sqlite3
+from collections.abc import Callable
 from importlib.resources import files
+from typing import NamedTuple
 
-# Entry N takes a store from version N to N + 1. Append; never edit a released script.
-MIGRATIONS = (("pages.sql", "crawl.sql", "vocabulary.sql"),)
+from tshol.store.near_duplicates import remake_sketches
+
+logger = logging.getLogger(__name__)
+
+
+class Migration(NamedTuple):
+    scripts: tuple[str, ...]
+    """Files in `schema`."""
+    then: Callable[[sqlite3.Connection], None] = lambda db: None
+
+
+# Entry N takes a store from version N to N + 1. Append; never edit a released one.
+MIGRATIONS = (
+    Migration(("pages.sql", "crawl.sql", "vocabulary.sql")),
+    Migration(("typed_verdicts.sql",), remake_sketches),
+)
 SCHEMA_VERSION = len(MIGRATIONS)
 
 
@@ -15,6 +32,10 @@ def stored_version(db: sqlite3.Connection) -> int:
 def migrate(db: sqlite3.Connection) -> None:
     """Each step is one transaction, so an interrupted upgrade leaves a whole version."""
     folder = files("tshol.store") / "schema"
-    for version in range(stored_version(db), SCHEMA_VERSION):
-        script = "\n".join((folder / name).read_text("utf-8") for name in MIGRATIONS[version])
-        db.executescript(f"BEGIN IMMEDIATE;\n{script}\nPRAGMA user_version = {version + 1};COMMIT;")
+    if 0 < (found := stored_version(db)) < SCHEMA_VERSION:
+        logger.info("Upgrading the store from format %d to %d", found, SCHEMA_VERSION)
+    for version, (scripts, then) in enumerate(MIGRATIONS[found:], found + 1):
+        script = "\n".join((folder / name).read_text("utf-8") for name in scripts)
+        with db:
+            db.executescript(f"BEGIN IMMEDIATE;\n{script}\nPRAGMA user_version = {version};")
+            then(db)

@@ -6,25 +6,29 @@ whole clauses, and there are ten times fewer clauses than syllables to hash.
 
 import sqlite3
 import struct
+from contextlib import suppress
 from zlib import crc32
+
+from zstandard import ZstdError
+
+from tshol.files.zstd_blocks import unpack_text
+from tshol.text.clauses import CLAUSE_END, distinct_clauses
 
 SKETCH_SIZE = 48
 KEYS_PER_PAGE = 4
 CANDIDATES_PER_KEY = 4
 MINIMUM_SIMILARITY = 0.75
-_CLAUSE_ENDS = ("\n", "༔", "༎", "。", ". ")
 _CHARACTERS_AT_ONCE = 1_000_000
 
 
 def sketch(title: str, text: str) -> bytes:
-    for ending in _CLAUSE_ENDS:
-        text = text.replace(ending, "།")
     # The title counts as a clause: it alone tells apart short pages with a stock text.
     hashes = [crc32(title.encode())] if title else []
     start = 0
     while start < len(text):
-        end = text.find("།", start + _CHARACTERS_AT_ONCE) + 1 or len(text)
-        clauses = set(map(str.strip, text[start:end].split("།"))) - {""}
+        cut = CLAUSE_END.search(text, start + _CHARACTERS_AT_ONCE)
+        end = cut.end() if cut else len(text)
+        clauses = distinct_clauses(text[start:end])
         hashes = sorted({*hashes, *map(crc32, map(str.encode, clauses))})[:SKETCH_SIZE]
         start = end
     return struct.pack(f"<{len(hashes)}I", *hashes)
@@ -43,6 +47,11 @@ def _keys(hashes: tuple[int, ...]) -> list[int]:
 def _similarity(ours: tuple[int, ...], theirs: tuple[int, ...]) -> float:
     smallest = sorted({*ours, *theirs})[:SKETCH_SIZE]
     return len(set(smallest).intersection(ours, theirs)) / len(smallest)
+
+
+def _remember(db: sqlite3.Connection, page_id: int, packed: bytes) -> None:
+    rows = [(key, page_id) for key in _keys(_hashes(packed))]
+    db.executemany("INSERT OR IGNORE INTO sketch_keys VALUES (?, ?)", rows)
 
 
 def forget(db: sqlite3.Connection, page_id: int, packed: bytes) -> None:
@@ -69,12 +78,25 @@ def join_group(db: sqlite3.Connection, page_id: int, packed: bytes, change: int)
         members = [page_id]
         if not group:
             # A fresh number, since a page that is rewritten leaves its group behind.
-            (group,) = db.execute(
+            db.execute(
                 "INSERT INTO facts VALUES ('copy_groups', 1)"
-                " ON CONFLICT DO UPDATE SET value = value + 1 RETURNING value"
-            ).fetchone()
+                " ON CONFLICT (name) DO UPDATE SET value = value + 1"
+            )
+            (group,) = db.execute("SELECT value FROM facts WHERE name = 'copy_groups'").fetchone()
             members.append(other)
         rows = [(group, change, member) for member in members]
         db.executemany("UPDATE pages SET copy_group = ?, change = ? WHERE id = ?", rows)
         break
-    db.executemany("INSERT OR IGNORE INTO sketch_keys VALUES (?, ?)", [(k, page_id) for k in keys])
+    _remember(db, page_id, packed)
+
+
+def remake_sketches(db: sqlite3.Connection) -> None:
+    """For a migration, after the sketch has changed. Pages stay in their groups."""
+    rows = db.execute("SELECT id, title, text, sketch FROM pages JOIN texts ON page = id")
+    for page_id, title, text, old in rows:
+        # One damaged text must not keep the whole store from opening.
+        with suppress(ZstdError, UnicodeError):
+            if (new := sketch(title, unpack_text(text))) != old:
+                forget(db, page_id, old)
+                db.execute("UPDATE pages SET sketch = ? WHERE id = ?", (new, page_id))
+                _remember(db, page_id, new)

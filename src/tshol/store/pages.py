@@ -4,11 +4,14 @@ import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
-from tshol.files.compression import pack, pack_text, unpack, unpack_text
+from tshol.clock import timestamp
+from tshol.extract.extracted import Extracted
+from tshol.files.zstd_blocks import pack, pack_text, unpack, unpack_text
 from tshol.store import near_duplicates
-from tshol.store.database import Store, timestamp
+from tshol.store.database import Store
+from tshol.store.outcomes import Verdict
 from tshol.store.removals import is_removed
 
 
@@ -23,6 +26,14 @@ class Page:
     language: str
     fetched_at: str
     noarchive: bool = False
+
+    @classmethod
+    def from_extracted(
+        cls, url: str, found: Extracted, fetched_at: str, *, noarchive: bool = False
+    ) -> Self:
+        """`noarchive` is for a directive from outside the document, such as a header."""
+        content = (found.title, found.text, found.date, found.language)
+        return cls(url, *content, fetched_at, noarchive or found.noarchive)
 
 
 class Original(NamedTuple):
@@ -58,6 +69,7 @@ class StoredPage(NamedTuple):
     sha256: str
     noarchive: int
     hidden: str | None
+    """The outcome for which it is out of results."""
     copy_group: int
     packed_text: bytes
 
@@ -117,7 +129,7 @@ def save(store: Store, page: PackedPage) -> Saved:
             " first_stored_at, sketch, change, copy_group) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)"
             " ON CONFLICT (url) DO UPDATE SET title = ?2, date = ?3, language = ?4, sha256 = ?5,"
             " noarchive = ?6, fetched_at = ?7, sketch = ?9, change = ?10, copy_group = 0,"
-            " hidden = NULL",
+            " hidden = NULL, hidden_reason = NULL, hidden_detail = NULL",
             (page.url, *content, page.fetched_at, timestamp(), page.sketch, change),
         ).lastrowid
         if known:
@@ -138,20 +150,31 @@ def _keep_original(store: Store, page_id: int, page: PackedPage, on_conflict: st
         )
 
 
-def set_hidden(store: Store, url: str, reason: str | None) -> bool:
-    """Take a page out of results, snapshots and export, or with None put it back.
+def hide(store: Store, url: str, verdict: Verdict) -> bool:
+    """Take a page out of results, snapshots and export, until it is saved again.
 
     Its text stays in the store. Returns whether anything changed.
     """
     with store.write() as db:
-        row = db.execute("SELECT id, hidden FROM pages WHERE url = ?", (url,)).fetchone()
-        if row is None or row[1] == reason:
+        known = db.execute("SELECT 1 FROM pages WHERE url = ?", (url,)).fetchone()
+        if not known or hidden_verdict(store, url) == verdict:
             return False
         db.execute(
-            "UPDATE pages SET hidden = ?, change = ? WHERE id = ?",
-            (reason, store.mark_change(), row[0]),
+            "UPDATE pages SET hidden = ?, hidden_reason = ?, hidden_detail = ?, change = ?"
+            " WHERE url = ?",
+            (*verdict, store.mark_change(), url),
         )
         return True
+
+
+def hidden_verdict(store: Store, url: str) -> Verdict | None:
+    """Why a page is hidden; None if it is not."""
+    row = store.db.execute(
+        "SELECT hidden, hidden_reason, hidden_detail FROM pages"
+        " WHERE url = ? AND hidden IS NOT NULL",
+        (url,),
+    ).fetchone()
+    return Verdict.from_row(*row) if row else None
 
 
 def select(store: Store, condition: str, *values: Any) -> Iterator[StoredPage]:
@@ -190,6 +213,28 @@ def count_searchable(store: Store) -> int:
         "SELECT count(*), (SELECT count(*) FROM pages WHERE hidden IS NOT NULL) FROM pages"
     ).fetchone()
     return int(every - hidden)
+
+
+def count_changed(store: Store, since: int) -> int:
+    """Hidden pages too."""
+    query = "SELECT count(*) FROM pages WHERE change > ?"
+    return int(store.db.execute(query, (since,)).fetchone()[0])
+
+
+def with_text(store: Store, sha256: str, limit: int) -> list[tuple[str, str, str | None]]:
+    """The URL, title and `hidden` of the latest pages whose text has this hash."""
+    query = "SELECT url, title, hidden FROM pages WHERE sha256 = ? ORDER BY id DESC LIMIT ?"
+    return store.db.execute(query, (sha256, limit)).fetchall()
+
+
+def is_outdated(store: Store, page: PackedPage) -> bool:
+    """Whether the store has another text of this URL that was fetched later."""
+    query = "SELECT 1 FROM pages WHERE url = ? AND fetched_at > ? AND sha256 != ?"
+    return bool(store.db.execute(query, (page.url, page.fetched_at, page.sha256)).fetchone())
+
+
+def urls_with_originals(store: Store) -> list[str]:
+    return [url for (url,) in store.db.execute("SELECT url FROM pages JOIN originals ON page = id")]
 
 
 def original(store: Store, page_id: int) -> Original | None:

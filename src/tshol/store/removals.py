@@ -1,61 +1,51 @@
 """What the operator has removed: erased from the store, and refused from then on."""
 
-import re
 from typing import Any
 
-from tshol.store import near_duplicates
+from tshol.store import near_duplicates, urls
 from tshol.store.database import Store
-from tshol.store.urls import QUEUED, Outcome
+from tshol.urls.same_site import ALIAS_PREFIXES, is_within, site_key, url_key
 
-_SCHEME_AND_WWW = re.compile(r"^https?://(?:www\.)?")
 _BATCH = 500
 
 
-def _bare(url: str) -> str:
-    """A removal holds under http and https, with and without www."""
-    return _SCHEME_AND_WWW.sub("", url)
-
-
 def _covers(removed: str, whole_site: bool, url: str) -> bool:
-    if not whole_site:
-        return _bare(url) == _bare(removed)
-    site = _bare(removed).rstrip("/")
-    return _bare(url).startswith(site) and _bare(url)[len(site) :][:1] in ("", "/", "?")
+    return is_within(url, removed) if whole_site else url_key(url) == url_key(removed)
+
+
+def all_removals(store: Store) -> list[tuple[str, int]]:
+    """Each one's `url_key`, and whether it covers a whole site."""
+    return store.db.execute("SELECT url, whole_site FROM removals").fetchall()
 
 
 def is_removed(store: Store, url: str) -> bool:
     # Every covering removal starts with the URL's host, so one range of the key is enough.
-    host = _bare(url).partition("/")[0]
+    key = url_key(url)
     rows = store.db.execute(
-        "SELECT url, whole_site FROM removals WHERE url BETWEEN ? AND ?", (host, _bare(url) + "/")
+        "SELECT url, whole_site FROM removals WHERE url BETWEEN ? AND ?",
+        (key.partition("/")[0], key + "/"),
     )
     return any(_covers(removed, whole_site, url) for removed, whole_site in rows)
 
 
 def _covered(store: Store, selection: str, url: str, whole_site: bool) -> list[tuple[Any, ...]]:
     """The rows of a table of URLs that a removal covers."""
-    stem = _bare(url).rstrip("/")
     found = {
         row[0]: row[1:]
-        for start in ("", "http://", "https://", "http://www.", "https://www.")
+        for prefix in ("", *ALIAS_PREFIXES)
         for row in store.db.execute(
-            f"SELECT url, {selection} WHERE url BETWEEN ?1 AND ?1 || char(1114111)", (start + stem,)
+            f"SELECT url, {selection} WHERE url BETWEEN ?1 AND ?1 || char(1114111)",
+            (prefix + site_key(url),),
         )
         if _covers(url, whole_site, row[0])
     }
     return list(found.values())
 
 
-def _set_known_urls(store: Store, url: str, whole_site: bool, change: str) -> None:
-    """With no validators left, the crawler's next request for each brings a whole answer."""
-    known = _covered(store, "id FROM urls", url, whole_site)
-    for first in range(0, len(known), _BATCH):
-        with store.write() as db:
-            db.executemany(
-                f"UPDATE urls SET {change}, detail = NULL, etag = NULL, last_modified = NULL"
-                " WHERE id = ?",
-                known[first : first + _BATCH],
-            )
+def _mark_urls(store: Store, url: str, whole_site: bool, *, removed: bool) -> None:
+    ids = [url_id for (url_id,) in _covered(store, "id FROM urls", url, whole_site)]
+    for first in range(0, len(ids), _BATCH):
+        urls.set_removed(store, ids[first : first + _BATCH], removed)
 
 
 def remove(store: Store, url: str, *, whole_site: bool) -> int:
@@ -63,8 +53,8 @@ def remove(store: Store, url: str, *, whole_site: bool) -> int:
     with store.write() as db:
         db.execute(
             "INSERT INTO removals VALUES (?1, ?2)"
-            " ON CONFLICT DO UPDATE SET whole_site = max(whole_site, ?2)",
-            (_bare(url), whole_site),
+            " ON CONFLICT (url) DO UPDATE SET whole_site = max(whole_site, ?2)",
+            (url_key(url), whole_site),
         )
     covered = _covered(store, "id, sketch FROM pages", url, whole_site)
     for first in range(0, len(covered), _BATCH):
@@ -75,21 +65,19 @@ def remove(store: Store, url: str, *, whole_site: bool) -> int:
                 db.execute(
                     "INSERT OR IGNORE INTO erased VALUES (?, ?)", (page_id, store.mark_change())
                 )
-    _set_known_urls(store, url, whole_site, f"outcome = '{Outcome.REMOVED}'")
-    store.flush()
+    _mark_urls(store, url, whole_site, removed=True)
+    store.sync()
     return len(covered)
 
 
 def allow_again(store: Store, url: str) -> bool:
     """Lift a removal, so that a crawl or an import may store the URL again."""
-    bare = _bare(url).rstrip("/")
+    keys = (site_key(url), site_key(url) + "/")
     with store.write() as db:
-        lifted = db.execute(
-            "DELETE FROM removals WHERE url IN (?, ?) RETURNING url, whole_site", (bare, bare + "/")
-        ).fetchall()
-    for removed, whole_site in lifted:
-        change = f"outcome = '{Outcome.WAITING}', due = {QUEUED}"
-        _set_known_urls(store, removed, whole_site, change)
+        lifted = db.execute("SELECT * FROM removals WHERE url IN (?, ?)", keys).fetchall()
+        db.execute("DELETE FROM removals WHERE url IN (?, ?)", keys)
+    for key, whole_site in lifted:
+        _mark_urls(store, key, whole_site, removed=False)
     return bool(lifted)
 
 

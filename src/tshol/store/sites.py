@@ -105,7 +105,7 @@ def update_progress(store: Store, site: Site) -> None:
 def delete(store: Store, site_id: int) -> None:
     """Forget a site and its URLs. Its stored pages stay."""
     with store.write() as db:
-        for table in ("urls", "doubts", "site_facts", "outside_links"):
+        for table in ("urls", "pending_changes", "site_facts", "outside_links"):
             db.execute(f"DELETE FROM {table} WHERE site = ?", (site_id,))
         if db.execute("DELETE FROM sites WHERE id = ?", (site_id,)).rowcount:
             mark_changed(store)
@@ -116,7 +116,7 @@ def add_facts(store: Store, seen: Mapping[tuple[int, str, str], int]) -> None:
     with store.write() as db:
         db.executemany(
             "INSERT INTO site_facts VALUES (?, ?, ?, ?)"
-            " ON CONFLICT DO UPDATE SET seen = seen + excluded.seen",
+            " ON CONFLICT (site, kind, value) DO UPDATE SET seen = seen + excluded.seen",
             [(*fact, count) for fact, count in seen.items()],
         )
 

@@ -2,44 +2,24 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
-from enum import StrEnum
 from operator import attrgetter
 from typing import Any
 
 from tshol.store.database import Store
+from tshol.store.outcomes import Outcome, Verdict
 
 QUEUED = 0
 PARKED = -1
 """Would be queued, but its site is paused."""
-
-
-class Outcome(StrEnum):
-    WAITING = "waiting"
-    KEPT = "kept"
-    LISTING = "sitemap or feed"
-    REDIRECTED = "redirected"
-    OTHER_LANGUAGE = "other language"
-    OTHER_CHARSET = "other charset"
-    NO_TEXT = "no text"
-    NOINDEX = "noindex"
-    DUPLICATE = "duplicate"
-    GONE = "not found"
-    SOFT_404 = "error page"
-    UNREADABLE = "unreadable"
-    NOT_A_PAGE = "not a page"
-    FAILED = "failed"
-    IN_DOUBT = "in doubt"
-    ROBOTS = "robots.txt"
-    OUT_OF_SCOPE = "out of scope"
-    TOO_FAR = "too far"
-    TRAP = "trap"
-    OVER_BUDGET = "over budget"
-    REMOVED = "removed"
+_WAITING = Verdict(Outcome.WAITING)
 
 
 @dataclass(slots=True, weakref_slot=True, eq=False)
 class UrlRecord:
-    """A row of the table; schema/crawl.sql explains the columns."""
+    """A row of the table; schema/crawl.sql explains the columns.
+
+    Only `crawl.state.url_state` sets `due` and the fields after it.
+    """
 
     id: int
     url: str
@@ -52,26 +32,32 @@ class UrlRecord:
     stale: int
     score: int
     due: float | None = QUEUED
-    outcome: str = Outcome.WAITING
-    detail: str | None = None
     error: str | None = None
     failures: int = 0
     visited_at: float | None = None
     revisit: float | None = None
     etag: str | None = None
     last_modified: str | None = None
+    verdict: Verdict = _WAITING
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.verdict.outcome
 
 
-_COLUMNS = [column.name for column in fields(UrlRecord)]
-_CHANGING = ["site", *_COLUMNS[_COLUMNS.index("listing") :]]
-_INSERT = f"INSERT OR IGNORE INTO urls VALUES ({', '.join('?' * len(_COLUMNS))})"
-_UPDATE = f"UPDATE urls SET {' = ?, '.join(_CHANGING)} = ? WHERE id = ?"
-_QUEUE_AFRESH = "UPDATE urls SET due = 0, etag = NULL, last_modified = NULL"
+_ATTRIBUTES = [field.name for field in fields(UrlRecord)][:-1]
+_ATTRIBUTES += [f"verdict.{name}" for name in Verdict._fields]
+_CHANGING = ["site", *_ATTRIBUTES[_ATTRIBUTES.index("listing") :]]
+_COLUMNS = ", ".join(_ATTRIBUTES).replace("verdict.", "")
+_INSERT = f"INSERT OR IGNORE INTO urls ({_COLUMNS}) VALUES ({', '.join('?' * len(_ATTRIBUTES))})"
+_UPDATE = f"UPDATE urls SET {' = ?, '.join(_CHANGING)} = ? WHERE id = ?".replace("verdict.", "")
+_REQUEUE = "UPDATE urls SET due = 0, etag = NULL, last_modified = NULL"
+_SET_VERDICT = "outcome = ?, reason = ?, detail = ?"
 
 
 def insert(store: Store, records: Iterable[UrlRecord]) -> None:
     with store.write() as db:
-        db.executemany(_INSERT, map(attrgetter(*_COLUMNS), records))
+        db.executemany(_INSERT, map(attrgetter(*_ATTRIBUTES), records))
 
 
 def update(store: Store, records: Iterable[UrlRecord]) -> None:
@@ -79,9 +65,15 @@ def update(store: Store, records: Iterable[UrlRecord]) -> None:
         db.executemany(_UPDATE, map(attrgetter(*_CHANGING, "id"), records))
 
 
+def _record(row: tuple[Any, ...]) -> UrlRecord:
+    record = UrlRecord(*row[:-3])
+    record.verdict = Verdict.from_row(*row[-3:])
+    return record
+
+
 def _select(store: Store, condition: str, *values: Any) -> list[UrlRecord]:
-    rows = store.db.execute(f"SELECT * FROM urls WHERE {condition}", values)
-    return [UrlRecord(*row) for row in rows]
+    rows = store.db.execute(f"SELECT {_COLUMNS} FROM urls WHERE {condition}", values)
+    return list(map(_record, rows))
 
 
 def find(store: Store, url: str) -> UrlRecord | None:
@@ -97,7 +89,7 @@ def last_id(store: Store) -> int:
 
 
 def queued(store: Store, host: int, limit: int) -> list[UrlRecord]:
-    """The most promising first; among equals, the first found."""
+    """The highest score first; among equals, the first found."""
     return _select(store, "host = ? AND due = 0 ORDER BY score DESC, id LIMIT ?", host, limit)
 
 
@@ -161,13 +153,13 @@ def queue_failed(store: Store, site: int) -> None:
 
 
 def queue_afresh(store: Store, site: int, outcomes: Iterable[Outcome]) -> None:
-    """Have URLs judged again, from a whole answer."""
+    """Queue URLs without their validators, so that each is fetched whole and judged again."""
     for outcome in outcomes:
-        _change(store, f"{_QUEUE_AFRESH} WHERE site = ? AND outcome = ?", site, outcome)
+        _change(store, f"{_REQUEUE} WHERE site = ? AND outcome = ?", site, outcome)
 
 
 def queue_duplicates_of(store: Store, url: str) -> None:
-    _change(store, f"{_QUEUE_AFRESH} WHERE outcome = 'duplicate' AND detail = ?", url)
+    _change(store, f"{_REQUEUE} WHERE outcome = 'duplicate' AND detail = ?", url)
 
 
 def park(store: Store, site: int) -> None:
@@ -182,5 +174,16 @@ def unpark(store: Store) -> None:
     )
 
 
-def set_outcome(store: Store, url: str, outcome: str, detail: str | None) -> None:
-    _change(store, "UPDATE urls SET outcome = ?, detail = ? WHERE url = ?", outcome, detail, url)
+def set_verdict(store: Store, url: str, verdict: Verdict) -> None:
+    _change(store, f"UPDATE urls SET {_SET_VERDICT} WHERE url = ?", *verdict, url)
+
+
+def set_removed(store: Store, ids: Iterable[int], removed: bool) -> None:
+    """A URL whose removal is lifted is queued, and fetched whole."""
+    if removed:
+        statement = f"UPDATE urls SET etag = NULL, last_modified = NULL, {_SET_VERDICT}"
+    else:
+        statement = f"{_REQUEUE}, {_SET_VERDICT}"
+    verdict = Verdict(Outcome.REMOVED) if removed else _WAITING
+    with store.write() as db:
+        db.executemany(f"{statement} WHERE id = ?", [(*verdict, url_id) for url_id in ids])

@@ -1,8 +1,9 @@
 """Whether a text is Tibetan, Dzongkha or something else. The word lists are model-written."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 Language = Literal["bo", "dz", "other"]
+LANGUAGES: tuple[Language, ...] = get_args(Language)
 
 _SCRIPT_SAMPLE = 400
 _WINDOW = 200
@@ -66,7 +67,7 @@ def _sample_syllables(text: str, windows: int) -> list[str]:
     if len(text) > windows * _WINDOW:
         step = len(text) // windows
         starts = range((step - _WINDOW) // 2, step * windows, step)
-        # The joint spoils the syllables that were cut, so that none passes for a word.
+        # The hyphen sticks to the syllables that were cut, so that none passes for a word.
         text = "-".join([text[start : start + _WINDOW] for start in starts])
     for separator in "༌། \n":
         text = text.replace(separator, "་")

@@ -17,7 +17,7 @@ _GLYPH_VARIANTS = str.maketrans(
     {"ༀ": "ཨོཾ", "\u0f6a": "ར", "\u0fba": "\u0fad", "\u0fbb": "\u0fb1", "\u0fbc": "\u0fb2"}
 )
 _MARKS = re.compile("[\u0f39\u0f71-\u0f84\u0f86\u0f87\u0f8d-\u0fbc]{2,}")
-_SIGN_ORDER = "\u0f39\u0f71\u0f74\u0f72\u0f80\u0f7a\u0f7b\u0f7c\u0f7d\u0f84\u0f7e\u0f82\u0f83\u0f86\u0f87\u0f7f"
+_SIGN_ORDER = "\u0f39\u0f71\u0f74\u0f72\u0f80\u0f7a\u0f7b\u0f7c\u0f7d\u0f84\u0f7e\u0f82\u0f83\u0f86\u0f87\u0f7f"  # noqa: E501
 _DIPHTHONGS = (("\u0f7a", "\u0f7b"), ("\u0f7c", "\u0f7d"))
 
 

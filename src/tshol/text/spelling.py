@@ -6,6 +6,8 @@ from functools import cache, lru_cache
 from itertools import pairwise
 
 from tshol.text.structure import (
+    FUSED_LETTERS,
+    MODERN_FUSED_PARTICLES,
     PREFIXES,
     SUFFIXES,
     SUPERSCRIPTS,
@@ -54,7 +56,7 @@ _TWO_VOWELS = re.compile("[\u0f72\u0f74\u0f7a-\u0f7d\u0f80]{2}")
 # Long vowels, diphthongs, nasal signs, visarga, retroflexes and the letters added for loans.
 _FOREIGN_SIGN = re.compile("[\u0f39\u0f71\u0f7b\u0f7d-\u0f8fཊཋཌཎཥཫཬ\u0f9a-\u0f9e\u0fb0\u0fb5]")
 _NOT_SANSKRIT = re.compile("[ཅཆཇཞཟའ\u0f95-\u0f97\u0fae\u0faf]")
-_FUSED = re.compile("(?<=.)(?:འི|འོ|འང|འམ|འིའོ|ར|ས)$")
+_FUSED_ENDING = re.compile(f"(?<=.)(?:{'|'.join((*MODERN_FUSED_PARTICLES, *FUSED_LETTERS))})$")
 _LOAN_RHYME = re.compile("(?<=.)འ[\u0f72\u0f74\u0f7a\u0f7c]?[ངནམལརས]$")
 _DA_DRAG = re.compile("(?<=.[ནརལ])ད$")
 
@@ -97,7 +99,7 @@ def _is_unstacked(syllable: str) -> bool:
 
 def _is_plain_sanskrit(syllable: str) -> bool:
     """A word such as ཀརྨ or ཙཀྲ: native stacks, of which the second closes the first's syllable."""
-    stem = _FUSED.sub("", syllable)
+    stem = _FUSED_ENDING.sub("", syllable)
     first, *rest = (_SIGNS.sub("", stack) for stack in stacks(stem))
     if len(rest) != 1 or len(rest[0]) != 2 or _NOT_SANSKRIT.search(stem):
         return False

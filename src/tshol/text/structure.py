@@ -12,6 +12,12 @@ SUFFIXES = "གངདནབམརལས"
 """Without འ, which only shows where the root is."""
 TAKE_SECOND_SA = "གངབམ"
 WAZUR = "\u0fad"
+FUSED_PARTICLES = ("འི", "འོ", "འམ", "འང", "འིས", "འིའོ", "འིའམ", "འིའང")
+"""Particles that are written into an open syllable, and can be nothing else."""
+FUSED_LETTERS = ("ར", "ས")
+"""Particles that are written so too, but look like a suffix: མར is "to mother" or "butter"."""
+MODERN_FUSED_PARTICLES = tuple(particle for particle in FUSED_PARTICLES if particle != "འིས")
+"""Today's spelling has ས for འིས."""
 
 _SUBJOINED_OFFSET = 0x50
 _STACK = re.compile("[\u0f40-\u0f6c][^\u0f40-\u0f6c]*|[^\u0f40-\u0f6c]+")
@@ -29,7 +35,6 @@ _AFTER_PREFIX = {
     "མ": "ཁ ག ང ཆ ཇ ཉ ཐ ད ན ཚ ཛ ཁྱ གྱ ཁྲ གྲ",
     "འ": "ཁ ག ཆ ཇ ཐ ད ཕ བ ཚ ཛ ཁྱ གྱ ཕྱ བྱ ཁྲ གྲ དྲ ཕྲ བྲ",
 }
-_FUSED = ("འི", "འོ", "འང", "འམ", "འིའོ", "འིའང", "འིའམ")
 # འུ makes diminutives; all three write the diphthongs of loans (ཀྲུའུ, ཐའེ, ཀྲའོ).
 _SECOND_VOWELS = ("འུ", "འེ", "འོ")
 # Three bare letters that could also be read as prefix, root and ས.
@@ -101,8 +106,9 @@ def onsets() -> dict[str, _Onset]:
 def _rhymes() -> dict[str, _Rhyme]:
     tails = [("", "", ""), *((suffix, "", "") for suffix in SUFFIXES)]
     tails += [(suffix, "ས", "") for suffix in TAKE_SECOND_SA]
-    tails += [("", "", fused) for fused in _FUSED]
-    tails += [("", "", v + fused) for v in _SECOND_VOWELS for fused in ("", "ར", "ས", *_FUSED)]
+    tails += [("", "", fused) for fused in MODERN_FUSED_PARTICLES]
+    after_vowel = ("", *FUSED_LETTERS, *MODERN_FUSED_PARTICLES)
+    tails += [("", "", vowel + fused) for vowel in _SECOND_VOWELS for fused in after_vowel]
     found = {vowel + "".join(tail): (vowel, *tail) for vowel in ("", *VOWELS) for tail in tails}
     return found | {"འ": ("", "འ", "", "")}
 

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from tshol.text.characters import ALPHANUMERIC, COMBINING, IDEOGRAPHS, LETTERS
+from tshol.text.clauses import CLAUSE_END
 from tshol.text.normalize import (
     INVISIBLE,
     normalize_ideograph,
@@ -21,30 +23,17 @@ TSHEG = "་"
 BREAK = "|"
 """The word that stands for the end of a clause."""
 
-_LETTERS = "\u0f00\u0f39\u0f40-\u0f6c\u0f71-\u0f7e\u0f80-\u0f84\u0f86-\u0fbc"
-_IDEOGRAPHS = (
-    "\u2e80-\u2fdf\u3005\u3007\u3041-\u3096\u30a1-\u30fa\u3400-\u9fff\uf900-\ufaff"
-    "\U00020000-\U000323af"
-)
-# \w leaves out combining marks, which Latin diacritics and the Indic scripts need.
-_COMBINING = "\u0300-\u036f\u0900-\u0963\u0981-\u0df3\u1dc0-\u1dff"
-_ALPHANUMERIC = f"[^\\W_\u0f00-\u0f1f\u0f2a-\u0fff{_IDEOGRAPHS}]"
 # The visarga closes a syllable, and the tsheg after it is usually left out.
 _TOKEN = re.compile(
-    f"([{_LETTERS}][{_LETTERS}{INVISIBLE}]*(?:\u0f7f[\u0f7f\u0f71-\u0f84]*)?)"
-    f"|([{_IDEOGRAPHS}])"
-    f"|({_ALPHANUMERIC}(?:[{INVISIBLE}]*+(?:{_ALPHANUMERIC}|[{_COMBINING}]))*+)"
-)
-_TSHEGS = "་༌࿒"
-_CLAUSE_END = re.compile(
-    "[\u0f06-\u0f08\u0f0d-\u0f12\u0f14.,;:!?。，、；：！？．｡…‼⁇⁈⁉।॥\u2029\f]"
-    # A line end is a paragraph's end, unless it only wraps the line after a tsheg.
-    f"|(?:^|[^{_TSHEGS}\\s])[^\\S\\n\\r]*+[\\n\\r]"
-    "|(?:\\r\\n|\\n|\\r(?!\\n))[^\\S\\n\\r]*+[\\n\\r]"
+    f"([{LETTERS}][{LETTERS}{INVISIBLE}]*(?:\u0f7f[\u0f7f\u0f71-\u0f84]*)?)"
+    f"|([{IDEOGRAPHS}])"
+    f"|({ALPHANUMERIC}(?:[{INVISIBLE}]*+(?:{ALPHANUMERIC}|[{COMBINING}]))*+)"
 )
 _LONGEST_CACHED = 32
 _NORMALIZED_AT_ONCE = 256
 _SYLLABLE, _IDEOGRAPH, _OTHER = 1, 2, 3
+_SAMPLES = {0: TSHEG, _SYLLABLE: "ཀ", _IDEOGRAPH: "中", _OTHER: "a"}
+"""Whether a clause ends depends only on the kinds of word on each side."""
 _NORMALIZERS = {
     _SYLLABLE: normalize_syllable,
     _IDEOGRAPH: normalize_ideograph,
@@ -73,12 +62,8 @@ def _ends_clause(before: int, gap: str, after: int) -> bool:
     """Whether the characters between two words end a clause. 0 is the text's edge."""
     if gap == TSHEG:
         return False
-    gap = strip_invisible(gap)
-    if before == after == _OTHER and gap in (".", ",", ":"):
-        return False  # 3.14, 1,000, 10:30, example.org
-    if _CLAUSE_END.search(gap if before else TSHEG + gap):
-        return True
-    return before == after == _SYLLABLE and gap.isspace()
+    in_context = _SAMPLES[before] + strip_invisible(gap) + _SAMPLES[after]
+    return CLAUSE_END.search(in_context) is not None
 
 
 def tokenize(text: str) -> Iterator[Token]:

@@ -1,6 +1,6 @@
-"""What a writer may have meant by a syllable, and how unlikely each slip is.
+"""What a writer may have meant by a syllable, and how unlikely each typo is.
 
-A cost is about the negative natural logarithm of the slip's chance, given that one was made.
+A cost is about the negative natural logarithm of the typo's chance, given that one was made.
 """
 
 import re
@@ -109,7 +109,7 @@ def _single_edits(typed: str, known: Set[str]) -> Iterator[tuple[str, float]]:
 
 
 def _restackings(typed: str) -> Iterator[tuple[str, float]]:
-    """Slips at the top of a stack, which also change the form of the letter under it."""
+    """Typos at the top of a stack, which also change the form of the letter under it."""
     for at, letter in enumerate(typed[:2]):
         head, rest = typed[:at], typed[at + 1 :]
         if not is_letter(letter):
@@ -135,7 +135,7 @@ def _restackings(typed: str) -> Iterator[tuple[str, float]]:
 
 
 def intended(typed: str, known: Set[str]) -> dict[str, float]:
-    """The known syllables that one slip of the hand turns into this one, with its cost."""
+    """The known syllables that one typo turns into this one, with its cost."""
     found: dict[str, float] = {}
     if len(typed) > _LONGEST:
         return found

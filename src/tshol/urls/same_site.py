@@ -1,55 +1,45 @@
-"""The parts of a normalised URL, and addresses as people type them."""
+"""When two addresses are one site. The crawler, removals and `site:` all use these rules.
 
-import re
-import unicodedata
+The scheme and a leading `www.` make no difference. A port and any other subdomain do.
+"""
 
-from tshol.errors import TsholError
-from tshol.urls.normalize import normalize_url
+from tshol.urls.parts import is_web_url
 
-_SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?![0-9]+(?:[/?#]|$))")
-_HOST = re.compile(r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)+\.?|localhost|\[[0-9a-f:.]+\]")
+_WWW = "www."
+ALIAS_PREFIXES = ("https://", "http://", f"https://{_WWW}", f"http://{_WWW}")
+"""Each of these before a `url_key` gives a URL that has that key."""
 
 
-def split(url: str) -> tuple[str, str]:
-    """The origin, and the path with its query."""
-    cut = url.index("/", 8)
-    return url[:cut], url[cut:]
+def without_www(host: str) -> str:
+    return host.removeprefix(_WWW)
 
 
 def host_of(url: str) -> str:
-    """Names one server: with its port, and the same under http, https and www."""
-    return url.split("/", 3)[2].removeprefix("www.")
+    """Names the server of a web URL, with its port."""
+    return without_www(url.split("/", 3)[2])
 
 
-def hostname(url: str) -> str:
-    """What is looked up in the DNS."""
-    authority = url.split("/", 3)[2]
-    return authority if authority.endswith("]") else authority.rsplit(":", 1)[0]
+def url_key(url: str) -> str:
+    """Equal for the addresses of one page. What is not a web URL is its own key."""
+    return without_www(url.partition("://")[2]) if is_web_url(url) else url
 
 
-def bare(url: str) -> str:
-    """Equal for the spellings of one site's address."""
-    return (host_of(url) + split(url)[1]).rstrip("/")
+def site_key(url: str) -> str:
+    """Equal for the addresses of one site or folder, where a final slash makes no difference."""
+    return url_key(url).rstrip("/")
 
 
-def under(name: str, suffixes: tuple[str, ...]) -> bool:
-    return any(name == suffix or name.endswith(f".{suffix}") for suffix in suffixes)
+def is_within(url: str, site: str) -> bool:
+    """Whether a page lies at or below a site's address: /bo/x is within /bo, and /bod is not."""
+    key, start = url_key(url), site_key(site)
+    return key.startswith(start) and key[len(start) :][:1] in ("", "/", "?")
 
 
-def typed_url(typed: str) -> str:
-    """Without a scheme it is http: a site that has https redirects there, and many have none."""
-    head, slash, path = typed.strip().strip("<>\"'“”").partition("/")
-    text = unicodedata.normalize("NFKC", head) + slash + path
-    has_scheme = bool(_SCHEME.match(text))
-    url = normalize_url(text if has_scheme else f"http://{text}")
-    if url and has_scheme and "@" in text.split("/")[min(2, text.count("/"))]:
-        raise TsholError("An address cannot hold a user name or password: tshol reads open pages.")
-    # The URL standard takes a bare number for an IP address, and any word for a host.
-    plausible = has_scheme or (url and _HOST.fullmatch(hostname(url)) and not _is_stray(head))
-    if url is None or not plausible:
-        raise TsholError(f"{typed!r} is not a web address. Write it like https://example.org/.")
-    return url
+def domains_of(name: str) -> list[str]:
+    """A host name, and each domain that it is under: a.edu.cn, edu.cn and cn."""
+    labels = name.split(".")
+    return [".".join(labels[at:]) for at in range(len(labels))]
 
 
-def _is_stray(head: str) -> bool:
-    return "@" in head or (head.replace(".", "").isdigit() and head.count(".") != 3)
+def in_domains(name: str, domains: tuple[str, ...]) -> bool:
+    return any(domain in domains for domain in domains_of(name))

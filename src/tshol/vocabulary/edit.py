@@ -120,10 +120,16 @@ class Editor:
             stored.record(self._store, self._changes)
 
 
-def add_term(store: Store, term: str, names: Mapping[str, Sequence[str]]) -> bool:
-    """Add an entry or extend one. `names` is by column heading. Returns whether any was new."""
+def add_term(
+    store: Store, term: str, names: Mapping[str, Sequence[str]], unlabelled: Sequence[str] = ()
+) -> bool:
+    """Add an entry or extend one. Returns whether anything was new.
+
+    `names` is by column heading. The script of each `unlabelled` name tells its kind.
+    """
     editor = Editor(store)
-    cells = ((cell, Kind(kind)) for kind, given in names.items() for cell in given)
+    cells = [(cell, Kind(kind)) for kind, given in names.items() for cell in given]
+    cells += [(cell, kind_by_script(cell)) for cell in unlabelled]
     term, variants = split_term(term)
     editor.add(term, variants + [name for cell, kind in cells for name in split_names(cell, kind)])
     editor.save()

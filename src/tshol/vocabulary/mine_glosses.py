@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from tshol.text.grammar.particles import PARTICLES, without_fused
+from tshol.text.grammar.fusion import without_fused
+from tshol.text.grammar.particles import PARTICLES
 from tshol.text.tokens import BREAK, is_syllable, spell, tokenize, words
 
 NEVER_IN_A_NAME = frozenset({"གིས", "ཀྱིས", "གྱིས", "ཡིས", "ནས", "སྟེ", "དང", "ཞེས", "ཅེས", "ཞིག"})

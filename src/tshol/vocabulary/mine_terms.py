@@ -12,8 +12,9 @@ from tshol.index.starter_vocabulary import Kind
 from tshol.index.vocabulary import current_entries
 from tshol.store import pages
 from tshol.store.database import Store
-from tshol.text.grammar.fusion import unfuse
-from tshol.text.grammar.particles import LIGHT_WORDS, PARTICLES, without_fused
+from tshol.store.page_statistics import sample_ids
+from tshol.text.grammar.fusion import unfuse, without_fused
+from tshol.text.grammar.particles import LIGHT_WORDS, PARTICLES
 from tshol.text.names import identity
 from tshol.text.tokens import is_syllable, spell, tokenize
 from tshol.vocabulary.mine_glosses import NEVER_IN_A_NAME, find_pairs
@@ -44,15 +45,8 @@ class Suggestion:
 
 
 def _sampled_texts(store: Store) -> Iterator[str]:
-    """One copy of each story, in a scattered but fixed order, so that any prefix is a sample."""
-    ids = store.db.execute(
-        "SELECT min(id) AS first FROM pages WHERE hidden IS NULL"
-        " GROUP BY iif(copy_group, copy_group, 'page ' || id)"
-        " ORDER BY first * 2654435761 % 4294967296 LIMIT ?",
-        (MOST_PAGES,),
-    ).fetchall()
     characters = 0
-    for (page_id,) in ids:
+    for page_id in sample_ids(store, MOST_PAGES):
         for page in pages.select(store, "id = ?", page_id):
             characters += len(page.text)
             yield f"{page.title}\n{page.text}"

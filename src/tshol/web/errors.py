@@ -1,6 +1,6 @@
 """What a request gets when it cannot be answered: JSON from the API, else a page."""
 
-import sys
+import logging
 import traceback
 from typing import Any, NamedTuple
 
@@ -13,6 +13,8 @@ from tshol.web.api.endpoints import send_json
 from tshol.web.context import Context
 from tshol.web.labels import N_
 from tshol.web.view import View
+
+logger = logging.getLogger(__name__)
 
 
 class ErrorPage(NamedTuple):
@@ -47,7 +49,7 @@ class ErrorHandler:
     def handle(
         self, request: Request, response: Response, error: Exception, params: dict[str, Any]
     ) -> None:
-        failure, detail = self._judge(error)
+        failure, detail = self._page_for(error)
         response.status = failure.status
         if isinstance(error, falcon.HTTPError):
             response.set_headers(error.headers or {})
@@ -60,8 +62,8 @@ class ErrorHandler:
             view = View(self._context, request)
             view.send(response, "failure.html", failure=failure, detail=detail, query=query)
 
-    def _judge(self, error: Exception) -> tuple[ErrorPage, str]:
-        """The failure, and any detail that is the reader's business."""
+    def _page_for(self, error: Exception) -> tuple[ErrorPage, str]:
+        """The page to show, and any detail that the reader may see."""
         match error:
             case QueryError():
                 return _BAD_REQUEST, str(error)
@@ -73,7 +75,7 @@ class ErrorHandler:
                 # The cause names hosts and paths, so it goes to the operator, and only once.
                 if str(error) != self._last_cause:
                     self._last_cause = str(error)
-                    print(f"tshol: {error}", file=sys.stderr, flush=True)
+                    logger.error("%s", error)
                 return _UNAVAILABLE, ""
             case falcon.HTTPServiceUnavailable():
                 return _UNAVAILABLE, ""
@@ -84,5 +86,5 @@ class ErrorHandler:
                 return failure, error.description or error.title
         # Not the exception's message, which may quote the query.
         frames = "".join(traceback.format_tb(error.__traceback__))
-        print(f"tshol: {type(error).__name__} at\n{frames}", file=sys.stderr, flush=True)
+        logger.error("Unexpected %s at\n%s", type(error).__name__, frames.rstrip())
         return _FAULT, ""

@@ -1,14 +1,11 @@
 """Query-string parameters, checked. A bad one raises QueryError, which becomes a 400."""
 
-from typing import TypeVar, get_args
+from typing import TypeVar
 
 from falcon import Request
 
 from tshol.errors import QueryError
-from tshol.search.core.results import Mode, Sort
 
-MODES: tuple[Mode, ...] = get_args(Mode)
-SORTS: tuple[Sort, ...] = get_args(Sort)
 _TRUTHS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 
 Choice = TypeVar("Choice", bound=str)

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from markupsafe import Markup, escape
 
-from tshol.search.core.results import Span
+from tshol.index.offsets import Span
 from tshol.web.addresses import is_web_link
 
 _TIBETAN = re.compile("[\u0f00-\u0fff]")

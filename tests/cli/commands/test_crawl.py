@@ -39,6 +39,7 @@ def search(address, query):
         return json.load(answer)
 
 
+@pytest.mark.slow
 def test_crawl_then_look_at_what_happened(operator):
     site = operator.website({**tree(5), "/n/4": 404})
     assert "4 pages searchable" in tshol(operator, "crawl", site.url, "--delay", "0")
@@ -155,6 +156,7 @@ def test_ctrl_c_publishes_what_was_fetched(operator):
     assert tshol(operator, "status", "--json")["generation"]["pages"] == len(operator.kept())
 
 
+@pytest.mark.slow
 def test_start_serves_crawls_revisits_and_takes_new_sites(operator):
     first, second = operator.website({"/": article(1)}), operator.website({"/": article(2)})
     settings = (

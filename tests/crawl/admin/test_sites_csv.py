@@ -8,7 +8,7 @@ from tshol.errors import TsholError
 from tshol.store.database import Store
 from tshol.store.ranges import Use
 from tshol.store.sites import SiteOptions, all_sites
-from tshol.urls.same_site import typed_url
+from tshol.urls.typed import typed_url
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ def gaps(site):
     return [after.at - before.at for before, after in pairwise(site.requests)]
 
 
+@pytest.mark.slow
 def test_crawl_delay_rests_the_host_while_others_go_on(operator):
     rules = "User-agent: *\nCrawl-delay: 2\nSitemap: http://elsewhere.example/map.xml"
     slow = operator.website(
@@ -30,6 +31,7 @@ def test_the_operators_delay_separates_all_requests(operator):
 
 
 @pytest.mark.parametrize("status", [429, 503])
+@pytest.mark.slow
 def test_retry_after_rests_the_host_and_the_url_is_retried(operator, status):
     answers = iter([Answer(status=status, headers={"Retry-After": 3 if status == 429 else 1})])
     site = operator.website({"/": article(0, ["/a", "/b"]), "/b": article(2)})
@@ -72,6 +74,7 @@ def test_a_host_that_hangs_holds_up_no_other(operator):
     assert slow.paths.count("/") == 1
 
 
+@pytest.mark.slow
 def test_a_run_of_broken_pages_does_not_hide_the_good_ones(operator):
     broken = [f"/broken/{n}" for n in range(9)]
     site = operator.website({"/": article(0, [*broken, "/good"]), "/good": article(1)})
@@ -82,6 +85,7 @@ def test_a_run_of_broken_pages_does_not_hide_the_good_ones(operator):
     assert set(operator.kept(site)) == {"/", "/good"}
 
 
+@pytest.mark.slow
 def test_a_host_that_goes_down_is_postponed_after_few_requests(operator):
     def home(request):
         site.pages["/"] = 503

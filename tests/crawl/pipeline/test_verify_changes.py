@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.websites import Answer, article, chinese, html, redirect, tibetan, tree
 from tshol.crawl.admin import sites
-from tshol.crawl.state.progress import crawl_status
+from tshol.crawl.admin.status import crawl_status
 
 
 def texts(operator):
@@ -39,6 +39,7 @@ def test_the_operator_may_keep_deleted_pages_searchable(operator):
     assert operator.explain(site, "/n/1").outcome == "not found"
 
 
+@pytest.mark.slow
 def test_a_failed_fetch_changes_nothing_and_does_not_save_a_deleted_page(operator):
     site = operator.website(tree(7))
     operator.configure(timeout=2)
@@ -127,4 +128,4 @@ def test_removing_a_page_erases_a_version_in_doubt_too(operator):
     site.pages = dict.fromkeys(site.pages, article("parked"))
     operator.crawl(refresh=True)
     removals.remove(operator.store, site.url, whole_site=True)
-    assert operator.store.db.execute("SELECT count(*) FROM doubts").fetchone() == (0,)
+    assert operator.store.db.execute("SELECT count(*) FROM pending_changes").fetchone() == (0,)

@@ -64,6 +64,7 @@ def test_a_trap_that_never_uses_a_pattern_twice(operator):
     assert len(site.requests) < 400
 
 
+@pytest.mark.slow
 def test_a_pattern_that_keeps_yielding_earns_more(operator):
     def story(request):
         n = number(request, "p")
@@ -74,6 +75,7 @@ def test_a_pattern_that_keeps_yielding_earns_more(operator):
     assert len(operator.kept(site)) == 5001
 
 
+@pytest.mark.slow
 def test_a_long_pager_with_no_text_of_its_own_is_read_to_the_end(operator):
     site = operator.website({"/": article("home", ["/list?page=0"])})
     for n in range(120):

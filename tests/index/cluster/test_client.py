@@ -24,6 +24,8 @@ from tshol.index.terms import to_term
 from tshol.search.searcher import Searcher
 from tshol.web.server.supervisor import serving
 
+pytestmark = pytest.mark.slow
+
 BUSY = {"type": "rejected_execution_exception", "reason": "queue is full"}
 MALFORMED = {"type": "mapper_parsing_exception", "reason": "failed to parse"}
 
@@ -225,3 +227,11 @@ def test_a_server_answers_503_while_the_cluster_is_down_and_then_recovers(collec
         assert statuses(site) == [200, 200]
         proxy.rules["/"] = lambda call: None
         assert statuses(site) == [503, 503]
+
+
+def test_the_error_for_a_search_does_not_quote_it(collection, proxy):
+    error = {"type": "query_shard_exception", "reason": "failed to create query: words:_secret"}
+    proxy.rules["_search"] = lambda call: (400, {"error": error})
+    with pytest.raises(UnavailableError, match="query_shard_exception") as caught:
+        Searcher.from_settings(collection.settings).search("ལྷ་ས OR secret")
+    assert "secret" not in str(caught.value)

@@ -18,6 +18,8 @@ from tshol.index.cluster.prefix import PREFIX_FILE, recorded_prefix
 from tshol.index.factory import open_engine
 from tshol.search.searcher import Searcher
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def collection(tmp_path):

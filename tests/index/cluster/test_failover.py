@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
 
+import pytest
 import urllib3
 
 from scripts.opensearch import local_cluster
@@ -14,6 +15,8 @@ from tshol.collection import Collection
 from tshol.index.cluster import bulk
 from tshol.search.searcher import Searcher
 from tshol.web.server.supervisor import serving
+
+pytestmark = pytest.mark.slow
 
 FIRST, SECOND, THIRD = 100, 700, 720
 PATIENCE = 60.0  # The test is about answers, not about how busy the machine is.

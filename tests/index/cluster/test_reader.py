@@ -12,6 +12,8 @@ from tshol.index.engine import Document, Generation
 from tshol.index.factory import embedded_engine, open_engine
 from tshol.index.plan import EVERYTHING, Combined, Constant, Days, Groups, Phrase, Term
 
+pytestmark = pytest.mark.slow
+
 # Terms are mostly ASCII signs, none of which may mean anything to the cluster.
 WORDS = ["a", "A", "b*", "(c", "d:", "?", "&&", "~/", "拉", "𠀀", "_x", "{}", "OR", "!"]
 ASSETS = {"large": random.Random(0).randbytes(4_500_000), "small": "བོད".encode(), "empty": b""}

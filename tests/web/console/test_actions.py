@@ -1,31 +1,13 @@
-import pytest
-
 from tests.support.collections import build_collection
 from tests.support.web import MARKUP, texts
 from tshol.crawl.admin import sites
 from tshol.store import candidates
 from tshol.store.database import Store
-from tshol.web.console.actions import split_addresses
 
 
 def site_states(directory):
     with Store(directory) as store:
         return {site.url: site.paused for site in sites.list_sites(store)}
-
-
-@pytest.mark.parametrize(
-    "pasted",
-    [
-        "a.example\r\n\r\nhttps://b.example/x,y.html\n",
-        "a.example, https://b.example/x,y.html",
-        "a.example;https://b.example/x,y.html;",
-        "a.example，https://b.example/x,y.html",
-        "\ta.example\u3000https://b.example/x,y.html",
-    ],
-)
-def test_addresses_are_split_as_people_paste_them(pasted):
-    assert split_addresses(pasted) == ["a.example", "https://b.example/x,y.html"]
-    assert split_addresses("a.example,b.example") == ["a.example", "b.example"]
 
 
 def test_sites_are_added_paused_resumed_and_removed(console, tmp_path):

@@ -42,6 +42,18 @@ def test_a_filter_narrows_and_can_be_taken_off(site):
     assert widened.css_first("[name=q]").attrs["value"] == "lha sa"
 
 
+@pytest.mark.parametrize("query", ["ལྷ་ས NOT site:news.example", "NOT site:news.example ལྷ་ས"])
+def test_a_negated_filter_is_shown_so_and_comes_off_whole(site, query):
+    page = site.page("/search", q=query)
+    assert texts(page, ".removable") == ["NOT site:news.example"]
+    assert texts(page, "h1") == texts(site.page("/search", q="ལྷ་ས -site:news.example"), "h1")
+    assert site.page(link(page, "NOT site:")).css_first("[name=q]").attrs["value"] == "ལྷ་ས"
+
+
+def test_a_filter_inside_quotes_is_text(site):
+    assert not site.page("/search", q='"ལྷ་ས site:news.example"').css(".removable")
+
+
 def test_a_filter_is_not_swallowed_by_an_unclosed_quote(site):
     narrowed = site.page(link(site.page("/search", q='"ལྷ་ས'), "library.example"))
     assert len(narrowed.css(".hit")) == 4

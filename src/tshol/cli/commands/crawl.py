@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tshol.cli.options import Data, Json, OpenSearch, settings_from
-from tshol.cli.output import counted, note, print_json, progress_bar, say
+from tshol.cli.output import counted, note, note_if_rolled_back, print_json, progress_bar, say
 from tshol.errors import TsholError
 from tshol.settings import Settings
 
 if TYPE_CHECKING:
-    from tshol.crawl.runner import Summary
+    from tshol.crawl.admin.summary import Summary
 
 Urls = Annotated[list[str] | None, typer.Argument(metavar="[URL]...", help="Sites to add first.")]
 Delay = Annotated[
@@ -37,7 +37,7 @@ def with_switches(settings: Settings, *, discover: bool, skip_dynamic: bool) -> 
 
 def add_given_sites(settings: Settings, given: list[str], *, refresh: bool = False) -> list[str]:
     """Returns their addresses as the registry has them. A bad one creates nothing."""
-    from tshol.cli.crawl_display import given_url
+    from tshol.cli.options import given_url
     from tshol.crawl.admin import sites
     from tshol.store.database import Store
 
@@ -91,27 +91,27 @@ def crawl(
             "and run the same command."
         )
     searchable = publish_now(settings)
-    _tell(settings, summary, searchable, as_json)
-    unreachable = [problem.site for problem in summary.problems if problem.unreachable]
+    _print_summary(settings, summary, searchable, as_json)
     if summary.interrupted:
         raise typer.Exit(130)
-    if unreachable and (set(unreachable) & set(named) or len(unreachable) == summary.sites_tried):
+    if summary.has_failed(named):
         raise typer.Exit(1)
 
 
 def _has_sites(settings: Settings) -> bool:
-    from tshol.cli.crawl_display import existing_store
     from tshol.store import sites
+    from tshol.store.database import existing_store
 
-    with existing_store(settings) as store:
+    with existing_store(settings.directory) as store:
         return bool(sites.all_sites(store))
 
 
-def _tell(settings: Settings, summary: Summary, searchable: int, as_json: bool) -> None:
-    from tshol.cli.crawl_display import existing_store, held_notice
-    from tshol.crawl.state.progress import crawl_status
+def _print_summary(settings: Settings, summary: Summary, searchable: int, as_json: bool) -> None:
+    from tshol.cli.crawl_display import held_notice
+    from tshol.crawl.admin.status import crawl_status
+    from tshol.store.database import existing_store
 
-    with existing_store(settings) as store:
+    with existing_store(settings.directory) as store:
         state = crawl_status(store)
     for problem in summary.problems:
         verb = "cannot be reached" if problem.unreachable else "was not crawled to the end"
@@ -143,7 +143,7 @@ def reextract(
     """Extract stored pages again from their bytes, without the network, and publish."""
     from tshol.collection import Collection
     from tshol.crawl.admin import reextract as stored
-    from tshol.urls.same_site import typed_url
+    from tshol.urls.typed import typed_url
 
     settings = settings_from(data, opensearch)
     with Collection.existing(settings) as collection:
@@ -151,7 +151,8 @@ def reextract(
             counts = stored.reextract(
                 collection.store, settings, site and typed_url(site), progress
             )
-        collection.publish()
+        collection.publish_edit()
+        note_if_rolled_back(collection.publishing_paused)
     found = {kind: counts[kind] for kind in ("changed", "recovered", "unchanged", "unreadable")}
     if as_json:
         print_json(found)

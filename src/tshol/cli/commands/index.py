@@ -8,7 +8,7 @@ import typer
 
 from tshol.cli.options import Data, Json, OpenSearch, settings_from
 from tshol.cli.output import counted, print_json, print_table, progress_bar, say
-from tshol.errors import TsholError, UnavailableError
+from tshol.errors import TsholError
 
 if TYPE_CHECKING:
     from tshol.collection import Collection
@@ -104,12 +104,6 @@ def remove(
         whole_site = is_site if site is None else site
         if whole_site and site is None and sys.stdin.isatty():
             typer.confirm(f"Erase every page under {url} for good?", abort=True, err=True)
-        try:
-            erased = collection.remove(url, whole_site=whole_site)
-        except UnavailableError as error:
-            raise TsholError(
-                f"{url} is erased from the store, but may still be in the index. {error} "
-                "Then run this command again."
-            ) from None
+        erased = collection.remove(url, whole_site=whole_site)
     what = f"Everything under {url}" if whole_site else url
     say(f"Erased {counted(erased, 'page')}. {what} is kept out from now on.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tshol.cli.options import Data, Json, settings_from
+from tshol.cli.options import Data, Json, given_list, settings_from
 from tshol.cli.output import counted, note, print_json, print_table, say
 from tshol.errors import TsholError
 
@@ -53,11 +53,9 @@ def add(
     data: Data = None,
 ) -> None:
     """Add IPv4 or IPv6 ranges."""
-    from tshol.crawl.admin.ip_ranges import records
-    from tshol.crawl.net.ip_filter import parse_range
+    from tshol.crawl.admin.ip_ranges import parse_ranges, records
 
-    joined = "\n".join(typed).replace("\n-\n", "-").split("\n")
-    _save(data, records(map(parse_range, joined), name, _use(only, allow, deny)))
+    _save(data, records(parse_ranges(typed), name, _use(only, allow, deny)))
 
 
 @ranges.command()
@@ -88,17 +86,17 @@ def import_(
     """Add ranges from a list. A bad line changes nothing."""
     from tshol.crawl.admin.ip_ranges import read_range_list
 
-    source = sys.stdin.buffer.read() if str(file) == "-" else file
+    source = given_list(file)
     if not (found := read_range_list(source, name, _use(only, allow, deny))):
         raise TsholError(f"{file} lists no range.")
     _save(data, found)
 
 
 def _known(data: Path | None) -> "list[RangeRecord]":
-    from tshol.cli.crawl_display import existing_store
     from tshol.crawl.admin.ip_ranges import list_ranges
+    from tshol.store.database import existing_store
 
-    with existing_store(settings_from(data)) as store:
+    with existing_store(settings_from(data).directory) as store:
         return list_ranges(store)
 
 
@@ -125,9 +123,9 @@ def export(data: Data = None) -> None:
 @ranges.command()
 def remove(typed: Annotated[str, typer.Argument(metavar="NAME|RANGE")], data: Data = None) -> None:
     """Remove a range, or all of one name."""
-    from tshol.cli.crawl_display import existing_store
     from tshol.crawl.admin.ip_ranges import remove_ranges
+    from tshol.store.database import existing_store
 
     settings = settings_from(data)
-    with existing_store(settings) as store:
+    with existing_store(settings.directory) as store:
         say(f"Removed {counted(remove_ranges(store, settings.crawl, typed), 'range')}.")

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from tshol.cli.options import Data, Json, OpenSearch, settings_from
-from tshol.cli.output import counted, note, print_json, printable, say
+from tshol.cli.output import counted, note, print_json, say
+from tshol.text.terminal import printable
 
 if TYPE_CHECKING:
-    from tshol.search.core.results import Results, Span
+    from tshol.index.offsets import Span
+    from tshol.search.core.results import Results
 
 
 def _marked(text: str, highlights: "list[Span]") -> str:

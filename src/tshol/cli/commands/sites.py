@@ -1,14 +1,14 @@
 """`tshol sites`."""
 
 import sys
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tshol.cli.options import Data, Json, OpenSearch, settings_from
-from tshol.cli.output import counted, note, print_json, print_table, say
+from tshol.cli.options import Data, Json, OpenSearch, given_list, settings_from
+from tshol.cli.output import counted, note, note_if_rolled_back, print_json, print_table, say
 from tshol.errors import TsholError
 
 if TYPE_CHECKING:
@@ -32,26 +32,9 @@ def _open(data: Path | None) -> "Store":
 
 
 def _reading(data: Path | None) -> Any:
-    from tshol.cli.crawl_display import existing_store
+    from tshol.store.database import existing_store
 
-    return existing_store(settings_from(data))
-
-
-def _changes(flags: dict[str, Any]) -> dict[str, Any]:
-    from tshol.store.sites import SiteOptions
-
-    defaults = {option.name: option.default for option in fields(SiteOptions)}
-    changes = {}
-    for typed in flags["reset"] or ():
-        stem = typed.strip("-").replace("-", "_")
-        name = next((name for name in defaults if name in (stem, f"{stem}s", f"{stem}es")), None)
-        if name is None:
-            raise TsholError(f"A site has no option {typed!r}. It has: {', '.join(defaults)}.")
-        changes[name] = defaults[name]
-    for name in defaults:
-        if flags[name] is not None and flags[name] not in ((), []):
-            changes[name] = tuple(flags[name]) if defaults[name] == () else flags[name]
-    return changes
+    return existing_store(settings_from(data).directory)
 
 
 @sites.command("edit", help="Change the options of sites.")
@@ -98,18 +81,15 @@ def add_or_edit(
     reset: Annotated[list[str] | None, _many("--reset", "OPTION", "Unset an option.")] = None,
     data: Data = None,
 ) -> None:
-    from tshol.cli.crawl_display import given_url
+    from tshol.cli.options import given_url
     from tshol.crawl.admin import sites as registry
-    from tshol.store.sites import SiteOptions, all_sites
-    from tshol.urls.same_site import bare
 
-    changes, given = _changes(context.params), list(map(given_url, addresses))
+    changes = registry.changed_options(context.params, reset or ())
+    given = list(map(given_url, addresses))
     with _open(data) as store:
         if context.info_name == "edit":
             given = [registry.find_site(store, address).url for address in addresses]
-        known = {bare(site.url): site.options for site in all_sites(store)}
-        wanted = [(url, replace(known.get(bare(url), SiteOptions()), **changes)) for url in given]
-        for site, is_new in registry.add_sites(store, wanted):
+        for site, is_new in registry.add_or_change_sites(store, given, changes):
             say(f"{'Added' if is_new else 'Changed' if changes else 'Already a site:'} {site.url}")
 
 
@@ -157,7 +137,7 @@ def list_(as_json: Json = False, data: Data = None) -> None:
 @sites.command()
 def show(address: Address, as_json: Json = False, data: Data = None) -> None:
     """Show all that is known of one site."""
-    from tshol.cli.crawl_display import print_record
+    from tshol.cli.output import print_record
     from tshol.crawl.admin.sites import find_site, list_sites
 
     with _reading(data) as store:
@@ -203,17 +183,18 @@ def confirm(address: Address, data: Data = None, opensearch: OpenSearch = None) 
     settings = settings_from(data, opensearch)
     with Collection.existing(settings) as collection:
         count = confirm_losses(collection.store, settings.crawl, address)
-        collection.publish()
+        collection.publish_edit()
+        note_if_rolled_back(collection.publishing_paused)
     say(f"Accepted the change to {counted(count, 'page')}.")
 
 
 @sites.command()
 def candidates(as_json: Json = False, data: Data = None) -> None:
     """List outside hosts that Tibetan pages link to, the best evidence first."""
-    from tshol.crawl.admin.sites import list_candidates
+    from tshol.store.candidates import undecided
 
     with _reading(data) as store:
-        found = list_candidates(store)
+        found = undecided(store)
     if as_json:
         print_json(found)
     elif not found:
@@ -263,7 +244,7 @@ def import_(
     listed = sites_csv.starter_list() if starter else []
     if file:
         with _reading(data) as store:
-            source = sys.stdin.buffer.read() if str(file) == "-" else file
+            source = given_list(file)
             listed += sites_csv.read_site_list(source, all_ranges(store))
     if not listed:
         raise TsholError(f"{file} lists no site." if file else "Name a file, or give --starter.")

@@ -2,7 +2,6 @@
 
 import os
 import signal
-import time
 from contextlib import suppress
 from threading import Event
 
@@ -18,9 +17,6 @@ from tshol.cli.commands.serve import Host, Port, with_server
 from tshol.cli.options import Data, OpenSearch, settings_from
 from tshol.cli.output import note
 from tshol.errors import TsholError
-from tshol.settings import Settings
-
-_SECONDS_AFTER_A_FAULT = 30
 
 
 def start(
@@ -34,8 +30,10 @@ def start(
     opensearch: OpenSearch = None,
 ) -> None:
     """Add sites, serve search, and keep crawling and publishing on schedule until Ctrl-C."""
-    from tshol.cli.crawl_display import stop_on_sigterm
-    from tshol.cli.scheduled_publish import publish_on_schedule
+    from tshol.cli.crawl_display import crawl_with_display, stop_on_sigterm
+    from tshol.collection import Collection
+    from tshol.crawl.engine import RunOptions
+    from tshol.crawl.runner import keep_crawling
     from tshol.web.server.supervisor import serving
 
     settings = with_server(settings_from(data, opensearch), host=host, port=port)
@@ -51,25 +49,8 @@ def start(
     with serving(settings, on_loss=stop_crawling) as address, suppress(KeyboardInterrupt):
         print(f"Search is at {address}/", flush=True)
         note("Crawling on schedule. `tshol status` shows how it goes; Ctrl-C stops.")
-        _keep_crawling(settings, delay)
-    publish_on_schedule(settings)
+        keep_crawling(lambda: crawl_with_display(settings, RunOptions(forever=True, delay=delay)))
+    with Collection(settings) as collection:
+        collection.publish_in_child(scheduled=True)
     if server_lost.is_set():
         raise TsholError("The search server has stopped, so the crawl has too. Start tshol again.")
-
-
-def _keep_crawling(settings: Settings, delay: float | None) -> None:
-    """A full disk, a busy store or another crawl may pass, and search goes on meanwhile."""
-    import sqlite3
-
-    from tshol.cli.crawl_display import crawl_with_display
-    from tshol.crawl.engine import RunOptions
-    from tshol.crawl.runner import CrawlRunningError
-    from tshol.locks import BusyError
-
-    while True:
-        try:
-            crawl_with_display(settings, RunOptions(forever=True, delay=delay))
-            return
-        except (OSError, sqlite3.OperationalError, BusyError, CrawlRunningError) as error:
-            note(f"The crawl has paused for {_SECONDS_AFTER_A_FAULT} seconds: {error}")
-            time.sleep(_SECONDS_AFTER_A_FAULT)

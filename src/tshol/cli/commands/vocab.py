@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
-from tshol.cli.options import Data, Json, OpenSearch, settings_from
-from tshol.cli.output import counted, note, print_json, print_table, say
+from tshol.cli.options import Data, Json, OpenSearch, given_list, settings_from
+from tshol.cli.output import counted, note, note_if_rolled_back, print_json, print_table, say
 
 if TYPE_CHECKING:
     from tshol.store.database import Store
@@ -33,17 +33,16 @@ def _editing(data: Path | None, opensearch: str | None) -> Iterator["Store"]:
 
     with Collection(settings_from(data, opensearch)) as collection:
         yield collection.store
-        collection.publish(scheduled=True)
-        if collection.publishing_paused:
-            note("Saved, but not yet in use: the index is rolled back. `tshol index` publishes it.")
+        collection.publish_edit()
+        note_if_rolled_back(collection.publishing_paused)
 
 
 @contextmanager
 def _reading(data: Path | None) -> Iterator["Store | None"]:
-    from tshol.store.database import STORE_FILE, Store
+    from tshol.store.database import Store, has_store
 
     directory = settings_from(data).directory
-    with Store(directory) if (directory / STORE_FILE).exists() else nullcontext() as store:
+    with Store(directory) if has_store(directory) else nullcontext() as store:
         yield store
 
 
@@ -68,14 +67,13 @@ def add(
     opensearch: OpenSearch = None,
 ) -> None:
     """Add a term, or more names for one. Each option may be repeated."""
-    from tshol.vocabulary.edit import add_term, kind_by_script
+    from tshol.vocabulary.edit import add_term
 
     options = {"variants": variant, "synonyms": synonym, "zh": zh, "pinyin": pinyin, "en": en}
     given = {kind: values or [] for kind, values in options.items()}
-    for name in names or []:
-        given[kind_by_script(name)].append(name)
+
     with _editing(data, opensearch) as store:
-        changed = add_term(store, term, given)
+        changed = add_term(store, term, given, names or [])
     say(f"Saved {term}" if changed else f"Nothing new for {term}")
 
 
@@ -127,7 +125,7 @@ def import_file(
     """Add the terms in a file. Rows with the same term are merged."""
     from tshol.vocabulary.csv_file import import_vocabulary
 
-    source = sys.stdin.buffer.read() if str(file) == "-" else file
+    source = given_list(file)
     with _editing(data, opensearch) as store:
         report = import_vocabulary(store, source, replace=replace)
     for message in report.skipped[:_SKIPPED_SHOWN]:

@@ -4,37 +4,17 @@ import time
 from dataclasses import dataclass
 
 from tshol.clock import iso
+from tshol.crawl.admin.messages import reason_text, sentence, short_text
 from tshol.crawl.policy.scope import UNLINKED, Scope, owner
 from tshol.settings.crawl import CrawlSettings
 from tshol.store import candidates, hosts, pages, pending_changes, ranges, sites, urls
 from tshol.store.database import Store
+from tshol.store.outcomes import Outcome
 from tshol.store.removals import is_removed
-from tshol.store.urls import PARKED, QUEUED, Outcome, UrlRecord
-from tshol.urls.same_site import host_of, split, typed_url
-
-MEANINGS: dict[str, str] = {
-    Outcome.WAITING: "It has been found, and waits to be fetched",
-    Outcome.KEPT: "Its text is in the store",
-    Outcome.LISTING: "It is a sitemap or a feed, read for its links",
-    Outcome.REDIRECTED: "It redirects",
-    Outcome.OTHER_LANGUAGE: "Its main text is not in a language that is kept",
-    Outcome.OTHER_CHARSET: "It is not in a charset that is kept",
-    Outcome.NO_TEXT: "It has no main text",
-    Outcome.NOINDEX: "The site asks that it be left out of search engines (noindex)",
-    Outcome.DUPLICATE: "It has the same title and text as another page of its host",
-    Outcome.GONE: "The site says that there is no such page",
-    Outcome.SOFT_404: "The site answers with an error or parking page",
-    Outcome.UNREADABLE: "Its text cannot be read",
-    Outcome.NOT_A_PAGE: "It is not HTML, text or PDF",
-    Outcome.FAILED: "It could not be fetched",
-    Outcome.IN_DOUBT: "It seems to be gone or replaced; the stored version stays for now",
-    Outcome.ROBOTS: "The site's robots.txt forbids it",
-    Outcome.OUT_OF_SCOPE: "It is outside the scope that was set",
-    Outcome.TOO_FAR: "It is too far from the start or from Tibetan pages",
-    Outcome.TRAP: "It looks like an endless path",
-    Outcome.OVER_BUDGET: "Its URL pattern has used up its budget",
-    Outcome.REMOVED: "The operator removed it, so it is never fetched or stored",
-}
+from tshol.store.urls import PARKED, QUEUED, UrlRecord
+from tshol.urls.parts import split
+from tshol.urls.same_site import ALIAS_PREFIXES, host_of
+from tshol.urls.typed import typed_url
 
 
 @dataclass
@@ -66,17 +46,19 @@ def explain(store: Store, settings: CrawlSettings, address: str) -> Explanation:
     found = Explanation(url)
     if page := pages.find(store, url):
         found.stored, found.searchable = True, page.hidden is None
-        found.hidden_because, found.stored_version_from = page.hidden, page.fetched_at
+        found.stored_version_from = page.fetched_at
         found.title, found.language = page.title, page.language
+    if hidden := pages.hidden_verdict(store, url):
+        found.hidden_because = short_text(hidden.outcome, reason_text(hidden, url))
     if is_removed(store, url):
-        found.outcome, found.reason = Outcome.REMOVED, MEANINGS[Outcome.REMOVED] + "."
+        found.outcome, found.reason = Outcome.REMOVED, sentence(Outcome.REMOVED)
     elif record := urls.find(store, url):
         _describe_record(store, record, found)
     elif page:
         found.outcome = "stored"
         found.reason = "It was imported, or its site is no longer crawled."
     else:
-        _describe_stranger(store, settings, found)
+        _describe_unknown_url(store, settings, found)
     return found
 
 
@@ -84,16 +66,19 @@ def _spellings(url: str) -> list[str]:
     """The URL as given, then with another scheme, www or final slash."""
     host, path = host_of(url), split(url)[1]
     paths = [path] if "?" in path else [path, path.rstrip("/") or "/", path.rstrip("/") + "/"]
-    starts = ("https://", "http://", "https://www.", "http://www.")
-    return [url, *(start + host + path for path in paths for start in starts)]
+    return [url, *(prefix + host + path for path in paths for prefix in ALIAS_PREFIXES)]
 
 
 def _describe_record(store: Store, record: UrlRecord, found: Explanation) -> None:
     site = next((site for site in sites.all_sites(store) if site.id == record.site), None)
     source = urls.by_id(store, record.found_on)
-    detail = record.error if record.outcome == Outcome.FAILED else record.detail
-    found.outcome = record.outcome
-    found.reason = MEANINGS[record.outcome] + (f": {detail}" if detail else ".")
+    pending = pending_changes.find(store, record.url)
+    reason = reason_text(record.verdict, record.url)
+    if record.outcome is Outcome.FAILED:
+        reason = record.error or ""
+    elif not reason and pending and pending.verdict.outcome is not Outcome.KEPT:
+        reason = pending.verdict.outcome
+    found.outcome, found.reason = record.outcome, sentence(record.outcome, reason)
     found.site, found.found_on = site.url if site else None, source.url if source else None
     found.depth = record.depth if record.depth < UNLINKED else None
     found.last_read, found.last_error = iso(record.visited_at), record.error
@@ -103,7 +88,7 @@ def _describe_record(store: Store, record: UrlRecord, found: Explanation) -> Non
     found.next_due = iso(max(record.due, host.rest_until, time.time()))
     if record.due == PARKED or (site and site.paused):
         found.next_due, found.waiting_on = None, "its site is paused"
-    elif (doubt := pending_changes.about(store, record.url)) and doubt.held:
+    elif pending and pending.held:
         found.waiting_on = f"most of its site vanished; `tshol sites confirm {found.site}` drops it"
     elif host.rest_until > time.time():
         found.waiting_on = f"its host rests: {host.reason}"
@@ -111,7 +96,7 @@ def _describe_record(store: Store, record: UrlRecord, found: Explanation) -> Non
         found.waiting_on = "its turn in the queue"
 
 
-def _describe_stranger(store: Store, settings: CrawlSettings, found: Explanation) -> None:
+def _describe_unknown_url(store: Store, settings: CrawlSettings, found: Explanation) -> None:
     registry = ranges.all_ranges(store)
     scope = owner([Scope(site, settings, registry) for site in sites.all_sites(store)], found.url)
     if scope is None:
@@ -122,8 +107,8 @@ def _describe_stranger(store: Store, settings: CrawlSettings, found: Explanation
     found.site = scope.site.url
     if found.url == scope.site.url:
         found.outcome, found.reason = Outcome.WAITING, "It is a start page, and waits for a crawl."
-    elif reason := scope.rules_out(found.url):
-        found.outcome = Outcome.OUT_OF_SCOPE
-        found.reason = f"{MEANINGS[found.outcome]}: {reason}"
+    elif verdict := scope.rules_out(found.url):
+        found.outcome = verdict.outcome
+        found.reason = sentence(verdict.outcome, reason_text(verdict, found.url))
     else:
         found.reason = "No page, sitemap or feed that was read and followed links to it."

@@ -23,6 +23,11 @@ COLUMNS = {
 }
 
 
+def parse_ranges(words: Iterable[str]) -> list[Span]:
+    """One range a word, except that FIRST - LAST may come as three."""
+    return list(map(parse_range, "\n".join(words).replace("\n-\n", "-").split("\n")))
+
+
 def records(spans: Iterable[Span], name: str | None, use: Use) -> list[RangeRecord]:
     """A range with no name is named after itself."""
     return [

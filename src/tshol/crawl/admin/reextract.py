@@ -10,8 +10,9 @@ from tshol.extract.legacy_encodings import Tables, load_tables
 from tshol.settings import Settings
 from tshol.store import pages, ranges, sites, urls
 from tshol.store.database import Store
+from tshol.store.outcomes import Outcome, Verdict
 from tshol.store.pages import Page, Saved, StoredPage
-from tshol.store.urls import Outcome
+from tshol.urls.parts import is_web_url
 from tshol.urls.same_site import host_of
 
 
@@ -29,15 +30,15 @@ def reextract(
     scopes = [Scope(site, settings.crawl, registry) for site in sites.all_sites(store)]
     wanted = [
         url
-        for (url,) in store.db.execute("SELECT url FROM pages JOIN originals ON page = id")
-        if site_url is None or (url.startswith("http") and host_of(url) == host_of(site_url))
+        for url in pages.urls_with_originals(store)
+        if site_url is None or (is_web_url(url) and host_of(url) == host_of(site_url))
     ]
     # A running crawl then loads the same tables.
     sites.mark_changed(store)
     counts: Counter[str] = Counter()
     for done, url in enumerate(wanted, 1):
         if stored := pages.find(store, url):
-            scope = owner(scopes, url) if url.startswith("http") else None
+            scope = owner(scopes, url) if is_web_url(url) else None
             counts[_reextract_page(store, stored, scope, tables)] += 1
         progress(done, len(wanted))
     return counts
@@ -64,15 +65,8 @@ def _reextract_page(store: Store, stored: StoredPage, scope: Scope | None, table
         return "unreadable"
     if was_unreadable and scope and found.language not in scope.options.languages:
         return "unchanged"
-    noarchive = bool(stored.noarchive) or found.noarchive
-    page = Page(
-        stored.url,
-        found.title,
-        found.text,
-        found.date,
-        found.language,
-        stored.fetched_at,
-        noarchive,
+    page = Page.from_extracted(
+        stored.url, found, stored.fetched_at, noarchive=bool(stored.noarchive)
     )
     packed = pages.pack_page(page, original)
     with store.write():
@@ -81,6 +75,6 @@ def _reextract_page(store: Store, stored: StoredPage, scope: Scope | None, table
             return "unchanged"
         saved = pages.save(store, packed)
         if was_unreadable:
-            urls.set_outcome(store, stored.url, Outcome.KEPT, None)
+            urls.set_verdict(store, stored.url, Verdict(Outcome.KEPT))
             return "recovered"
     return "changed" if saved is Saved.CHANGED else "unchanged"

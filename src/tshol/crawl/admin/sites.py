@@ -1,21 +1,22 @@
 """What the operator does with sites. The commands and the console both call this."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
 from tshol.clock import iso
-from tshol.crawl.pipeline import apply_changes
+from tshol.crawl.pipeline.apply_changes import apply_changes
 from tshol.crawl.policy import scope
 from tshol.errors import TsholError
 from tshol.settings.crawl import CrawlSettings
 from tshol.store import candidates, hosts, pending_changes, ranges, sites, urls
 from tshol.store.candidates import Candidate
 from tshol.store.database import Store
+from tshol.store.outcomes import Outcome
 from tshol.store.sites import Site, SiteOptions
-from tshol.store.urls import Outcome
-from tshol.urls.same_site import bare, host_of, split, typed_url
-
-REJECTED = "rejected"
+from tshol.urls.parts import split
+from tshol.urls.same_site import host_of, site_key
+from tshol.urls.typed import typed_url
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def find_site(store: Store, address: str) -> Site:
     url = typed_url(address)
     known = sites.all_sites(store)
     on_host = [site for site in known if host_of(site.url) == host_of(url)]
-    matching = [site for site in on_host if bare(site.url) == bare(url)]
+    matching = [site for site in on_host if site_key(site.url) == site_key(url)]
     if not matching and split(url)[1] == "/":
         matching = on_host
     if len(matching) == 1:
@@ -66,16 +67,16 @@ def add_sites(
     registry = ranges.all_ranges(store)
     ready = [(typed_url(url), own and scope.checked(own, registry)) for url, own in wanted]
     with store.write():
-        known = {bare(site.url): site for site in sites.all_sites(store)}
+        known = {site_key(site.url): site for site in sites.all_sites(store)}
         new: set[str] = set()
         for url, options in ready:
-            if site := known.get(bare(url)):
+            if site := known.get(site_key(url)):
                 _add_again(store, site, url, options)
-            elif bare(url) not in new:
+            elif site_key(url) not in new:
                 sites.add(store, url, options or SiteOptions(), "operator")
-                new.add(bare(url))
-        known = {bare(site.url): site for site in sites.all_sites(store)}
-    return [(known[name], name in new) for name in dict.fromkeys(bare(url) for url, _ in ready)]
+                new.add(site_key(url))
+        known = {site_key(site.url): site for site in sites.all_sites(store)}
+    return [(known[name], name in new) for name in dict.fromkeys(site_key(url) for url, _ in ready)]
 
 
 def _add_again(store: Store, site: Site, url: str, options: SiteOptions | None) -> None:
@@ -91,6 +92,31 @@ def _add_again(store: Store, site: Site, url: str, options: SiteOptions | None) 
 
 def add_site(store: Store, address: str, options: SiteOptions | None = None) -> tuple[Site, bool]:
     return add_sites(store, [(address, options)])[0]
+
+
+def changed_options(given: Mapping[str, Any], reset: Iterable[str]) -> dict[str, Any]:
+    """The options to set: the defaults of those named in `reset`, then all that have a value."""
+    defaults = {option.name: option.default for option in fields(SiteOptions)}
+    changes = {}
+    for typed in reset:
+        stem = typed.strip("-").replace("-", "_")
+        name = next((name for name in defaults if name in (stem, f"{stem}s", f"{stem}es")), None)
+        if name is None:
+            raise TsholError(f"A site has no option {typed!r}. It has: {', '.join(defaults)}.")
+        changes[name] = defaults[name]
+    for name, default in defaults.items():
+        if given.get(name) not in (None, (), []):
+            changes[name] = tuple(given[name]) if default == () else given[name]
+    return changes
+
+
+def add_or_change_sites(
+    store: Store, addresses: Iterable[str], changes: Mapping[str, Any]
+) -> list[tuple[Site, bool]]:
+    """Like `add_sites`. A known site keeps the options that `changes` does not name."""
+    known = {site_key(site.url): site.options for site in sites.all_sites(store)}
+    current = ((url, known.get(site_key(url), SiteOptions())) for url in map(typed_url, addresses))
+    return add_sites(store, [(url, replace(options, **changes)) for url, options in current])
 
 
 def try_again(store: Store, site: Site) -> None:
@@ -125,7 +151,7 @@ def remove_site(store: Store, address: str) -> Site:
     site = find_site(store, address)
     with store.write():
         sites.delete(store, site.id)
-        candidates.decide(store, host_of(site.url), REJECTED)
+        candidates.decide(store, host_of(site.url), candidates.REJECTED)
         for other in sites.all_sites(store):
             if host_of(other.url) == host_of(site.url):
                 # It must find again the URLs that the two had in common.
@@ -136,7 +162,7 @@ def remove_site(store: Store, address: str) -> Site:
 def confirm_losses(store: Store, settings: CrawlSettings, address: str) -> int:
     """Accept that the pages held after a mass disappearance are gone. Publish afterwards."""
     found = pending_changes.on_site(store, find_site(store, address).id)
-    apply_changes.uphold(store, found, keep_gone=settings.keep_gone)
+    apply_changes(store, found, keep_gone=settings.keep_gone)
     return len(found)
 
 
@@ -171,12 +197,6 @@ def list_sites(store: Store) -> list[SiteReport]:
     return reports
 
 
-def list_candidates(store: Store) -> list[Candidate]:
-    """Outside hosts that are neither sites nor rejected, the best evidence first."""
-    taken = {host_of(site.url) for site in sites.all_sites(store)}
-    return [c for c in candidates.ranked(store) if c.host not in taken and c.verdict != REJECTED]
-
-
 def _find_candidate(store: Store, address: str) -> Candidate:
     host = host_of(typed_url(address))
     for candidate in candidates.ranked(store):
@@ -191,4 +211,4 @@ def approve_candidate(store: Store, address: str) -> Site:
 
 
 def reject_candidate(store: Store, address: str) -> None:
-    candidates.decide(store, _find_candidate(store, address).host, REJECTED)
+    candidates.decide(store, _find_candidate(store, address).host, candidates.REJECTED)

@@ -18,7 +18,8 @@ from tshol.files.spreadsheets import Row, read_sheet, write_sheet
 from tshol.store.database import Store
 from tshol.store.ranges import RangeRecord
 from tshol.store.sites import Site, SiteOptions
-from tshol.urls.same_site import bare, typed_url
+from tshol.urls.same_site import site_key
+from tshol.urls.typed import typed_url
 
 COLUMNS = {
     "url": (
@@ -141,11 +142,11 @@ def _value(column: str, cell: str) -> Any:
 
 def import_sites(store: Store, listed: list[ListedSite]) -> int:
     """All of them or none. Returns how many are new."""
-    paused = {bare(site.url): site.paused for site in listed}
+    paused = {site_key(site.url): site.paused for site in listed}
     with store.write():
         added = sites.add_sites(store, [site[:2] for site in listed])
         for site, _ in added:
-            if paused[bare(site.url)] == (not site.paused):
+            if paused[site_key(site.url)] == (not site.paused):
                 sites.set_paused(store, site.url, not site.paused)
     return sum(is_new for _, is_new in added)
 

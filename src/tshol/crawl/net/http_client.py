@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import logging
 import os
 import socket
 import time
@@ -17,27 +18,32 @@ from yarl import URL
 
 from tshol import __version__
 from tshol.crawl.net.ip_filter import IpFilter
+from tshol.crawl.net.redirects import Redirect
 from tshol.errors import TsholError
+from tshol.files.file_types import FileType, served_type
 from tshol.settings.crawl import CrawlSettings
 from tshol.urls.normalize import normalize_url
-from tshol.urls.same_site import hostname
+from tshol.urls.parts import hostname
 
 AGENT = "tshol"
-FAIR_RATE = 20_000
+LEAST_BYTES_PER_SECOND = 20_000
 """Each time this many bytes arrive, an answer gets a second more."""
 MOST_TIMEOUTS = 10
 """No answer gets more than this many times the time-out; one of no stated length, twice."""
-REDIRECTS = (301, 302, 303, 307, 308)
-_MEDIA = ("image/", "audio/", "video/", "font/")
+REDIRECT_STATUSES = (301, 302, 303, 307, 308)
 _VISIBLE_ASCII = "".join(map(chr, range(0x20, 0x7F)))
 
 
+logger = logging.getLogger(__name__)
+
+
 class Fault(Enum):
-    NETWORK = auto()
+    TRANSIENT = auto()
+    """The network or the server failed in a way that often passes."""
     TIMEOUT = auto()
-    """The host gave no sign of life."""
+    """The host sent nothing in time."""
     ANSWER = auto()
-    """This one answer is too large, too slow or malformed."""
+    """This one answer is too large, too slow, malformed or a refusal."""
     ADDRESS = auto()
 
 
@@ -59,8 +65,12 @@ class Response:
         return self.header("Content-Type") or ""
 
     @property
-    def is_media(self) -> bool:
-        return self.content_type.startswith(_MEDIA)
+    def has_content(self) -> bool:
+        return self.status in (200, 203)
+
+    @property
+    def file_type(self) -> FileType:
+        return served_type(self.content_type, self.body)
 
     def header(self, name: str) -> str | None:
         """Safe to store and to send back: other bytes than visible ASCII are escaped."""
@@ -69,10 +79,11 @@ class Response:
             return value
         return quote(value, safe=_VISIBLE_ASCII, errors="surrogateescape")
 
-    def redirect(self) -> str | None:
-        """Where a redirect leads; None if that is not an http or https URL."""
-        location = self.header("Location")
-        return None if location is None else normalize_url(location, self.url)
+    def redirect(self) -> Redirect | None:
+        """None unless the status is a redirect's, and it leads to an http or https URL."""
+        location = self.header("Location") if self.status in REDIRECT_STATUSES else None
+        target = None if location is None else normalize_url(location, self.url)
+        return Redirect(target) if target else None
 
 
 def user_agent(settings: CrawlSettings) -> str:
@@ -93,7 +104,7 @@ class HttpClient:
     """Follows no redirect, so that each hop is checked like any other request."""
 
     def __init__(self, settings: CrawlSettings, resolver: AbstractResolver | None = None) -> None:
-        self.guard = IpFilter()
+        self.ip_filter = IpFilter()
         self._timeout = settings.timeout
         self._max_bytes = int(settings.max_megabytes * 1_000_000)
         self._proxy = _proxy(settings)
@@ -103,7 +114,7 @@ class HttpClient:
                 limit=0,
                 resolver=self._resolver,
                 ttl_dns_cache=300,
-                socket_factory=None if self._proxy else self._guarded_socket,
+                socket_factory=None if self._proxy else self._filtered_socket,
             ),
             cookie_jar=aiohttp.CookieJar(unsafe=True),
             headers={
@@ -123,10 +134,10 @@ class HttpClient:
     async def __aexit__(self, *_: object) -> None:
         await self._session.close()
 
-    def _guarded_socket(self, address: aiohttp.AddrInfoType) -> socket.socket:
+    def _filtered_socket(self, address: aiohttp.AddrInfoType) -> socket.socket:
         # Checked here, a name cannot resolve to one address for the check and another for use.
         family, kind, protocol, _, place = address
-        if refusal := self.guard.refusal(str(place[0])):
+        if refusal := self.ip_filter.refusal(str(place[0])):
             raise OSError(errno.EPERM, refusal)
         return socket.socket(family, kind, protocol)
 
@@ -138,7 +149,7 @@ class HttpClient:
             async with asyncio.timeout(self._timeout):
                 found = await self._resolver.resolve(name, 0, socket.AF_UNSPEC)
         except (OSError, UnicodeError):
-            raise FetchError(Fault.NETWORK, f"the name {name} was not found") from None
+            raise FetchError(Fault.TRANSIENT, f"the name {name} was not found") from None
         return list(dict.fromkeys(result["host"] for result in found))
 
     async def get(self, url: str, headers: dict[str, str] | None = None) -> Response:
@@ -146,7 +157,7 @@ class HttpClient:
         if self._proxy:
             # The proxy may pick any of the addresses.
             for address in await self.addresses(url):
-                if refusal := self.guard.refusal(address):
+                if refusal := self.ip_filter.refusal(address):
                     raise FetchError(Fault.ADDRESS, refusal)
         response = None
         try:
@@ -157,15 +168,17 @@ class HttpClient:
                 ) as answer,
             ):
                 response = Response(url, answer.status, answer.headers)
-                if 200 <= answer.status < 300 and not response.is_media:
+                if 200 <= answer.status < 300 and response.file_type is not FileType.MEDIA:
                     response.body = await self._read(answer, deadline)
+                logger.debug("GET %s: HTTP %d, %d bytes", url, answer.status, len(response.body))
                 return response
         except TimeoutError:
             if response:
                 raise FetchError(Fault.ANSWER, "the answer passed the time limit") from None
             raise FetchError(Fault.TIMEOUT, f"timed out after {self._timeout:g} s") from None
         except (aiohttp.ClientError, OSError, ValueError) as error:
-            raise _explained(error) from None
+            logger.debug("GET %s: %s", url, type(error).__name__)
+            raise _fetch_error(error) from None
 
     async def _read(self, answer: aiohttp.ClientResponse, deadline: asyncio.Timeout) -> bytes:
         chunks: list[bytes] = []
@@ -178,27 +191,27 @@ class HttpClient:
                 raise FetchError(Fault.ANSWER, f"the answer is larger than the limit of {limit}")
             if not answer.content.is_eof() and (due := deadline.when()):
                 latest = started + (MOST_TIMEOUTS if answer.content_length else 2) * self._timeout
-                deadline.reschedule(min(due + len(chunk) / FAIR_RATE, latest))
+                deadline.reschedule(min(due + len(chunk) / LEAST_BYTES_PER_SECOND, latest))
         return b"".join(chunks)
 
 
-def _explained(error: Exception) -> FetchError:
+def _fetch_error(error: Exception) -> FetchError:
     if isinstance(error, aiohttp.ClientConnectorCertificateError):
         cause = getattr(error.certificate_error, "verify_message", "")
-        return FetchError(Fault.NETWORK, f"its TLS certificate is not valid: {cause}")
+        return FetchError(Fault.TRANSIENT, f"its TLS certificate is not valid: {cause}")
     if isinstance(error, aiohttp.ClientSSLError):
-        return FetchError(Fault.NETWORK, "no TLS connection could be made")
+        return FetchError(Fault.TRANSIENT, "no TLS connection could be made")
     if isinstance(error, aiohttp.ClientProxyConnectionError | aiohttp.ClientHttpProxyError):
-        return FetchError(Fault.NETWORK, "the proxy cannot be reached, or refuses")
+        return FetchError(Fault.TRANSIENT, "the proxy cannot be reached, or refuses")
     if isinstance(error, aiohttp.ClientConnectorDNSError):
-        return FetchError(Fault.NETWORK, f"the name {error.host} was not found")
+        return FetchError(Fault.TRANSIENT, f"the name {error.host} was not found")
     if isinstance(error, OSError):
         if error.errno == errno.EPERM:
             return FetchError(Fault.ADDRESS, str(error.strerror))
         cause = os.strerror(error.errno).lower() if error.errno else "no connection could be made"
-        return FetchError(Fault.NETWORK, cause)
+        return FetchError(Fault.TRANSIENT, cause)
     if isinstance(error, aiohttp.ClientConnectionError):
-        return FetchError(Fault.NETWORK, "the server closed the connection")
+        return FetchError(Fault.TRANSIENT, "the server closed the connection")
     if isinstance(error, aiohttp.ClientPayloadError):
-        return FetchError(Fault.NETWORK, "the answer broke off or cannot be decompressed")
+        return FetchError(Fault.TRANSIENT, "the answer broke off or cannot be decompressed")
     return FetchError(Fault.ANSWER, "the URL or the answer is not valid HTTP")

@@ -1,4 +1,4 @@
-"""IP ranges, and the guard that keeps the crawler off addresses that it must not reach."""
+"""IP ranges, and the filter that keeps the crawler off addresses that it must not reach."""
 
 import re
 import unicodedata

@@ -1,26 +1,32 @@
-"""One host, asked politely: a request at a time, with a pause between, and rests when it fails."""
+"""Politeness: one request to a host at a time, a pause between them, and a rest when it fails."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Callable
 from email.utils import mktime_tz, parsedate_tz
 
 from tshol.clock import DAY
-from tshol.crawl.net.http_client import REDIRECTS, Fault, FetchError, HttpClient, Response
+from tshol.crawl.net.http_client import Fault, FetchError, HttpClient, Response
+from tshol.crawl.net.redirects import Redirect, RedirectError, follow_redirects
 from tshol.crawl.net.request_limiter import RequestLimiter
 from tshol.crawl.net.robots import Robots
 from tshol.store.hosts import HostRecord
-from tshol.urls.same_site import host_of, split
+from tshol.urls.parts import split
+from tshol.urls.same_site import host_of
 
-PATIENCE = 120.0
-"""A longer rest is not waited out: the host's URLs are simply not due."""
+LONGEST_WAIT = 120.0
+"""A host's task sleeps for up to this long. For a longer rest it ends, and is started again."""
 FIRST_POSTPONEMENT = 300.0
-MAX_REDIRECTS = 10
-STRIKES_TO_CHECK = 4
-STRIKES_TO_POSTPONE = 8
+
+FAILURES_TO_CHECK = 4
+FAILURES_TO_POSTPONE = 8
 BUSY = (429, 502, 503, 504)
-_ROBOTS_TRIES = 3
+_ROBOTS_RETRIES = 3
 _LEAST_BACKOFF = 0.05
+
+
+logger = logging.getLogger(__name__)
 
 
 class HostResting(Exception):
@@ -38,25 +44,26 @@ def retry_after(response: Response) -> float | None:
         return None
 
 
-class Host:
+class PoliteHost:
     def __init__(
         self,
         record: HostRecord,
-        fetcher: HttpClient,
-        gate: RequestLimiter,
+        client: HttpClient,
+        limiter: RequestLimiter,
         save: Callable[[HostRecord], None],
     ) -> None:
         self.record = record
         self.requests = 0
         self.answered = False
         self.delay = 0.0
-        """The operator's pause; set for the site in hand, like `rank`."""
+        """The operator's pause, for the site whose URL is being fetched."""
         self.rank = 0.0
-        self._fetcher, self._gate, self._save = fetcher, gate, save
+        """That URL's priority among those of all hosts."""
+        self._client, self._limiter, self._save = client, limiter, save
         self._robots: dict[str, Robots] = {}
         self._crawl_delay = self._backoff = self._last_answer = 0.0
         self._throttled = False
-        self._strikes = 0
+        self._failures = 0
         self._last_good: str | None = None
 
     @property
@@ -66,23 +73,25 @@ class Host:
     @property
     def is_resting(self) -> bool:
         wait = self.record.rest_until - time.time()
-        return wait > PATIENCE or (wait > 0 and self.record.postponements > 0)
+        return wait > LONGEST_WAIT or (wait > 0 and self.record.postponements > 0)
 
     def _rest(self, seconds: float, reason: str, postponements: int = 0) -> None:
         self.record.rest_until = time.time() + seconds
         self.record.reason, self.record.postponements = reason, postponements
         self._save(self.record)
+        if seconds:
+            logger.info("%s rests for %.0f s: %s", self.record.name, seconds, reason)
 
     def postpone(self, reason: str) -> HostResting:
         """Rest for five minutes, and twice as long each time in a row, up to a day."""
         if self.record.rest_until - time.time() <= FIRST_POSTPONEMENT:
             times = self.record.postponements
             self._rest(min(FIRST_POSTPONEMENT * 2 ** min(times, 10), DAY), reason, times + 1)
-        self._strikes, self._backoff = 0, 0.0
+        self._failures, self._backoff = 0, 0.0
         return HostResting()
 
     async def get(self, url: str, headers: dict[str, str] | None = None) -> Response:
-        if self._strikes >= STRIKES_TO_CHECK:
+        if self._failures >= FAILURES_TO_CHECK:
             await self._check_health()
         response = await self._request(url, headers)
         if response.status in (200, 304):
@@ -100,43 +109,43 @@ class Host:
                     self._last_good = url
             except FetchError:
                 pass
-        if self._strikes >= STRIKES_TO_POSTPONE:
+        if self._failures >= FAILURES_TO_POSTPONE:
             raise self.postpone(self.record.reason or "it keeps failing")
 
     async def _request(self, url: str, headers: dict[str, str] | None = None) -> Response:
         await self._wait_for_turn()
-        await self._gate.enter(self.rank)
+        await self._limiter.enter(self.rank)
         try:
             self.requests += 1
-            response = await self._fetcher.get(url, headers)
+            response = await self._client.get(url, headers)
         except FetchError as error:
             if error.fault is not Fault.ANSWER:
-                self._strike(str(error), 3 if error.fault is Fault.TIMEOUT else 1)
+                self._count_failure(str(error), 3 if error.fault is Fault.TIMEOUT else 1)
             raise
         finally:
-            self._gate.leave()
+            self._limiter.leave()
             self._last_answer = time.time()
         self.answered = True
         if response.status in BUSY:
-            self._strike(f"it answers HTTP {response.status}", 1)
+            self._count_failure(f"it answers HTTP {response.status}", 1)
             self._throttled = response.status == 429
             if seconds := retry_after(response):
                 self._rest(seconds, f"it asked for a rest (HTTP {response.status})")
         else:
             # After "too many requests", the pace comes back slowly.
-            self._strikes = 0
+            self._failures = 0
             self._backoff *= 0.9 if self._throttled and self._backoff > _LEAST_BACKOFF else 0
         return response
 
-    def _strike(self, reason: str, weight: int) -> None:
-        self._strikes += weight
+    def _count_failure(self, reason: str, weight: int) -> None:
+        self._failures += weight
         self.record.reason = reason
         base = max(self.delay, _LEAST_BACKOFF)
-        self._backoff = min(2 * max(self._backoff, base), 32 * base, PATIENCE)
+        self._backoff = min(2 * max(self._backoff, base), 32 * base, LONGEST_WAIT)
 
     async def _wait_for_turn(self) -> None:
         wait = self._last_answer + self.pause - time.time()
-        if wait > PATIENCE and self._crawl_delay > self.delay and not self.is_resting:
+        if wait > LONGEST_WAIT and self._crawl_delay > self.delay and not self.is_resting:
             self._rest(wait, f"its robots.txt asks for {self._crawl_delay:g} s between requests")
         if self.is_resting:
             raise HostResting
@@ -152,31 +161,28 @@ class Host:
         """Fetch the rules for a URL's origin. If they are out of reach, the host is postponed."""
         origin = split(url)[0]
         try:
-            response = await self._robots_file(f"{origin}/robots.txt")
+            response = await follow_redirects(f"{origin}/robots.txt", self._request_robots)
+        except RedirectError:
+            response = None  # RFC 9309 takes it as a file that does not exist.
         except FetchError as error:
             place = "robots.txt: " if error.fault is Fault.ANSWER else ""
             raise self.postpone(f"{place}{error}") from None
-        if response.status >= 500 or response.status == 429:
+        if response and (response.status >= 500 or response.status == 429):
             raise self.postpone(f"its robots.txt answers HTTP {response.status}")
-        robots = self._robots[origin] = Robots(response.body)
+        robots = self._robots[origin] = Robots(response.body if response else b"")
         self._crawl_delay = max(known.delay for known in self._robots.values())
-        if self._crawl_delay > PATIENCE:
+        if self._crawl_delay > LONGEST_WAIT:
             # Otherwise each run would spend its one request on robots.txt.
             self._last_answer = 0
         return robots
 
-    async def _robots_file(self, url: str) -> Response:
-        tries = hops = 0
-        while True:
-            # The rules may lie on another host, whose answers say nothing of this one's health.
-            ours = host_of(url) == self.record.name
-            response = await (self._request if ours else self._fetcher.get)(url)
-            target = response.redirect() if response.status in REDIRECTS else None
-            if target and hops < MAX_REDIRECTS:
-                url, hops = target, hops + 1
-            elif (
-                ours and response.status in BUSY and retry_after(response) and tries < _ROBOTS_TRIES
-            ):
-                tries += 1
-            else:
-                return response
+    async def _request_robots(self, url: str) -> Redirect | Response:
+        if host_of(url) != self.record.name:
+            # Another host's answers say nothing of this one's health.
+            response = await self._client.get(url)
+        else:
+            for _ in range(1 + _ROBOTS_RETRIES):
+                response = await self._request(url)
+                if not (response.status in BUSY and retry_after(response)):
+                    break
+        return response.redirect() or response

@@ -1,4 +1,4 @@
-"""Whose request goes next, when many hosts are ready."""
+"""Limits the requests in flight over all hosts, and orders those that wait."""
 
 import asyncio
 import heapq
@@ -7,18 +7,18 @@ from itertools import count
 from math import inf
 
 MARGIN = 25
-"""A request that ranks this far below the leading ones gives way to them."""
+"""A request that ranks this far below the best recent one waits for it."""
 LEAD_SECONDS = 0.1
-"""A lead ends when no such request has started for this long, so a slow host never has it."""
+"""How long a request counts as recent, so that a slow host holds up no other."""
 TRICKLE_SECONDS = 0.025
-"""Even so, a request that gives way starts this often: enough for 80 hosts at the usual delay."""
+"""A waiting request still starts this often, which is enough for 80 hosts at the usual delay."""
 
 
 class RequestLimiter:
-    """Limits the requests in flight. While the crawl is busy, the promising ones go first."""
+    """While the crawl is busy, requests of high rank go first."""
 
-    def __init__(self, places: int) -> None:
-        self._free = places
+    def __init__(self, slots: int) -> None:
+        self._free = slots
         self._waiting: list[tuple[float, int, asyncio.Future[None]]] = []
         self._arrivals = count()
         self._lead = self._lead_ends = self._next_trickle = -inf
@@ -26,7 +26,7 @@ class RequestLimiter:
 
     async def enter(self, rank: float) -> None:
         outranked = self._waiting and -self._waiting[0][0] >= rank
-        if not outranked and self._take_place(rank):
+        if not outranked and self._take_slot(rank):
             return
         turn = asyncio.get_running_loop().create_future()
         heapq.heappush(self._waiting, (-rank, next(self._arrivals), turn))
@@ -39,7 +39,7 @@ class RequestLimiter:
             # After the host that is leaving has had its chance to ask again.
             asyncio.get_running_loop().call_soon(self._admit)
 
-    def _take_place(self, rank: float) -> bool:
+    def _take_slot(self, rank: float) -> bool:
         now = time.monotonic()
         if not self._free:
             return False
@@ -56,7 +56,7 @@ class RequestLimiter:
         while self._waiting:
             negated_rank, _, turn = self._waiting[0]
             if not turn.cancelled():
-                if not self._take_place(-negated_rank):
+                if not self._take_slot(-negated_rank):
                     break
                 turn.set_result(None)
             heapq.heappop(self._waiting)

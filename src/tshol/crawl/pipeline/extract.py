@@ -1,40 +1,32 @@
-"""Extraction during a crawl: slow work leaves the event loop, and no page can end the run."""
+"""Stage 3, extract: a response's document or listing. Slow parsing leaves the event loop."""
 
 import asyncio
+import logging
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from tshol.crawl.net.http_client import Response
+from tshol.crawl.net.robots import header_directives
 from tshol.errors import TsholError
 from tshol.extract.document import extract_document
-from tshol.extract.extracted import Extracted, Unreadable
+from tshol.extract.extracted import Extracted, Link, Unreadable
+from tshol.extract.html.head import parse_refresh
 from tshol.extract.legacy_encodings import load_tables
 from tshol.extract.sitemaps_feeds import Listing, read_listing
+from tshol.files.file_types import DOCUMENT_TYPES, FileType
+from tshol.urls.normalize import normalize_url
 
 T = TypeVar("T")
 _QUICK_BYTES = 100_000
 _SLOW_AT_ONCE = 2
 
-
-def is_pdf(response: Response) -> bool:
-    return "pdf" in response.content_type or b"%PDF-" in response.body[:1024]
+logger = logging.getLogger(__name__)
 
 
-def is_document(response: Response) -> bool:
-    kind = response.content_type.partition(";")[0].strip().lower()
-    return kind in ("", "text/plain") or "html" in kind or is_pdf(response)
-
-
-def is_listing(response: Response) -> bool:
-    kind = response.content_type.partition(";")[0].lower()
-    return kind.endswith("xml") and "html" not in kind and "svg" not in kind
-
-
-class Reader:
-    """Raises Unreadable where nothing can be parsed."""
+class Extractor:
+    """Raises Unreadable where nothing can be parsed, so that no page can end the run."""
 
     def __init__(self, directory: Path) -> None:
         self._directory = directory
@@ -42,29 +34,63 @@ class Reader:
         self._slow = asyncio.Semaphore(_SLOW_AT_ONCE)
 
     def reload_tables(self) -> None:
-        """A faulty table does not end a running crawl; `tshol reextract` names the fault."""
-        with suppress(TsholError):
+        try:
             self._tables = load_tables(self._directory)
+        except TsholError as error:
+            logger.warning("The crawl keeps the encoding tables that it had. %s", error)
 
-    async def document(self, response: Response, encoding: str) -> Extracted:
+    async def extract(
+        self, response: Response, encoding: str, *, as_listing: bool
+    ) -> Extracted | Listing | None:
+        """None if the response has no content, or none of a type that is read."""
+        if response.has_content and (as_listing or response.file_type is FileType.XML):
+            work = partial(read_listing, response.body, response.url)
+            return await self._run(work, response.url, slow=True)
+        document = await self.document(response, encoding)
+        if document:
+            _apply_headers(document, response)
+            _add_implied_links(document, response.url)
+        return document
+
+    async def document(self, response: Response, encoding: str) -> Extracted | None:
+        """What the body alone says. `encoding` overrides the one that it declares."""
+        if not response.has_content or (kind := response.file_type) not in DOCUMENT_TYPES:
+            return None
         given = (response.body, response.url, response.content_type)
         work = partial(extract_document, *given, charset=encoding or None, tables=self._tables)
-        return await self._run(work, len(response.body) > _QUICK_BYTES or is_pdf(response))
+        slow = len(response.body) > _QUICK_BYTES or kind is FileType.PDF
+        return await self._run(work, response.url, slow=slow)
 
-    async def listing(self, response: Response) -> Listing:
-        return await self._run(partial(read_listing, response.body, response.url), True)
-
-    async def _run(self, work: Callable[[], T], slow: bool) -> T:
+    async def _run(self, work: Callable[[], T], url: str, *, slow: bool) -> T:
         try:
-            if not slow:
-                result = work()
-                # Other hosts' pages are parsed next, while the parser is in the CPU's caches.
-                await asyncio.sleep(0)
-                return result
-            async with self._slow:
-                return await asyncio.to_thread(work)
+            if slow:
+                async with self._slow:
+                    return await asyncio.to_thread(work)
+            result = work()
         except Unreadable:
             raise
         except Exception as error:
-            # The URL would be first in the queue after every restart.
+            # Otherwise the URL would be first in the queue after every restart.
+            logger.exception("Unexpected error while extracting %s", url)
             raise Unreadable(f"reading it failed with {type(error).__name__}") from error
+        # Other hosts' pages are parsed next, while the parser is in the CPU's caches.
+        await asyncio.sleep(0)
+        return result
+
+
+def _apply_headers(document: Extracted, response: Response) -> None:
+    """X-Robots-Tag and Refresh count as their meta tags do."""
+    directives = header_directives(response)
+    document.noindex |= "noindex" in directives
+    document.nofollow |= "nofollow" in directives
+    document.noarchive |= "noarchive" in directives
+    if refresh := parse_refresh(response.header("Refresh") or ""):
+        target = normalize_url(refresh[1], response.url)
+        document.refresh = None if target == response.url else target
+
+
+def _add_implied_links(document: Extracted, url: str) -> None:
+    if document.refresh:
+        document.links = (Link(document.refresh), *document.links)
+    if document.canonical and document.canonical != url:
+        document.links = (*document.links, Link(document.canonical))

@@ -1,31 +1,45 @@
-"""The crawler's state for one host."""
+"""What the crawler keeps in memory about one host, and one visit to a URL of it."""
 
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from tshol.crawl.net.politeness import Host
-from tshol.crawl.pipeline.soft404 import ErrorPages
+from tshol.crawl.net.politeness import PoliteHost
+from tshol.crawl.pipeline.soft404 import Soft404Detector
+from tshol.crawl.policy.scope import Scope
 from tshol.crawl.policy.traps import Budgets
 from tshol.crawl.state.write_buffer import WriteBuffer
 from tshol.store import hosts
+from tshol.store.urls import UrlRecord
+
+_NO_PAUSE = 0.05
 
 
-@dataclass(eq=False)
 class HostState:
-    host: Host
-    ledger: WriteBuffer
-    error_pages: ErrorPages
-    addresses: dict[str, list[str]] = field(default_factory=dict)
-    """By origin, as resolved with its robots.txt."""
-    introduced: set[tuple[int, str]] = field(default_factory=set)
-    """The sites and origins whose sitemaps have been queued."""
-    sites: set[int] = field(default_factory=set)
-    budget_revived: bool = False
-    doubt_cleared: bool = False
+    def __init__(self, server: PoliteHost, soft404: Soft404Detector, buffer: WriteBuffer) -> None:
+        self.id = server.record.id
+        self.server, self.soft404, self._buffer = server, soft404, buffer
+        self.budgets = Budgets(hosts.budgets(buffer.store, self.id), self._save_budget)
+        self.addresses: dict[str, list[str]] = {}
+        """By origin, as resolved when its robots.txt was read."""
+        self.sitemaps_queued: set[tuple[int, str]] = set()
+        """For these sites and origins."""
+        self.sites: set[int] = set()
+        """Those that it has been visited for."""
+        self.budget_recovered = False
+        self.page_recovered = False
+        """Whether a page that seemed gone or replaced has answered as before."""
 
-    def __post_init__(self) -> None:
-        self.id = self.host.record.id
-        self.budgets = Budgets(hosts.budgets(self.ledger.store, self.id), self._budget_changed)
+    @property
+    def has_no_pause(self) -> bool:
+        return self.server.pause < _NO_PAUSE
 
-    def _budget_changed(self, pattern: str, allowance: float, revived: bool) -> None:
-        self.ledger.allowances[self.id, pattern] = allowance
-        self.budget_revived |= revived
+    def _save_budget(self, pattern: str, allowance: float, recovered: bool) -> None:
+        self._buffer.save_budget(self.id, pattern, allowance)
+        self.budget_recovered |= recovered
+
+
+class Visit(NamedTuple):
+    """What every stage of the pipeline is given."""
+
+    host: HostState
+    scope: Scope
+    record: UrlRecord

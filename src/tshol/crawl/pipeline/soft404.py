@@ -2,37 +2,38 @@
 
 import secrets
 
-from tshol.crawl.net.http_client import REDIRECTS, FetchError
-from tshol.crawl.net.politeness import PATIENCE, Host
-from tshol.crawl.pipeline import extract
+from tshol.crawl.net.http_client import FetchError
+from tshol.crawl.net.politeness import LONGEST_WAIT, PoliteHost
+from tshol.crawl.net.redirects import Redirect, RedirectError, follow_redirects
+from tshol.crawl.pipeline.extract import Extractor
 from tshol.crawl.policy.page_similarity import ErrorPage
 from tshol.crawl.policy.scope import Scope
 from tshol.extract.extracted import Extracted, Unreadable
 from tshol.urls.normalize import normalize_url
-from tshol.urls.same_site import host_of, split
+from tshol.urls.parts import path_of, split
+from tshol.urls.same_site import host_of
 
 MAX_FOLDERS = 20
 """Probed on one host for each reading of its robots.txt."""
-_HOPS = 3
+_MAX_REDIRECTS = 2
 
 
 def _folder(url: str) -> str:
     return url.partition("?")[0].rstrip("/").rpartition("/")[0] + "/"
 
 
-class ErrorPages:
-    """Those of one host, by folder."""
+class Soft404Detector:
+    """Knows the error pages of one host, by folder."""
 
-    def __init__(self, host: Host, reader: extract.Reader) -> None:
-        self._host, self._reader = host, reader
+    def __init__(self, host: PoliteHost, extractor: Extractor) -> None:
+        self._host, self._extractor = host, extractor
         self._known: dict[str, ErrorPage | None] = {}
 
     def forget(self) -> None:
         self._known.clear()
 
-    async def include(self, scope: Scope, url: str, document: Extracted) -> bool:
-        origin, target = split(url)
-        path = target.partition("?")[0]
+    async def is_error_page(self, scope: Scope, url: str, document: Extracted) -> bool:
+        origin, path = split(url)[0], path_of(url)
         # Many sites and sections answer unknown paths with their home page.
         if path == "/" or self._known.get(origin + path.rstrip("/") + "/"):
             return False
@@ -43,10 +44,10 @@ class ErrorPages:
         pages = (self._known.get(top), self._known.get(_folder(url)))
         return any(page.matches(document, url) for page in pages if page)
 
-    async def learn_from_duplicate(self, scope: Scope, url: str, document: Extracted) -> bool:
+    async def probe_folder(self, scope: Scope, url: str, document: Extracted) -> bool:
         """A folder may have an error page of its own. Returns whether this turns out to be it."""
         folder = _folder(url)
-        if split(url)[1].partition("?")[0] == "/" or folder in self._known:
+        if path_of(url) == "/" or folder in self._known:
             return False
         if len(self._known) >= MAX_FOLDERS:
             return False
@@ -55,19 +56,19 @@ class ErrorPages:
 
     async def _probe(self, scope: Scope, folder: str) -> ErrorPage | None:
         host = self._host
-        url: str | None = f"{folder}tshol-no-such-page-{secrets.token_hex(4)}"
+
+        async def request(url: str) -> Redirect | ErrorPage | None:
+            robots = host.known_robots(url) if host_of(url) == host.record.name else None
+            if robots is None or not robots.allows(url):
+                return None
+            response = await host.get(url)
+            document = await self._extractor.document(response, scope.options.encoding)
+            return ErrorPage.of(document, url) if document else response.redirect()
+
+        if host.pause > LONGEST_WAIT:
+            return None
+        made_up = f"{folder}tshol-no-such-page-{secrets.token_hex(4)}"
         try:
-            for _ in range(_HOPS if host.pause <= PATIENCE else 0):
-                if url is None or host_of(url) != host.record.name:
-                    break
-                robots = host.known_robots(url)
-                if robots is None or not robots.allows(url):
-                    break
-                response = await host.get(url)
-                if response.status == 200 and extract.is_document(response):
-                    document = await self._reader.document(response, scope.options.encoding)
-                    return ErrorPage.of(document, url)
-                url = response.redirect() if response.status in REDIRECTS else None
-        except (FetchError, Unreadable):
-            pass
-        return None
+            return await follow_redirects(made_up, request, _MAX_REDIRECTS)
+        except (FetchError, RedirectError, Unreadable):
+            return None

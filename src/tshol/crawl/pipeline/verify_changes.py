@@ -1,57 +1,71 @@
-"""Before a vanished page is let go, look at the rest of its host."""
+"""Before a stored page is hidden or replaced, check whether the rest of its host still works."""
 
+import logging
 from collections.abc import Awaitable, Callable
 
-from tshol.crawl.pipeline import apply_changes
+from tshol.crawl.pipeline.apply_changes import apply_changes, losses
+from tshol.crawl.policy.scope import Scope
+from tshol.crawl.state import url_state
 from tshol.crawl.state.write_buffer import WriteBuffer
 from tshol.store import pending_changes, urls
 from tshol.store.pending_changes import PendingChange
-from tshol.store.urls import QUEUED, UrlRecord
+from tshol.store.urls import UrlRecord
 
-MOST_WITNESSES = 12
-_AT_ONCE = 60.0
-"""A page that was read this shortly before the first loss still speaks for its host."""
+MAX_RECHECKS = 12
+MIN_MASS_LOSS = 3
+"""Fewer lost pages than this are no mass loss, unless they are all that there is."""
+_RECENT_SECONDS = 60.0
+"""A page that was read this shortly before the first loss needs no recheck."""
+
+logger = logging.getLogger(__name__)
 
 
-async def settle(
-    ledger: WriteBuffer,
-    site: int,
+async def verify_changes(
+    buffer: WriteBuffer,
+    scope: Scope,
     host: int,
     visit: Callable[[UrlRecord], Awaitable[None]],
-    *,
-    busy_since: float,
-    keep_gone: bool,
-) -> None:
-    """Uphold a site's doubts on one host, or hold them all for the operator."""
-    store = ledger.store
+    crawling_since: float,
+) -> int:
+    """Apply a site's pending changes on one host, or hold them all for the operator.
+
+    Returns how many pages got a new text.
+    """
+    store, site = buffer.store, scope.site.id
 
     def current() -> list[PendingChange]:
-        ledger.flush()
-        return [doubt for doubt in pending_changes.on_host(store, host) if doubt.site == site]
+        return [change for change in buffer.pending_changes(host) if change.site == site]
 
-    found = current()
-    first_seen = min((doubt.seen_at for doubt in found if not doubt.held), default=busy_since)
-    since = max(busy_since, first_seen - _AT_ONCE)
-    # A few sound witnesses are enough; a lost one calls for more.
-    enough = 4 if apply_changes.lost(found) else 2
-    asked = lost = 0
-    for witness in urls.kept_sample(store, site, host, since, MOST_WITNESSES):
-        if asked >= enough and not lost:
+    changes = current()
+    first_seen = min((c.seen_at for c in changes if not c.held), default=crawling_since)
+    since = max(crawling_since, first_seen - _RECENT_SECONDS)
+    # Recheck a few other pages of the host; if one of them is gone too, recheck more.
+    enough = 4 if losses(changes) else 2
+    rechecked = also_lost = 0
+    for other in urls.kept_sample(store, site, host, since, MAX_RECHECKS):
+        if rechecked >= enough and not also_lost:
             break
-        await visit(ledger.in_hand(witness))
-        found, asked = current(), asked + 1
-        lost += any(doubt.url == witness.url for doubt in apply_changes.lost(found))
+        await visit(buffer.tracked(other))
+        changes, rechecked = current(), rechecked + 1
+        also_lost += any(change.url == other.url for change in losses(changes))
 
-    gone = len(apply_changes.lost(found))
-    sound, unchecked = urls.count_kept(store, site, host, since)
-    if apply_changes.is_mass(gone, sound + len(found) - gone, unchecked, lost / max(asked, 1)):
+    lost = len(losses(changes))
+    intact, unchecked = urls.count_kept(store, site, host, since)
+    if _is_mass_loss(lost, intact + len(changes) - lost, unchecked, also_lost / max(rechecked, 1)):
+        logger.info("%s: holding %d changes for the operator", scope.site.url, len(changes))
         pending_changes.hold(store, site, host)
-        return
-    recent = [doubt for doubt in found if not doubt.held]
-    ledger.progress.changed += len(recent) - len(apply_changes.lost(recent))
-    apply_changes.uphold(store, recent, keep_gone=keep_gone)
-    for doubt in found:
-        if doubt.held and (record := ledger.find(doubt.url)):
-            # The site is back, so what was seen while it was away proves nothing.
-            record.due = QUEUED
-            ledger.touch(record)
+        return 0
+    recent = [change for change in changes if not change.held]
+    apply_changes(store, recent, keep_gone=scope.settings.keep_gone)
+    for change in changes:
+        if change.held and (record := buffer.find_url(change.url)):
+            # The site is back, so what was seen while it was down must be seen again.
+            url_state.queue(record)
+            buffer.update_url(record)
+    return len(recent) - len(losses(recent))
+
+
+def _is_mass_loss(lost: int, intact: int, unchecked: int, share_lost_in_sample: float) -> bool:
+    estimate = lost + unchecked * share_lost_in_sample
+    enough = lost >= MIN_MASS_LOSS or (lost > 1 and not intact + unchecked)
+    return enough and estimate > (lost + intact + unchecked) / 2

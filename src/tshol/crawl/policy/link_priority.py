@@ -30,7 +30,7 @@ def is_marked(link: Link) -> bool:
     return bool(named or _TIBETAN_SCRIPT.search(link.text)) or is_tibetan_tag(link.lang)
 
 
-def of_page(page: Extracted, tibetan: bool, depth: int) -> int:
+def page_bonus(page: Extracted, tibetan: bool, depth: int) -> int:
     """What a page adds to its links within its site. A Tibetan section is seldom far down."""
     claimed = 10 * any(map(is_tibetan_tag, page.language_markers))
     return claimed + (40 if tibetan else 30 - 10 * min(depth, 6))

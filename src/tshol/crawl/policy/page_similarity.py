@@ -6,10 +6,10 @@ from urllib.parse import unquote
 from zlib import crc32
 
 from tshol.extract.extracted import Extracted
-from tshol.urls.same_site import split
+from tshol.text.clauses import distinct_clauses
+from tshol.urls.parts import split
 
 _CLOCK_OR_SERIAL = re.compile(r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?|[0-9a-f]{10,}")
-_CLAUSE_END = re.compile(r"[།༔。\n]|\. ")
 
 
 def _without_echo(text: str, url: str) -> str:
@@ -49,6 +49,6 @@ class ErrorPage(NamedTuple):
 
 def is_edit(old: str, new: str) -> bool:
     """Whether a new text keeps much of the old one, so that it cannot be an error page."""
-    before = {clause.strip() for clause in _CLAUSE_END.split(old)} - {""}
-    kept = before.intersection(map(str.strip, _CLAUSE_END.split(new)))
+    before = distinct_clauses(old)
+    kept = before & distinct_clauses(new)
     return 2 * sum(map(len, kept)) >= sum(map(len, before))

@@ -6,14 +6,18 @@ from urllib.parse import unquote
 
 from w3lib.encoding import resolve_encoding
 
-from tshol.crawl.net.ip_filter import named_ranges
+from tshol.crawl.net.ip_filter import named_ranges, real_address
 from tshol.crawl.policy import traps
 from tshol.errors import TsholError
+from tshol.files.file_types import FileType, suffix_of, type_by_name
 from tshol.settings.crawl import CrawlSettings
+from tshol.store.outcomes import Outcome, Reason, Verdict
 from tshol.store.ranges import RangeRecord
 from tshol.store.sites import Site, SiteOptions
-from tshol.store.urls import Outcome, UrlRecord
-from tshol.urls.same_site import host_of, hostname, split, typed_url, under
+from tshol.store.urls import UrlRecord
+from tshol.urls.parts import hostname, path_of, split
+from tshol.urls.same_site import host_of, in_domains, without_www
+from tshol.urls.typed import typed_url
 
 MAX_DETOUR = 2
 """Non-Tibetan pages in a row that the crawler passes through."""
@@ -22,13 +26,6 @@ UNLINKED = 1_000_000
 """The depth of a page that only a sitemap or a feed names."""
 PRIORITIES = range(-5, 6)
 _LANGUAGES = {"bo": "bo", "tibetan": "bo", "dz": "dz", "dzongkha": "dz", "other": "other"}
-_NOT_PAGES = frozenset(
-    "7z aac amr apk avi avif bmp bz2 css dmg doc docx eot epub exe flac flv gif gz ico iso jpeg"
-    " jpg js m3u8 m4a m4v mkv mov mp3 mp4 mpeg mpg msi odt ogg otf png ppt pptx psd rar rmvb svg"
-    " swf tar tgz tif tiff ttf wav webm webp wma wmv woff woff2 xls xlsx xz zip".split()
-)
-
-Refusal = tuple[Outcome, str]
 
 
 def checked(options: SiteOptions, registry: list[RangeRecord]) -> SiteOptions:
@@ -81,7 +78,7 @@ def _combined(own: SiteOptions, general: CrawlSettings) -> SiteOptions:
 
 def _matches(pattern: str, url: str) -> bool:
     """A pattern that starts with / is held to the start of the path; * stands for anything."""
-    first, *rest = unquote(pattern.split("://")[-1]).lower().removeprefix("www.").split("*")
+    first, *rest = without_www(unquote(pattern.split("://")[-1]).lower()).split("*")
     anchored = pattern.startswith("/")
     text = unquote(split(url)[1] if anchored else url).lower()
     place = text.find(first)
@@ -102,13 +99,13 @@ class Scope:
         self, site: Site, general: CrawlSettings, registry: list[RangeRecord], **forced: Any
     ) -> None:
         """`forced` options, the flags of one run, come before both."""
-        self.site = site
+        self.site, self.settings = site, general
         self.host = host_of(site.url)
         self.options = options = checked(
             replace(_combined(site.options, general), **forced), registry
         )
         self.delay = options.delay or 0.0
-        self.ranges = named_ranges(options.ranges, registry)
+        self._ranges = named_ranges(options.ranges, registry)
         self._charsets = {resolve_encoding(charset) for charset in options.charsets}
         self._prefixes = tuple(map(unquote, options.prefixes))
 
@@ -118,60 +115,63 @@ class Scope:
         return repr(replace(self.options, priority=0, delay=None, note=""))
 
     @property
-    def reading_signature(self) -> str:
+    def content_signature(self) -> str:
         """Changes when pages that were read would now be judged otherwise."""
         return repr((self.options.languages, self.options.charsets, self.options.encoding))
 
     @property
-    def promise(self) -> float:
-        """What the site's priority and past yield add to a URL's score."""
+    def score_bonus(self) -> float:
+        """What the site's priority and its share of Tibetan pages add to a URL's score."""
         share = (self.site.pages_tibetan + 1) / (self.site.pages_read + 2)
         return 40 * share + 20 * self.options.priority
 
     def covers(self, url: str) -> bool:
         suffixes = self.options.follow_domains
-        return host_of(url) == self.host or (bool(suffixes) and under(hostname(url), suffixes))
+        return host_of(url) == self.host or (bool(suffixes) and in_domains(hostname(url), suffixes))
 
     def accepts_charset(self, encoding: str) -> bool:
         return not self._charsets or resolve_encoding(encoding.partition("+")[0]) in self._charsets
 
-    def rules_out(self, url: str, *, listing: bool = False) -> str | None:
+    def rules_out(self, url: str, *, listing: bool = False) -> Verdict | None:
         """Why the operator's rules forbid a URL, wherever it was found."""
-        options = self.options
-        if options.only_domains and not under(hostname(url), options.only_domains):
-            return f"its host is not under {', '.join(options.only_domains)}"
+        options, out = self.options, Outcome.OUT_OF_SCOPE
+        if options.only_domains and not in_domains(hostname(url), options.only_domains):
+            return Verdict(out, Reason.DOMAINS, ", ".join(options.only_domains))
         if url == self.site.url:
             return None
         if options.skip_dynamic and "?" in url:
-            return "URLs with a ? are skipped"
+            return Verdict(out, Reason.DYNAMIC_URL)
         for pattern in options.exclude:
             if _matches(pattern, url):
-                return f"excluded by {pattern}"
+                return Verdict(out, Reason.EXCLUDED, pattern)
         if self._prefixes and not listing and not unquote(split(url)[1]).startswith(self._prefixes):
-            return f"its path is not under {', '.join(self._prefixes)}"
+            return Verdict(out, Reason.PREFIXES, ", ".join(self._prefixes))
         return None
 
-    def refusal(self, record: UrlRecord) -> Refusal | None:
+    def rules_out_addresses(self, addresses: list[str]) -> Verdict | None:
+        if self._ranges and not all(real_address(each) in self._ranges for each in addresses):
+            return Verdict(Outcome.OUT_OF_SCOPE, Reason.IP_RANGES, ", ".join(self.options.ranges))
+        return None
+
+    def refusal(self, record: UrlRecord) -> Verdict | None:
         """Why the URL is not to be fetched, as far as that can be told without a request."""
-        if reason := self.rules_out(record.url, listing=record.listing):
-            return Outcome.OUT_OF_SCOPE, reason
+        if verdict := self.rules_out(record.url, listing=record.listing):
+            return verdict
         depth, cap = self.options.depth, self.options.max_pages
         if depth is not None and record.depth > depth:
-            return Outcome.TOO_FAR, f"no path of at most {depth} clicks leads to it"
+            return Verdict(Outcome.TOO_FAR, Reason.DEPTH, str(depth))
         if record.listing or record.url == self.site.url:
             return None
-        path = split(record.url)[1].partition("?")[0]
-        if (ending := path.rpartition(".")[2].lower()) in _NOT_PAGES:
-            return Outcome.NOT_A_PAGE, f"a .{ending} file"
+        path = path_of(record.url)
+        if type_by_name(path) in (FileType.MEDIA, FileType.OTHER):
+            return Verdict(Outcome.NOT_A_PAGE, Reason.FILE_SUFFIX, suffix_of(path))
         if record.visited_at is not None:
             return None
         if record.detour > MAX_DETOUR:
-            return Outcome.TOO_FAR, f"it lies behind more than {MAX_DETOUR} non-Tibetan pages"
+            return Verdict(Outcome.TOO_FAR, Reason.DETOUR, str(MAX_DETOUR))
         if cap and self.site.pages_read >= cap:
-            return Outcome.OUT_OF_SCOPE, f"the site has reached its cap of {cap:,} pages"
-        if reason := traps.looping_path(path):
-            return Outcome.TRAP, reason
-        return None
+            return Verdict(Outcome.OUT_OF_SCOPE, Reason.PAGE_CAP, str(cap))
+        return traps.looping_path(path)
 
 
 def owner(scopes: list[Scope], url: str) -> Scope | None:

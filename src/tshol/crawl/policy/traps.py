@@ -1,11 +1,12 @@
-"""Black holes: paths that loop, and URL patterns that go on without bringing anything new."""
+"""Crawler traps: paths that loop, and URL patterns that go on without bringing anything new."""
 
 import re
 from collections import Counter, OrderedDict
 from collections.abc import Callable
 
+from tshol.store.outcomes import Outcome, Reason, Verdict
 from tshol.store.urls import UrlRecord
-from tshol.urls.same_site import split
+from tshol.urls.parts import path_of, split
 
 MAX_SEGMENTS = 24
 MAX_REPEATS = 3
@@ -21,6 +22,7 @@ SLIGHT_COST = 1 / 200
 """For a page that is new, but not in its Tibetan words. A page seen before costs 1."""
 LONG_STALE = 12
 NEARLY_FRESH = 2
+"""Both count the pages in a row, on the way to a URL, that had no new Tibetan text."""
 SAMPLE_ONE_IN = 20
 _WHOLE_HOST = ""
 _REMEMBERED_TEXTS = 200
@@ -29,23 +31,23 @@ _NUMBERS = re.compile("[0-9༠-༩]+")
 _RE_ESCAPED = re.compile("^(?:amp(?:;|%3B))+")
 
 
-def looping_path(path: str) -> str | None:
+def looping_path(path: str) -> Verdict | None:
     if path.count("/") <= MAX_REPEATS:
         return None
     segments = path.split("/")
     if len(segments) - 1 > MAX_SEGMENTS:  # The first is the empty one before the slash.
-        return f"its path has more than {MAX_SEGMENTS} segments"
+        return Verdict(Outcome.TRAP, Reason.LONG_PATH, str(MAX_SEGMENTS))
     if len(set(segments)) + MAX_REPEATS > len(segments):
         return None
     for segment, count in Counter(segments).items():
         # Numbers repeat in dates and in numbered chapters.
         if count > MAX_REPEATS and segment and not segment.isdigit():
-            return f"its path repeats the segment {segment} {count} times"
+            return Verdict(Outcome.TRAP, Reason.REPEATED_SEGMENT, segment)
     return None
 
 
 def repeats_a_segment(url: str) -> bool:
-    segments = [segment for segment in split(url)[1].partition("?")[0].split("/") if segment]
+    segments = [segment for segment in path_of(url).split("/") if segment]
     return len(set(segments)) < len(segments)
 
 
@@ -62,10 +64,10 @@ def pattern_of(url: str) -> str:
 
 
 class Budgets:
-    """What one host's URL patterns may still cost in requests that bring nothing new."""
+    """How many more requests that bring no new text each of a host's URL patterns may have."""
 
     def __init__(self, saved: dict[str, float], changed: Callable[[str, float, bool], None]):
-        """`changed` takes a pattern, its allowance, and whether it has just come back to life."""
+        """`changed` takes a pattern, its allowance, and whether that has just risen above 0."""
         self._allowances = saved
         self._changed = changed
         self._texts: OrderedDict[int, None] = OrderedDict()
@@ -80,17 +82,17 @@ class Budgets:
             self._allowances[pattern] = after
             self._changed(pattern, after, before <= 0 < after)
 
-    def refusal(self, record: UrlRecord) -> str | None:
+    def refusal(self, record: UrlRecord) -> Verdict | None:
         if record.depth == 0 and record.stale < LONG_STALE:
             return None
         if record.stale >= NEARLY_FRESH and self._allowance(_WHOLE_HOST) <= 0:
-            return "this host's pages have long brought no new Tibetan text"
+            return Verdict(Outcome.OVER_BUDGET, Reason.HOST_BUDGET)
         pattern = pattern_of(record.url)
         # A few are still tried, so that a pattern whose first pages were poor can recover.
         sampled = record.stale <= NEARLY_FRESH and record.id % SAMPLE_ONE_IN == 0
         if self._allowance(pattern) > 0 or sampled:
             return None
-        return f"URLs like {pattern} have stopped bringing new Tibetan text"
+        return Verdict(Outcome.OVER_BUDGET, Reason.PATTERN_BUDGET, pattern)
 
     def _seen_before(self, key: int) -> bool:
         seen = key in self._texts

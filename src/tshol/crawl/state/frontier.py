@@ -1,17 +1,18 @@
-"""From links to queued URLs."""
+"""The frontier: which links become queued URLs, and with what score."""
 
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import partial
 
 from tshol.clock import DAY
 from tshol.crawl.policy import link_priority
 from tshol.crawl.policy.scope import MAX_DETOUR, MAX_URL_LENGTH, UNLINKED, Scope, owner
+from tshol.crawl.state import url_state
 from tshol.crawl.state.write_buffer import WriteBuffer
 from tshol.extract.extracted import Extracted, Link
 from tshol.store import candidates, urls
-from tshol.store.urls import QUEUED, Outcome, UrlRecord
+from tshol.store.outcomes import Outcome
+from tshol.store.urls import UrlRecord
 from tshol.urls.same_site import host_of
 
 MAX_LINKS = 20_000
@@ -29,27 +30,28 @@ _OUTSIDE = 0
 
 
 class Frontier:
-    def __init__(self, ledger: WriteBuffer, host_id: Callable[[str], int]) -> None:
-        self._ledger = ledger
+    def __init__(self, buffer: WriteBuffer, host_id: Callable[[str], int]) -> None:
+        self._buffer = buffer
         self._host_id = host_id
         self._scopes: list[Scope] = []
         self._owners: dict[str, Scope | None] = {}
-        # From the hash of a URL and a site to the detour and depth that it is known at.
+        # A cache in two halves, of which the older is dropped when the newer is full. It maps the
+        # hash of a URL and a site to the detour and depth that the URL is known at, as one number.
         self._seen: dict[int, int] = {}
         self._seen_earlier: dict[int, int] = {}
         self._outside_links: Counter[tuple[int, str]] = Counter()
-        self._finds: Counter[int] = Counter()
+        self._new_pages_by_source: Counter[int] = Counter()
 
     def set_scopes(self, scopes: Iterable[Scope]) -> None:
         self._scopes = list(scopes)
         self._owners, self._seen, self._seen_earlier = {}, {}, {}
 
     def add_start(self, scope: Scope) -> None:
-        record = self._offer(scope, scope.site.url, None, 0, 0, 0, link_priority.START)[0]
+        record = self._add(scope, scope.site.url, None, 0, 0, 0, link_priority.START)[0]
         if record.site != scope.site.id:
-            record.site, record.due = scope.site.id, QUEUED
-            record.etag = record.last_modified = None
-            self._ledger.touch(record)
+            record.site = scope.site.id
+            url_state.queue(record, unconditional=True)
+            self._buffer.update_url(record)
 
     def add_listing(
         self, scope: Scope, source: UrlRecord | None, url: str, modified: float | None = None
@@ -59,7 +61,7 @@ class Frontier:
         if not scope.covers(url) or len(url) > MAX_URL_LENGTH or nesting > MAX_NESTING:
             return False
         place = (UNLINKED, 0, nesting, link_priority.LISTING)
-        record, is_new = self._offer(scope, url, source, *place, listing=True)
+        record, is_new = self._add(scope, url, source, *place, listing=True)
         return self._queue_if_modified(record, modified) or is_new
 
     def add_entry(self, scope: Scope, source: UrlRecord, url: str, modified: float | None) -> bool:
@@ -69,14 +71,14 @@ class Frontier:
         if scope.rules_out(url):
             # A portal's sitemaps name millions of pages outside its Tibetan section.
             return False
-        points = link_priority.score(Link(url), False, MAX_DETOUR, 0)
-        record, is_new = self._offer(scope, url, source, UNLINKED, MAX_DETOUR, 0, points)
+        score = link_priority.score(Link(url), False, MAX_DETOUR, 0)
+        record, is_new = self._add(scope, url, source, UNLINKED, MAX_DETOUR, 0, score)
         return self._queue_if_modified(record, modified) or is_new
 
     def _queue_if_modified(self, record: UrlRecord, moment: float | None) -> bool:
         if moment and record.visited_at and record.visited_at < moment < time.time() + DAY:
-            record.due = QUEUED
-            self._ledger.touch(record)
+            url_state.queue(record)
+            self._buffer.update_url(record)
             return True
         return False
 
@@ -84,14 +86,14 @@ class Frontier:
         """None if the target is out of scope."""
         if len(url) > MAX_URL_LENGTH:
             return None
-        taker = self._taker(scope, url)
-        if taker is None:
+        target_scope = self._scope_for(scope, url)
+        if target_scope is None:
             if source.depth == 0:
                 self._add_outside(scope, source, Link(url))
             return None
         stale = source.stale + (host_of(url) != host_of(source.url))
         place = (source.depth, source.detour, stale, source.score)
-        return self._offer(taker, url, source, *place, listing=source.listing)[0]
+        return self._add(target_scope, url, source, *place, listing=source.listing)[0]
 
     def add_links(
         self, scope: Scope, source: UrlRecord, page: Extracted, *, tibetan: bool, novel: bool
@@ -102,7 +104,7 @@ class Frontier:
         if detour and self._lists_tibetan_pages(site, page):
             detour = 1
         stale = 0 if novel else source.stale + 1
-        vouched = link_priority.of_page(page, tibetan, depth)
+        page_bonus = link_priority.page_bonus(page, tibetan, depth)
         if len(self._seen) > _CACHED_URLS:
             self._seen, self._seen_earlier = {}, self._seen
         seen, added = self._seen, 0
@@ -119,45 +121,44 @@ class Frontier:
                 continue
             if link.nofollow or len(link.url) > MAX_URL_LENGTH:
                 continue
-            taker = self._taker(scope, link.url)
-            if taker is None:
+            target_scope = self._scope_for(scope, link.url)
+            if target_scope is None:
                 if tibetan:
                     self._add_outside(scope, source, link)
                     seen[key] = _OUTSIDE
                 continue
             marked = link_priority.is_marked(link)
-            points = link_priority.score(link, marked, detour, stale) + (
-                vouched if taker is scope else 0
-            )
+            score = link_priority.score(link, marked, detour, stale)
+            score += page_bonus if target_scope is scope else 0
             place = (
-                depth if taker is scope else UNLINKED,
+                depth if target_scope is scope else UNLINKED,
                 min(detour, MAX_DETOUR) if marked else detour,
             )
-            record, is_new = self._offer(taker, link.url, source, *place, stale, points)
+            record, is_new = self._add(target_scope, link.url, source, *place, stale, score)
             seen[key] = record.detour * _DETOUR_UNIT + min(record.depth, depth)
             added += is_new
         return added
 
     def _lists_tibetan_pages(self, site: int, page: Extracted) -> bool:
-        """A menu does not count, since its links have been seen before."""
+        """Only links that are new count, so a menu does not."""
         unseen = (link for link in page.links if hash(link.url) + site not in self._seen)
         needed = 1 if len(page.text) < _SHORT_TEXT else LIST_OF_ARTICLES
         return sum(map(link_priority.is_marked, unseen)) >= needed
 
     def credit_source(self, scope: Scope, record: UrlRecord) -> UrlRecord | None:
-        """Note that a link brought new Tibetan text. Returns its page, the first time only."""
+        """Note that a link brought new Tibetan text. Returns its source, the first time only."""
         if record.found_on is None or not record.stale:
             return None
-        if len(self._finds) > _CACHED_URLS:
-            self._finds.clear()
-        self._finds[record.found_on] += 1
-        finds = self._finds[record.found_on]
-        if finds == LIST_OF_ARTICLES and record.detour >= MAX_DETOUR:
-            for sibling in self._found_on(record.found_on):
-                self._bring_nearer(scope, sibling, sibling.depth, 1)
-        return urls.by_id(self._ledger.store, record.found_on) if finds == 1 else None
+        if len(self._new_pages_by_source) > _CACHED_URLS:
+            self._new_pages_by_source.clear()
+        self._new_pages_by_source[record.found_on] += 1
+        new_pages = self._new_pages_by_source[record.found_on]
+        if new_pages == LIST_OF_ARTICLES and record.detour >= MAX_DETOUR:
+            for sibling in self._buffer.found_on(record.found_on):
+                self._shorten_path(scope, sibling, sibling.depth, 1)
+        return urls.by_id(self._buffer.store, record.found_on) if new_pages == 1 else None
 
-    def _taker(self, scope: Scope, url: str) -> Scope | None:
+    def _scope_for(self, scope: Scope, url: str) -> Scope | None:
         if scope.covers(url):
             return scope
         host = host_of(url)
@@ -173,10 +174,10 @@ class Frontier:
             self._outside_links.clear()
         self._outside_links[pair] += 1
         if self._outside_links[pair] <= MAX_OUTSIDE_LINKS:
-            evidence = (pair[1], pair[0], link.url, source.url, link_priority.is_marked(link))
-            self._ledger.later(partial(candidates.add_link, self._ledger.store, *evidence))
+            link_row = (pair[1], pair[0], link.url, source.url, link_priority.is_marked(link))
+            self._buffer.defer(candidates.add_link, *link_row)
 
-    def _offer(
+    def _add(
         self,
         scope: Scope,
         url: str,
@@ -184,51 +185,48 @@ class Frontier:
         depth: int,
         detour: int,
         stale: int,
-        points: int,
+        score: int,
         *,
         listing: bool = False,
     ) -> tuple[UrlRecord, bool]:
         """The URL's record, and whether it is new."""
         if scope.options.depth is not None and depth < UNLINKED:
             # Under a depth limit the crawl goes level by level, so each depth is the least.
-            points -= 1000 * depth
-        if record := self._ledger.find(url):
+            score -= 1000 * depth
+        if record := self._buffer.find_url(url):
             if record.site != scope.site.id and record.outcome == Outcome.OUT_OF_SCOPE:
-                record.site, record.due = scope.site.id, QUEUED
-                self._ledger.touch(record)
+                record.site = scope.site.id
+                url_state.queue(record)
+                self._buffer.update_url(record)
             if depth < record.depth or detour < record.detour:
-                record.score, record.stale = max(record.score, points), min(record.stale, stale)
-                self._bring_nearer(scope, record, depth, detour)
+                record.score, record.stale = max(record.score, score), min(record.stale, stale)
+                self._shorten_path(scope, record, depth, detour)
             return record, False
         place = (scope.site.id, self._host_id(host_of(url)), source.id if source else None)
         record = UrlRecord(
-            self._ledger.next_id(), url, *place, listing, depth, detour, stale, points
+            self._buffer.next_id(), url, *place, listing, depth, detour, stale, score
         )
         if refusal := scope.refusal(record):
-            record.due, (record.outcome, record.detail) = None, refusal
-        self._ledger.add(record)
+            url_state.after_refusal(record, refusal)
+        self._buffer.add_url(record)
         return record, True
 
-    def _bring_nearer(self, scope: Scope, first: UrlRecord, depth: int, detour: int) -> None:
-        """A shorter way to a page is a shorter way to all that was found on it."""
+    def _shorten_path(self, scope: Scope, first: UrlRecord, depth: int, detour: int) -> None:
+        """Lower a URL's depth and detour, and so those of the URLs that were found on it."""
         limited = scope.options.depth is not None
         pending = [(first, depth, detour)]
         while pending:
             record, depth, detour = pending.pop()
-            matters = detour < record.detour and record.outcome != Outcome.KEPT
-            matters = matters or (limited and depth < record.depth)
+            affects_children = detour < record.detour and record.outcome != Outcome.KEPT
+            affects_children = affects_children or (limited and depth < record.depth)
             record.depth, record.detour = min(depth, record.depth), min(detour, record.detour)
             if record.outcome == Outcome.TOO_FAR and not scope.refusal(record):
-                record.due = QUEUED
-            self._ledger.touch(record)
-            if matters and record.visited_at and not record.listing:
+                url_state.queue(record)
+            self._buffer.update_url(record)
+            if affects_children and record.visited_at and not record.listing:
                 step = record.outcome != Outcome.REDIRECTED
                 pending += [
                     (child, record.depth + step, record.detour + step)
-                    for child in self._found_on(record.id)
+                    for child in self._buffer.found_on(record.id)
                     if not child.listing
                 ]
-
-    def _found_on(self, url_id: int) -> list[UrlRecord]:
-        self._ledger.flush()
-        return list(map(self._ledger.in_hand, urls.found_on(self._ledger.store, url_id)))

@@ -1,118 +1,158 @@
-"""What the crawler has learnt and not yet written. A page and its links are written together."""
+"""The crawler's writes, gathered into transactions. Only this module decides when to commit.
+
+A page, its links and its URL's new state go in one transaction, which makes `kill -9` safe.
+"""
 
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from typing import Concatenate, ParamSpec
 from weakref import WeakValueDictionary
 
 from tshol.crawl.state.progress import Progress
-from tshol.store import hosts, pages, sites, urls
+from tshol.store import hosts, pages, pending_changes, sites, urls
 from tshol.store.database import Store
-from tshol.store.hosts import HostRecord
 from tshol.store.pages import PackedPage, Saved
+from tshol.store.pending_changes import PendingChange
 from tshol.store.sites import Site
 from tshol.store.urls import UrlRecord
 
+MAX_UNWRITTEN_PER_HOST = 8
+MAX_UNWRITTEN = 64
+"""Visits that may wait to be written together. After a crash they are made again."""
 MAX_FACT_VALUES = 200
 """For each site and kind in one run, so that a page cannot fill the registry."""
-_TWINS_LOOKED_AT = 100
+_SAME_TEXTS_READ = 100
+
+Arguments = ParamSpec("Arguments")
 
 
 class WriteBuffer:
-    """Only the holder of the crawl lock adds URLs, so their ids can be given out here."""
+    """Its reads see its own writes; reads from `store` may not.
+
+    Only the holder of the crawl lock adds URLs, so their ids can be given out here.
+    """
 
     def __init__(self, store: Store, progress: Progress) -> None:
         self.store = store
-        self.progress = progress
+        self._progress = progress
         self._last_id = urls.last_id(store)
-        self._in_hand: WeakValueDictionary[str, UrlRecord] = WeakValueDictionary()
+        self._records: WeakValueDictionary[str, UrlRecord] = WeakValueDictionary()
+        """One object for each URL in use, so that no change to it is lost."""
         self._new: dict[int, UrlRecord] = {}
         self._changed: dict[int, UrlRecord] = {}
         self._pages: list[PackedPage] = []
         self._sites: dict[int, Site] = {}
-        self._writes: list[Callable[[], object]] = []
+        self._deferred: list[Callable[[], object]] = []
+        self._visits: Counter[int] = Counter()
         self._facts: Counter[tuple[int, str, str]] = Counter()
         self._fact_values: dict[tuple[int, str], set[str]] = {}
-        self.visits: Counter[int] = Counter()
-        """By host, since the last write."""
-        self.allowances: dict[tuple[int, str], float] = {}
+        self._budgets: dict[tuple[int, str], float] = {}
 
     def next_id(self) -> int:
         self._last_id += 1
         return self._last_id
 
-    def add(self, record: UrlRecord) -> None:
-        self._new[record.id] = self._in_hand[record.url] = record
+    def add_url(self, record: UrlRecord) -> None:
+        self._new[record.id] = self._records[record.url] = record
 
-    def touch(self, record: UrlRecord) -> None:
+    def update_url(self, record: UrlRecord) -> None:
         if record.id not in self._new:
             self._changed[record.id] = record
-
-    def find(self, url: str) -> UrlRecord | None:
-        """There is one object for a URL at a time, so no change to it is lost."""
-        record = self._in_hand.get(url) or urls.find(self.store, url)
-        return record and self.in_hand(record)
-
-    def in_hand(self, stored: UrlRecord) -> UrlRecord:
-        return self._in_hand.setdefault(stored.url, stored)
-
-    def queued(self, host: int, limit: int) -> list[UrlRecord]:
-        self.flush()
-        records = urls.queued(self.store, host, limit)
-        for record in records:
-            self._in_hand[record.url] = record
-        return records
 
     def save_page(self, page: PackedPage) -> None:
         self._pages.append(page)
 
-    def twins(self, page: PackedPage) -> list[str]:
-        """The URLs of searchable pages with the same title and text."""
-        stored = self.store.db.execute(
-            "SELECT url, title, hidden FROM pages WHERE sha256 = ? ORDER BY id DESC LIMIT ?",
-            (page.sha256, _TWINS_LOOKED_AT),
-        )
-        found = [url for url, title, hidden in stored if title == page.title and hidden is None]
-        content = (page.sha256, page.title)
-        return found + [
-            other.url for other in self._pages if (other.sha256, other.title) == content
-        ]
-
     def save_site(self, site: Site) -> None:
         self._sites[site.id] = site
 
-    def save_host(self, host: HostRecord) -> None:
-        self.later(partial(hosts.save, self.store, host))
+    def save_budget(self, host: int, pattern: str, allowance: float) -> None:
+        self._budgets[host, pattern] = allowance
 
-    def later(self, write: Callable[[], object]) -> None:
-        self._writes.append(write)
-
-    def saw(self, site: int, kind: str, value: str) -> None:
+    def count_fact(self, site: int, kind: str, value: str) -> None:
         values = self._fact_values.setdefault((site, kind), set())
         if value in values or (value and len(value) <= 255 and len(values) < MAX_FACT_VALUES):
             values.add(value)
             self._facts[site, kind, value] += 1
 
-    def flush(self, *, tallies: bool = False) -> None:
-        """One transaction. Tallies are worth less than their cost in every one."""
-        self.visits.clear()
-        tallies = tallies and bool(self._facts or self.allowances)
-        if not (self._new or self._changed or self._writes or self._sites or tallies):
+    def defer(
+        self,
+        write: Callable[Concatenate[Store, Arguments], object],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> None:
+        """Call a function of the store in the next transaction, after the URLs and pages."""
+        self._deferred.append(partial(write, self.store, *args, **kwargs))
+
+    def find_url(self, url: str) -> UrlRecord | None:
+        record = self._records.get(url) or urls.find(self.store, url)
+        return record and self.tracked(record)
+
+    def tracked(self, stored: UrlRecord) -> UrlRecord:
+        """The object to use for a row that was read from `store`."""
+        return self._records.setdefault(stored.url, stored)
+
+    def text_hash(self, url: str) -> str | None:
+        page = next((page for page in reversed(self._pages) if page.url == url), None)
+        found = page or pages.find(self.store, url)
+        return found.sha256 if found else None
+
+    def duplicates(self, page: PackedPage) -> list[str]:
+        """The URLs of searchable pages with the same title and text."""
+        stored = pages.with_text(self.store, page.sha256, _SAME_TEXTS_READ)
+        content = (page.sha256, page.title)
+        return [
+            *(url for url, title, hidden in stored if title == page.title and hidden is None),
+            *(other.url for other in self._pages if (other.sha256, other.title) == content),
+        ]
+
+    def queued(self, host: int, limit: int) -> list[UrlRecord]:
+        records = urls.queued(self._committed(), host, limit)
+        self._records.update({record.url: record for record in records})
+        return records
+
+    def hosts_with_queued_urls(self) -> list[int]:
+        return hosts.with_queued_urls(self._committed())
+
+    def found_on(self, url_id: int) -> list[UrlRecord]:
+        return list(map(self.tracked, urls.found_on(self._committed(), url_id)))
+
+    def pending_changes(self, host: int) -> list[PendingChange]:
+        return pending_changes.on_host(self._committed(), host)
+
+    def end_visit(self, host: int, *, may_wait: bool) -> None:
+        """`may_wait`: the host's next request follows at once, so a few can be written together."""
+        self._visits[host] += 1
+        most = MAX_UNWRITTEN_PER_HOST if may_wait else 1
+        if self._visits[host] >= most or self._visits.total() >= MAX_UNWRITTEN:
+            self._commit()
+
+    def checkpoint(self) -> None:
+        """Write everything. Facts and budgets wait for this, as losing a few does no harm."""
+        self._commit(statistics=bool(self._facts or self._budgets))
+
+    def _committed(self) -> Store:
+        self._commit()
+        return self.store
+
+    def _commit(self, *, statistics: bool = False) -> None:
+        self._visits.clear()
+        if not (self._new or self._changed or self._deferred or self._sites or statistics):
             return
         with self.store.write():
             urls.insert(self.store, self._new.values())
             urls.update(self.store, self._changed.values())
             saved = [pages.save(self.store, page) for page in self._pages]
-            for write in self._writes:
+            for write in self._deferred:
                 write()
             for site in self._sites.values():
                 sites.update_progress(self.store, site)
-            if tallies:
+            if statistics:
                 sites.add_facts(self.store, self._facts)
-                hosts.save_budgets(self.store, self.allowances)
-        self.progress.added += saved.count(Saved.ADDED)
-        self.progress.changed += saved.count(Saved.CHANGED)
-        self._new, self._changed, self._pages, self._writes, self._sites = {}, {}, [], [], {}
-        if tallies:
+                hosts.save_budgets(self.store, self._budgets)
+        self._progress.added += saved.count(Saved.ADDED)
+        self._progress.changed += saved.count(Saved.CHANGED)
+        self._new, self._changed, self._pages, self._deferred, self._sites = {}, {}, [], [], {}
+        if statistics:
             self._facts.clear()
-            self.allowances.clear()
+            self._budgets.clear()

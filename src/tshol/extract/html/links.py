@@ -1,22 +1,17 @@
 """The links that a browser without scripts follows, or loads as pages."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from ada_url import join_url
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from tshol.extract.extracted import Link
+from tshol.files.file_types import DOCUMENT_TYPES, FileType, media_type, served_type, type_by_name
 from tshol.urls.normalize import normalize_url
 
 _LONGEST_ANCHOR_TEXT = 200
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml")
-_PAGE_TYPES = ("text/html", "application/xhtml+xml", "application/pdf", "text/plain")
 _PAGE_RELATIONS = frozenset({"alternate", "next", "prev", "previous"})
-_MEDIA = re.compile(
-    r"\.(?:swf|flv|mp[34g]|m4[av]|wm[av]|wav|avi|mov|rm|og[gv]|webm|mid|jpe?g|png|gif|svg)(?:$|\?)",
-    re.IGNORECASE,
-)
 
 
 class PageLinks:
@@ -67,10 +62,10 @@ class PageLinks:
             self.canonical = self.canonical or self.resolve(link.attrs.sget("href"))
         elif not _PAGE_RELATIONS.isdisjoint(relations) and "stylesheet" not in relations:
             get = link.attributes.get
-            media_type = (get("type") or "text/html").partition(";")[0].strip().lower()
-            if media_type in _PAGE_TYPES:
+            declared = media_type(get("type") or "")
+            if served_type(declared) in DOCUMENT_TYPES:
                 self.add(get("href"), lang=(get("hreflang") or "").lower())
-            elif media_type in _FEED_TYPES and (href := get("href")):
+            elif declared in _FEED_TYPES and (href := get("href")):
                 self.feeds += filter(None, [self.resolve(href)])
 
     def _add_anchors(self, tree: LexborHTMLParser) -> None:
@@ -101,8 +96,8 @@ class PageLinks:
             elif element.tag == "iframe" and (markup := get("srcdoc")):
                 inline.append(markup)
             elif source := get("data" if element.tag == "object" else "src"):
-                media_type = (get("type") or "text/html").lower()
-                if media_type.startswith(_PAGE_TYPES) and not _MEDIA.search(source):
+                is_media = type_by_name(source.partition("?")[0]) is FileType.MEDIA
+                if served_type(get("type") or "") in DOCUMENT_TYPES and not is_media:
                     self.add(source)
         return inline
 

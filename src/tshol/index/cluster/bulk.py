@@ -8,7 +8,7 @@ from typing import Any
 
 import orjson
 
-from tshol.index.cluster.client import WRITE_SECONDS, Client, persist
+from tshol.index.cluster.client import WRITE_SECONDS, Client, retry
 
 BATCH_BYTES = 4_000_000
 _BATCH_ITEMS = 5000
@@ -54,9 +54,9 @@ def _deliver(client: Client, alias: str, batch: list[bytes], stopped: Event) -> 
         ]
         batch[:] = [item for item, _ in failed]
         if failed:
-            raise min((error for _, error in failed), key=lambda error: error.passing)
+            raise min((error for _, error in failed), key=lambda error: error.transient)
 
-    persist(attempt, WRITE_SECONDS)
+    retry(attempt, WRITE_SECONDS)
 
 
 def write(client: Client, alias: str, items: Iterable[bytes], in_flight: int = 1) -> None:

@@ -1,4 +1,4 @@
-"""Requests to the cluster: failover between nodes, waiting out a busy spell, and plain errors."""
+"""Requests to the cluster: failover between nodes, retries while it is busy, and plain errors."""
 
 import random
 import time
@@ -16,20 +16,20 @@ LOOKUP_SECONDS = 15.0
 WRITE_SECONDS = 60.0
 
 _CONNECT_SECONDS = 2.0
-_SHUNNED_SECONDS = 15.0
-_SHUNNED_SECONDS_IF_SILENT = 120.0  # Trying such a node again costs some reader a long wait.
+_AVOID_SECONDS = 15.0
+_AVOID_SECONDS_AFTER_TIMEOUT = 120.0  # Trying such a node again costs some reader a long wait.
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 4.0
 
 
 class RefusedError(UnavailableError):
     """The cluster's reason for not doing something."""
 
-    def __init__(self, message: str, kind: str, *, passing: bool) -> None:
+    def __init__(self, message: str, kind: str, *, transient: bool) -> None:
         super().__init__(message)
-        self.kind, self.passing = kind, passing
+        self.kind, self.transient = kind, transient
 
 
-def _is_silence(error: exceptions.HTTPError) -> bool:
+def _is_timeout(error: exceptions.HTTPError) -> bool:
     """urllib3 counts a refused connection among its time-outs."""
     refused = isinstance(error, exceptions.NewConnectionError)
     return isinstance(error, exceptions.TimeoutError) and not refused
@@ -42,15 +42,19 @@ def _cause(error: exceptions.HTTPError) -> str:
         return "TLS failed; check [opensearch] ca_file, and whether the address should be http"
     if isinstance(error, exceptions.NewConnectionError):
         return getattr(error.__cause__, "strerror", None) or "no connection"
-    return "no answer in time" if _is_silence(error) else "the connection was closed"
+    return "no answer in time" if _is_timeout(error) else "the connection was closed"
 
 
 class Client:
-    """Safe to share between threads. Any request may be sent twice, so each must bear that."""
+    """Safe to share between threads. Any request may be sent twice, so each must be idempotent."""
 
-    def __init__(self, nodes: Sequence[Node]) -> None:
-        self._nodes = nodes
+    def __init__(self, nodes: Sequence[Node], *, quote_reasons: bool = True) -> None:
+        self._nodes, self._quote_reasons = nodes, quote_reasons
         self.addresses = ", ".join(node.address for node in nodes)
+
+    def for_queries(self) -> "Client":
+        """Its errors leave out the cluster's reason, which may quote a reader's query."""
+        return Client(self._nodes, quote_reasons=False)
 
     def request(
         self,
@@ -72,14 +76,14 @@ class Client:
                 check(answer)
             return answer
 
-        return persist(attempt, seconds)
+        return retry(attempt, seconds)
 
     def send(self, method: str, path: str, body: Any, seconds: float) -> Any:
         """One attempt, with the first node that answers. Bytes go as JSON Lines."""
         kind = "application/x-ndjson" if isinstance(body, bytes) else "application/json"
         content = body if body is None or isinstance(body, bytes) else orjson.dumps(body)
         now = time.monotonic()
-        turns = sorted(self._nodes, key=lambda n: (max(n.shunned_until, now), random.random()))
+        turns = sorted(self._nodes, key=lambda n: (max(n.avoided_until, now), random.random()))
         causes: dict[str, str] = {}
         for node in turns:
             try:
@@ -93,8 +97,8 @@ class Client:
                     redirect=False,
                 )
             except exceptions.HTTPError as error:
-                shunned = _SHUNNED_SECONDS_IF_SILENT if _is_silence(error) else _SHUNNED_SECONDS
-                node.shunned_until = time.monotonic() + shunned
+                avoided = _AVOID_SECONDS_AFTER_TIMEOUT if _is_timeout(error) else _AVOID_SECONDS
+                node.avoided_until = time.monotonic() + avoided
                 # A kept connection can be closed by the other end just as it is used again.
                 if isinstance(error, exceptions.ProtocolError) and node.address not in causes:
                     turns.append(node)
@@ -112,7 +116,7 @@ class Client:
         if error and b"maxClauseCount" in response.data:  # It comes with one of several statuses.
             raise QueryError("The query has more terms than the cluster allows.")
         if response.status >= 500:
-            node.shunned_until = time.monotonic() + _SHUNNED_SECONDS
+            node.avoided_until = time.monotonic() + _AVOID_SECONDS
         if response.status >= 400 and (error or response.status not in (404, 405)):
             raise self.refusal(response.status, error)
         if response.status >= 300 or not isinstance(answer, dict):
@@ -121,24 +125,25 @@ class Client:
             )
         return answer
 
-    def refusal(self, status: int, error: Any) -> RefusedError:
+    def refusal(self, status: int, error: Any, own_reason: str = "") -> RefusedError:
         """From the `error` of a whole answer, or of one item in it."""
         detail = (error.get("root_cause") or [error])[0] if isinstance(error, dict) else {}
-        kind, reason = str(detail.get("type", "")), str(detail.get("reason") or "")
+        kind = str(detail.get("type", ""))
+        reason = own_reason or (str(detail.get("reason") or "") if self._quote_reasons else "")
         if status == 401 or (status == 403 and kind in ("", "security_exception")):
             lacking = "the user name and password" if status == 401 else "this account the right"
             verb = "accept" if status == 401 else "give"
             message = f"OpenSearch at {self.addresses} does not {verb} {lacking} (HTTP {status})."
-            return RefusedError(message, kind, passing=False)
-        said = f"{kind}: {reason}" if kind else f"HTTP {status}"
+            return RefusedError(message, kind, transient=False)
+        said = ": ".join(filter(None, (kind, reason))) if kind else f"HTTP {status}"
         for node in self._nodes:
             for secret in node.secrets:
                 said = said.replace(secret, "***")
         said = "".join(filter(str.isprintable, said[:300]))
-        passing = status in (408, 429) or status >= 500
-        state = "is overloaded" if status == 429 else "is failing" if passing else "refused"
+        transient = status in (408, 429) or status >= 500
+        state = "is overloaded" if status == 429 else "is failing" if transient else "refused"
         message = f"OpenSearch at {self.addresses} {state} ({said})."
-        return RefusedError(message, kind, passing=passing)
+        return RefusedError(message, kind, transient=transient)
 
     def check_shards(self, answer: Any) -> None:
         """A shard with no live copy counts neither as successful nor as failed."""
@@ -146,17 +151,17 @@ class Client:
         if shards["successful"] < shards["total"]:
             failure = (shards.get("failures") or [{}])[0].get("reason", {})
             reason = f"only {shards['successful']} of {shards['total']} shards answered"
-            raise self.refusal(503, {"type": failure.get("type", "incomplete"), "reason": reason})
+            raise self.refusal(503, {"type": failure.get("type", "incomplete")}, reason)
 
 
-def persist(attempt: Callable[[], Any], seconds: float) -> Any:
-    """Try again, ever more slowly, for as long as the refusals are of a kind that passes."""
+def retry(attempt: Callable[[], Any], seconds: float) -> Any:
+    """Try again, ever more slowly, for as long as the refusals are transient."""
     give_up, pause = time.monotonic() + seconds, _FIRST_PAUSE
     while True:
         try:
             return attempt()
         except RefusedError as error:
-            if not error.passing or time.monotonic() + pause > give_up:
+            if not error.transient or time.monotonic() + pause > give_up:
                 raise
         time.sleep(pause * random.uniform(0.5, 1))
         pause = min(2 * pause, _LONGEST_PAUSE)

@@ -13,7 +13,7 @@ from tshol.index.cluster import bulk, layout
 from tshol.index.cluster.catalog import Catalog
 from tshol.index.cluster.client import WRITE_SECONDS
 from tshol.index.cluster.queries import translate
-from tshol.index.engine import KEPT_GENERATIONS, Document, Generation
+from tshol.index.engine import KEPT_GENERATIONS, TEXT_FIELDS, Document, Generation
 from tshol.index.plan import EVERYTHING
 from tshol.index.terms import PAIR_JOINT
 from tshol.settings.opensearch import OpenSearchSettings
@@ -33,7 +33,7 @@ _WRITABLE = {
 
 def _page_document(document: Document) -> dict[str, Any]:
     fields = document._asdict()
-    for name in layout.TEXT_FIELDS:
+    for name in TEXT_FIELDS:
         # Lucene weighs a term against the pages that have its field, not against all pages.
         # So each page has each field, if only with a term that no query holds.
         if not fields[name] or fields[name].isspace():

@@ -19,7 +19,7 @@ from tshol.index.engine import Draft, Generation, IndexReader
 from tshol.settings import Settings
 
 LEASE_SECONDS = 0.1
-"""A reader trusts what it last learnt for this long, and a writer waits as long after a change.
+"""A reader caches which index is live for this long, and a writer waits as long after a change.
 
 So a change holds everywhere once it is reported, though a busy server seldom asks.
 """
@@ -96,7 +96,7 @@ class ClusterEngine:
         return reader
 
     def _check_reachable(self) -> None:
-        """Before saying that there is nothing: a cluster that is down is the greater trouble."""
+        """So that a cluster that is down is reported as that, and not as an empty index."""
         self._client.request("GET", "/")
 
     def _erased(self, names: Names) -> list[list[int]]:

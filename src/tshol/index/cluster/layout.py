@@ -16,20 +16,12 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from tshol.files.compression import pack, unpack
-from tshol.index.engine import FACETS, Generation
+from tshol.files.zstd_blocks import pack, unpack
+from tshol.index.engine import FACETS, TEXT_FIELDS, Generation
 from tshol.settings.opensearch import OpenSearchSettings
 
 DESCRIPTION_ID = "description"
 WITHHELD_ID = "withheld"
-
-TEXT_FIELDS = {
-    "words": "freqs",
-    "pairs": "positions",
-    "title_words": "freqs",
-    "title_pairs": "positions",
-    "tags": "docs",
-}
 
 
 class Names(NamedTuple):

@@ -32,7 +32,7 @@ class Node:
             )
         self.path = (url.path or "").rstrip("/")
         self.address = f"{url.scheme}://{url.netloc}{self.path}"
-        self.shunned_until = float("-inf")
+        self.avoided_until = float("-inf")
         """Until then it is asked only if the others fail."""
 
         user, _, password = map(unquote, account.partition(":"))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tshol import locks
 from tshol.errors import TsholError
-from tshol.index.embedded.folder import replace_file
+from tshol.files.atomic_file import replace_file
 
 PREFIX_FILE = "opensearch-prefix"
 _PREFIX = re.compile("[a-z0-9][a-z0-9_-]{0,99}")

@@ -38,7 +38,7 @@ class ClusterReader:
         deadline: float,
     ) -> None:
         self.generation = description.generation
-        self._client, self._index, self._description = client, index, description
+        self._client, self._index, self._description = client.for_queries(), index, description
         self._withheld = {"terms": {"id": orjson.Fragment(orjson.dumps(withheld))}}
         self._withholds = bool(withheld)
         self._deadline, self._seconds = deadline, deadline + _GRACE_SECONDS

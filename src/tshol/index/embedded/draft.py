@@ -11,26 +11,23 @@ import orjson
 import tantivy
 
 from tshol.errors import TsholError
+from tshol.files.atomic_file import replace_file
 from tshol.index.embedded import folder
-from tshol.index.engine import FACETS, KEPT_GENERATIONS, Document, Generation
+from tshol.index.engine import FACETS, KEPT_GENERATIONS, TEXT_FIELDS, Document, Generation
 
 _HEAP_BYTES = 400_000_000
 _MOST_THREADS = 2  # One Python thread feeds them, and each leaves segments of its own.
 # tantivy queues 10,000 documents whatever their size; a commit drains the queue.
 _COMMIT_AFTER_CHARACTERS = 400_000_000
-_TEXT_FIELDS = {
-    "words": "freq",
-    "pairs": "position",
-    "title_words": "freq",
-    "title_pairs": "position",
-    "tags": "basic",
-}
+_INDEX_OPTIONS = {"docs": "basic", "freqs": "freq", "positions": "position"}
 
 
 def _create(path: Path) -> None:
     schema = tantivy.SchemaBuilder()
-    for name, detail in _TEXT_FIELDS.items():
-        schema.add_text_field(name, tokenizer_name="whitespace", index_option=detail)
+    for name, detail in TEXT_FIELDS.items():
+        schema.add_text_field(
+            name, tokenizer_name="whitespace", index_option=_INDEX_OPTIONS[detail]
+        )
     for name in FACETS:
         schema.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")
     schema.add_unsigned_field("id", indexed=True)
@@ -104,12 +101,12 @@ class EmbeddedDraft:
         queued, offset = 0, records.tell()
         for document in documents:
             fields = tantivy.Document()
-            for name in (*_TEXT_FIELDS, *FACETS):
+            for name in (*TEXT_FIELDS, *FACETS):
                 if value := getattr(document, name):
                     fields.add_text(name, value)
             for name in ("id", "group", "day"):
                 fields.add_unsigned(name, getattr(document, name))
-            # The last bit spares most queries the opening of the column of groups.
+            # The last bit says whether it has a group, so most queries never open that column.
             fields.add_unsigned("recency", document.recency << 1 | bool(document.group))
             fields.add_unsigned("record", offset)
             offset += records.write(
@@ -128,8 +125,8 @@ class EmbeddedDraft:
             self._writer.wait_merging_threads()
         (self._path / folder.ASSETS).mkdir()
         for name, content in assets.items():
-            folder.replace_file(self._path / folder.ASSETS / name, content)
-        folder.replace_file(self._path / folder.DESCRIPTION, orjson.dumps(generation))
+            replace_file(self._path / folder.ASSETS / name, content)
+        replace_file(self._path / folder.DESCRIPTION, orjson.dumps(generation))
         final = self._root / str(generation.number)
         shutil.rmtree(final, ignore_errors=True)
         self._path.rename(final)

@@ -8,6 +8,7 @@ from pathlib import Path
 import orjson
 
 from tshol.errors import NoIndexError, UnavailableError
+from tshol.files.atomic_file import replace_file
 from tshol.index.embedded import folder
 from tshol.index.embedded.reader import EmbeddedReader
 from tshol.index.engine import Draft, Generation, IndexReader
@@ -83,10 +84,10 @@ class EmbeddedEngine:
         return EmbeddedDraft(self._root, base, self.activate)
 
     def activate(self, number: int) -> None:
-        folder.replace_file(self._root / folder.LIVE, orjson.dumps(number))
+        replace_file(self._root / folder.LIVE, orjson.dumps(number))
 
     def withhold(self, erased: Mapping[int, int]) -> None:
         path, listed = self._root / folder.WITHHELD, sorted(map(list, erased.items()))
         if listed != (folder.read_json(path) or []):
             self._root.mkdir(exist_ok=True)
-            folder.replace_file(path, orjson.dumps(listed))
+            replace_file(path, orjson.dumps(listed))

@@ -9,7 +9,6 @@ withheld.json       erased pages that a kept generation still holds
 draft/              the next generation, while it is written
 """
 
-import os
 import struct
 from pathlib import Path
 from typing import Any
@@ -27,23 +26,6 @@ ASSETS = "assets"
 DRAFT = "draft"
 RECORD_LENGTH = struct.Struct("<I")
 """Stands before each record."""
-
-
-def sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
-
-
-def replace_file(path: Path, content: bytes) -> None:
-    """After a crash the file is whole: the old one or the new."""
-    unfinished = path.with_name(path.name + ".new")
-    unfinished.write_bytes(content)
-    sync(unfinished)
-    unfinished.replace(path)
-    sync(path.parent)
 
 
 def read_json(path: Path) -> Any:

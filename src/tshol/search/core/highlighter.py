@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
-from tshol.index.offsets import locate
+from tshol.index.offsets import Span, locate
 from tshol.index.stored_fields import Metadata, Record
-from tshol.search.core.results import Span
 from tshol.text.tokens import BREAK
 
 # In characters of the stream, which are about as many as those of the text.
@@ -51,7 +50,7 @@ def _ranges(
 
 
 def _anchor(stream: str, needles: Sequence[Needle]) -> int:
-    """Where the stretch that holds the most of the query begins; the earliest of equals."""
+    """Where the passage with the most of the query's terms begins; the first, in a tie."""
     places: list[tuple[int, int, float]] = []
     several = len(needles) > 1 and needles[0].term != needles[-1].term
     weighed = 0
@@ -108,7 +107,7 @@ def snippet(record: Record, needles: Sequence[Needle]) -> tuple[str, list[Span]]
         last = len(text)
     elif closing := _CLOSING.match(text, last):
         last = closing.end()
-    if last - first > _LONGEST_SNIPPET:  # A vast gap or word.
+    if last - first > _LONGEST_SNIPPET:  # A very long gap or word.
         first = spans[0][0] if spans else first
         last = first + _LONGEST_SNIPPET
         spans = [(opens, min(closes, last)) for opens, closes in spans if opens < last]

@@ -1,4 +1,4 @@
-"""One generation, asked about words rather than terms."""
+"""The index as search uses it: frequencies, counts and plans by word rather than by term."""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -10,7 +10,7 @@ from tshol.index.engine import IndexReader
 from tshol.index.plan import Combined, Phrase, Plan, Term
 from tshol.index.table import Table
 from tshol.index.terms import ANALYSER_VERSION, PAIR_JOINT, to_term
-from tshol.text.grammar.particles import fused_forms
+from tshol.text.grammar.fusion import fused_forms
 
 Words = tuple[str, ...]
 
@@ -19,7 +19,7 @@ _term = lru_cache(maxsize=1 << 14)(to_term)
 
 
 def index_terms(phrase: Words) -> list[Words]:
-    """What the index holds of a phrase: its adjacent pairs, or its one word."""
+    """The terms under which a phrase is indexed: its adjacent pairs, or its one word."""
     return list(pairwise(phrase)) or [phrase]
 
 
@@ -95,7 +95,7 @@ class IndexView:
         return self.reader.count(any_of([phrase_plan(form) for form in forms])) if forms else 0
 
     def rarity(self, pages: int) -> float:
-        """BM25's inverse document frequency, as both engines reckon it."""
+        """BM25's inverse document frequency, as both engines compute it."""
         return log(1 + (max(self.size - pages, 0) + 0.5) / (pages + 0.5))
 
     def table(self, name: str) -> Table:
@@ -104,7 +104,7 @@ class IndexView:
         return self._tables[name]
 
     def syllables_by_key(self, key: str) -> list[str]:
-        """The indexed syllables that `index.lexicon` files under a key."""
+        """The indexed syllables that have this key in the lexicon."""
         return self.table("lexicon").get(key)
 
     @cached_property

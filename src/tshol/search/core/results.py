@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, get_args
+
+from tshol.index.offsets import Span
 
 Mode = Literal["auto", "exact", "broad"]
 Sort = Literal["relevance", "date"]
-Span = tuple[int, int]
-"""Code-point offsets: the start, and one past the end."""
+MODES: tuple[Mode, ...] = get_args(Mode)
+SORTS: tuple[Sort, ...] = get_args(Sort)
 
 
 class Why(StrEnum):

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from tshol.index.offsets import Span
 from tshol.index.plan import Combined, Plan
 from tshol.index.terms import to_stream
 from tshol.search.core.index_view import IndexView, Words, any_of, index_terms, phrase_plan
-from tshol.search.core.results import Span, Why
+from tshol.search.core.results import Why
 from tshol.text.grammar.particles import PARTICLES
 
 _PARTICLE_WEIGHT = 0.05
@@ -86,7 +87,7 @@ def _importance(node: Node, index: IndexView) -> float:
 def scored_plan(node: Node, index: IndexView, weight: float = 1.0) -> Plan | None:
     """None if the index cannot hold it.
 
-    The engine's own weighting by rarity is cancelled, or a rare spelling would outrank the
+    The engine's IDF is cancelled, or a rare spelling would outrank the
     usual one. Each phrase then scores its saturated frequency, 0 to 2.2, times its weight.
     """
     if isinstance(node, Leaf):

@@ -10,8 +10,8 @@ from tshol.index.plan import Constant, Days, Plan, Term
 from tshol.index.tags import site_filter, tag
 from tshol.search.core.index_view import any_of
 from tshol.search.query.parser import Filter
+from tshol.text.language import LANGUAGES
 
-LANGUAGES = ("bo", "dz", "other")
 _YEAR_OR_MONTH = re.compile(r"(\d{4})(?:[-/.](\d{1,2}))?")
 
 

@@ -5,17 +5,20 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 
 from tshol.errors import QueryError
+from tshol.index.offsets import Span
 from tshol.search.rewrite.transliteration import wylie_readings
 from tshol.text.legacy import convert_query
 from tshol.text.normalize import strip_invisible
+from tshol.text.romanization.wylie import from_wylie
 
 LONGEST_QUERY = 4000
 
-_QUOTES = '"“”„＂「」『』«»〝〞'
+QUOTES = '"“”„＂「」『』«»〝〞'
 _PIECE = re.compile(
     r"(?P<minus>[-－−](?=\S))?"
     r"(?:(?P<name>(?i:site|title|after|before|year|lang))[:：]\s*)?"
-    rf"(?:[{_QUOTES}](?P<quoted>[^{_QUOTES}]*)[{_QUOTES}]?|(?P<bare>[^\s{_QUOTES}]+))?"
+    rf"(?:[{QUOTES}](?P<quoted>[^{QUOTES}]*)(?P<closing>[{QUOTES}])?"
+    rf"|(?P<bare>[^\s{QUOTES}]+))?"
 )
 _FULL_WIDTH_LETTERS = {code: code - 0xFEE0 for code in range(0xFF10, 0xFF5B) if chr(code).isalnum()}
 _OPERATORS = ("OR", "AND", "NOT")
@@ -34,6 +37,8 @@ class Part:
     quoted: bool
     title_only: bool
     latin: bool
+    span: Span
+    """Where it is written, with its `title:` and quotes but without a minus sign."""
 
 
 @dataclass(slots=True)
@@ -41,6 +46,9 @@ class Filter:
     name: str
     value: str
     negated: bool
+    span: Span
+    written: str
+    """As typed, with its minus sign or NOT."""
 
 
 @dataclass(slots=True)
@@ -51,6 +59,8 @@ class ParsedQuery:
     """One part of each list must match."""
     excluded: list[Part] = field(default_factory=list)
     filters: list[Filter] = field(default_factory=list)
+    is_open_ended: bool = False
+    """Whether a term put after it would fall inside a quote, or under an operator or `title:`."""
 
 
 def _clean(typed: str) -> str:
@@ -64,6 +74,10 @@ def _clean(typed: str) -> str:
     if not text:
         raise QueryError("The query is empty. Type a word or phrase to search for.")
     return text
+
+
+def _is_filter(piece: re.Match[str] | None) -> bool:
+    return bool(piece and piece["name"] and piece["name"].lower() != "title")
 
 
 def _continues(run: Part, word: str, governed: bool, known: Container[str]) -> bool:
@@ -86,17 +100,23 @@ def parse(typed: str, known: Container[str] = ()) -> ParsedQuery:
         negate_next = False
         quoted = piece["quoted"] is not None
         value = piece["quoted"] or piece["bare"] or ""
-        if name and name != "title":
-            query.filters.append(Filter(name, value, negated))
-            run, alternative = None, False
-            continue
+        span = (piece.start() + bool(piece["minus"]), piece.end())
         # In lower case an operator may be a word of the Latin text that it follows.
         after_other_script = query.required and not query.required[-1][-1].latin
         operator = piece[0].upper() if after_other_script else piece[0]
-        if operator in _OPERATORS and (query.required or query.filters) and position < len(text):
-            run, alternative = None, operator == "OR" and bool(query.required)
-            negate_next = operator == "NOT"
+        is_unfinished = not piece["closing"] if quoted else not value
+        query.is_open_ended = is_unfinished or operator in _OPERATORS
+        if _is_filter(piece):
+            written = f"NOT {piece[0]}" if negated and not piece["minus"] else piece[0]
+            query.filters.append(Filter(name, value, negated, span, written))
+            run, alternative = None, False
             continue
+        if operator in _OPERATORS and position < len(text):
+            negates_filter = operator == "NOT" and _is_filter(_PIECE.match(text, position))
+            if query.required or query.filters or negates_filter:
+                run, alternative = None, operator == "OR" and bool(query.required)
+                negate_next = operator == "NOT"
+                continue
         operated = negated or bool(name)
         latin = bool(_LATIN.fullmatch(value))
         if (
@@ -106,10 +126,10 @@ def parse(typed: str, known: Container[str] = ()) -> ParsedQuery:
             and not operated
             and _continues(run, value, governed, known)
         ):
-            run.text = text[run.start : piece.end()]
+            run.text, run.span = text[run.start : piece.end()], (run.span[0], piece.end())
             continue
         start = piece.start("quoted" if quoted else "bare")
-        part = Part(value, start, quoted, name == "title", latin)
+        part = Part(value, start, quoted, name == "title", latin, span)
         run, governed = (part if latin and not quoted else None), operated
         if negated:
             query.excluded.append(part)
@@ -119,3 +139,8 @@ def parse(typed: str, known: Container[str] = ()) -> ParsedQuery:
             query.required.append([part])
         alternative = False
     return query
+
+
+def wylie_preview(typed: str) -> str:
+    """The Tibetan for a query that is being typed; empty unless it is one run of Wylie."""
+    return "" if " OR " in typed else from_wylie(typed)

@@ -1,10 +1,10 @@
-"""The exact readings of a query's parts. For Latin text, the index decides between them."""
+"""A query's parts as phrases. The index decides whether Latin text is Wylie or plain words."""
 
 from itertools import groupby
 from typing import NamedTuple
 
+from tshol.index.offsets import Span
 from tshol.search.core.index_view import IndexView, Words
-from tshol.search.core.results import Span
 from tshol.search.query.ast import Branch, Leaf, Node, join, leaves
 from tshol.search.query.parser import Part
 from tshol.search.rewrite.transliteration import wylie_readings

@@ -1,4 +1,4 @@
-"""One order over all the tiers, the same for every page of results, with reposts folded."""
+"""Collects the top hits of each tier in one order, and folds near-duplicates together."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from tshol.search.core.results import Sort
 from tshol.search.retrieve.tier import Step, Tier
 
 _LEAST_SHARE_RERANKED = 0.5
-"""A page with less of the best score than this is hardly ever rescored to the top."""
+"""A page with less than this share of the best score is not reranked: it would seldom win."""
 _LIKELY_REPOSTS = 10
 _MOST_FOLDED = 50_000
 _REPOSTS_COUNTED = 1000
@@ -26,7 +26,7 @@ class Ranked:
 
 
 class Collector:
-    """Takes tiers in order, counts each, and keeps the first `wanted` hits."""
+    """Takes tiers in order, counts each, and keeps the first `wanted` hits, whatever the offset."""
 
     def __init__(
         self, reader: IndexReader, wanted: int, sort: Sort, collapse: bool, deadline: Deadline

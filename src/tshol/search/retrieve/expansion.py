@@ -1,4 +1,4 @@
-"""Adding to a query's tree the other phrases that each near step accepts."""
+"""Query expansion: adds to the tree the other phrases that each near step accepts."""
 
 from collections.abc import Iterable
 from itertools import pairwise
@@ -56,7 +56,7 @@ class Expander:
                 new += self._apart(node, added)
             return Branch([node, *new], every=False) if new else node
         named = node.latin and is_name(words(node.latin), self._index)
-        # The words of one name, such as "Larung Gar", are not looked for in other forms each.
+        # The words of one name, such as "Larung Gar", are not expanded one by one.
         parts = [
             self._expand(part, step, added) if not named or self._is_wylie(part) else part
             for part in node.parts
@@ -67,9 +67,9 @@ class Expander:
         return expanded
 
     def _apart(self, leaf: Leaf, added: list[Leaf]) -> list[Node]:
-        """A phrase as the terms that a space would have made of it, had it been typed.
+        """The phrase split into separate terms, at known names and at numbers.
 
-        Chinese has no spaces, and those of Wylie beside a number may be tshegs.
+        Chinese is typed without spaces, and a space in Wylie beside a number may not be a tsheg.
         """
         phrase = leaf.words
         chinese, numbered = any(map(is_ideograph, phrase)), any(map(str.isdigit, phrase))
@@ -107,8 +107,8 @@ class Expander:
         if step is Step.CLOSEST:
             return [*fuzzy.fused(), *equivalents(leaf.words, self._index)]
         if self._found and len(leaf.words) > SHORT:
-            # It is spelt as some page spells it. One that differs in a place or two holds
-            # nearly all of its pairs, and so leads the partial matches. A mantra may differ in all.
+            # A long phrase with exact hits needs no variants: a page that differs in a syllable or
+            # two leads the partial matches anyway. A mantra may differ in every syllable.
             mantra = step is Step.VARIANT and any(map(is_sanskrit, leaf.words))
             return fuzzy.variant() if mantra else []
         return fuzzy.variant() if step is Step.VARIANT else fuzzy.typos()

@@ -20,13 +20,13 @@ _WORD_WEIGHT = 0.7
 
 
 def _scored(unit: WeightedTerm, *, title: bool = False) -> Plan:
-    """Rarity counts for less than in BM25: a rare pair is often just a chance meeting of words."""
+    """IDF counts for less than in BM25, since a rare pair is often just two adjacent words."""
     boost = unit.rarity**-0.5 if len(unit.words) == 2 else _WORD_WEIGHT * unit.rarity**-0.3
     return phrase_plan(unit.words, boost * _TITLE_WEIGHT if title else boost, title=title)
 
 
 def _stands_alone(unit: WeightedTerm, selected: SelectedTerms) -> bool:
-    """Whether a page that holds only this much of the query is worth listing early."""
+    """Whether this term alone puts a page in the PHRASES tier."""
     if len(unit.words) == 2:
         return PARTICLES.isdisjoint(unit.words) and not all(map(is_light, unit.words))
     (word,) = unit.words
@@ -37,7 +37,7 @@ def _stands_alone(unit: WeightedTerm, selected: SelectedTerms) -> bool:
 def partial_tier(step: Step, selected: SelectedTerms) -> tuple[Tier, Plan] | None:
     """A tier, and the plan that says which pages are in it.
 
-    PHRASES takes pages that hold a telling part of the query, WORDS those that hold any word.
+    PHRASES takes pages with a pair or a rare word of the query, WORDS those with any word.
     """
     words = [unit for unit in selected.words[:_WORDS_ASKED] if unit.rarity > _LEAST_RARITY]
     units = selected.pairs[:_PAIRS_ASKED] + (words or selected.words[:_WORDS_ASKED])

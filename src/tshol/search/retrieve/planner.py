@@ -55,7 +55,7 @@ class Planner:
         self._found = False
         self._near_must_not: list[Plan] = []
         self._matched: list[Plan] = []
-        """Between them, the pages of the tiers so far."""
+        """Together these match the pages of the tiers so far."""
         self._tiers: list[Tier] = []
         self.expander = Expander(index)
 
@@ -116,7 +116,7 @@ class Planner:
         if step is Step.EXACT:
             bonuses += self._adjacency_bonuses()
         restricted = self._restrict(plan, tuple(bonuses))
-        self._matched = [plan]  # A widened tree matches all that the trees before it did.
+        self._matched = [plan]  # An expanded tree matches all that the trees before it did.
         self._tiers.append(Tier(step, restricted, needles_of(tree), tree, new))
         return self._tiers[-1]
 
@@ -142,7 +142,7 @@ class Planner:
             yield from self._loose_tiers(tree, wanted)
 
     def _loose_tiers(self, tree: Node, wanted: Callable[[Step], bool]) -> Iterator[Tier]:
-        # Quotes and title: are demands, which a partial match must still meet.
+        # A partial match must still have every quoted term and every title: term.
         strict = [t for t in self._terms if all(f.literal or f.title_only for f in leaves(t))]
         if len(strict) == len(self._terms):
             return
@@ -157,14 +157,14 @@ class Planner:
         for step in (Step.PHRASES, Step.WORDS):
             if wanted(step) and (made := partial_tier(step, selected)):
                 tier, matching = made
-                # Beneath exact hits, or a short query mended, the engine's order does as well.
+                # Below exact hits, or those of a corrected short query, reranking gains nothing.
                 corrected = len(selected.words) <= _SHORT_QUERY and any(
                     t.total for t in self._tiers
                 )
                 if not (self._found or corrected):
                     tier.reranker = Reranker(selected, self.index)
                 yield self._restricted_tier(tier, matching, required_node)
-        # Terms can be learnt only from pages that hold the whole query.
+        # Related terms are taken only from pages that match the whole query.
         closest = next((tier for tier in self._tiers if tier.total and tier.tree), None)
         if closest and wanted(Step.RELATED) and (related := broadening_tier(closest, self.index)):
             yield self._restricted_tier(related, related.plan, required_node)

@@ -1,4 +1,4 @@
-"""Terms that go together, learnt from the pages that match: to narrow, to broaden, to compare."""
+"""Pseudo-relevance feedback: terms from the top pages, to narrow, broaden or find similar."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,7 +12,8 @@ from tshol.search.core.highlighter import Needle
 from tshol.search.core.index_view import IndexView, Words, phrase_plan
 from tshol.search.core.results import Why
 from tshol.search.retrieve.tier import Step, Tier
-from tshol.text.grammar.particles import is_light, without_fused
+from tshol.text.grammar.fusion import without_fused
+from tshol.text.grammar.particles import is_light
 from tshol.text.tokens import BREAK, spell
 
 _PAGES_READ = 20
@@ -84,7 +85,7 @@ def _significant_pairs(tier: Tier, index: IndexView) -> tuple[list[Words], list[
 
 
 def _extended(pair: Words, contexts: list[str]) -> Words | None:
-    """A pair grown into the name that it is nearly always a part of."""
+    """The pair, with the words that nearly always stand on each side of it."""
     text, phrase = f" {BREAK} ".join(contexts), pair
     for _ in range(4):
         *before, _ = parts = text.split(to_stream(phrase))
@@ -100,8 +101,8 @@ def _extended(pair: Words, contexts: list[str]) -> Words | None:
             break
         phrase = (*left, *phrase, *right)
     else:
-        return None  # A stock sentence.
-    # What opens a clause is no particle: བར་སྐོར is a name.
+        return None  # It goes on too long to be a term.
+    # A syllable that opens a clause is not a particle: བར་སྐོར is a name.
     while _is_edge(phrase[0]) and sides[0][BREAK] < 0.8 * len(before):
         phrase = phrase[1:]
     while is_light(phrase[-1]) or phrase[-1].isdigit():

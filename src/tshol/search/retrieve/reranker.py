@@ -1,7 +1,7 @@
-"""Finer scores for the leading partial matches, from where the query's words stand.
+"""Reranks the top partial matches by where the query's words stand in each page.
 
 Each page is rewritten with one character for each word: a letter of its own for each of the
-query's words and its variants, a dot for any other. Every measure is then a short string
+query's words and its variants, a dot for any other. Every feature is then a short string
 search. The weights were fitted on the tuning half of the headlines (benchmarks/relevance.py).
 """
 
@@ -16,8 +16,9 @@ from tshol.index.terms import to_stream, to_term
 from tshol.search.core.index_view import IndexView
 from tshol.search.retrieve.term_selection import SelectedTerms
 from tshol.search.rewrite.syllable_candidates import variant_options
+from tshol.text.grammar.fusion import without_fused
 from tshol.text.grammar.numerals import number_forms
-from tshol.text.grammar.particles import PARTICLES, without_fused
+from tshol.text.grammar.particles import PARTICLES
 from tshol.text.tokens import BREAK
 
 
@@ -30,7 +31,7 @@ class Features(NamedTuple):
     lead: float
     """Its words, each worth more the earlier it first stands."""
     tf_idf: float
-    """How often the words occur that the other leading pages lack."""
+    """Term frequency, with the IDF taken among the pages being reranked."""
     pairs: float
     pair_lead: float
     length: float
@@ -72,7 +73,7 @@ def _variants(word: str, index: IndexView) -> list[str]:
 class Reranker:
     def __init__(self, selected: SelectedTerms, index: IndexView) -> None:
         self.pages = min(_MOST_PAGES, _PAGES_FOR_A_WORD * max(2, len(selected.words) - 2))
-        """How many to rescore. A short query leaves little to add to the engine's order."""
+        """How many to rerank. A short query leaves little to add to the engine's order."""
         self._rarest = to_stream((selected.pairs or selected.words)[0].words)
         self._letters = {BREAK: BREAK}
         typed = [*dict.fromkeys(word for phrase in selected.phrases for word in phrase)]
@@ -156,6 +157,6 @@ class Reranker:
 
     def __call__(self, records: Sequence[Record], scores: Sequence[float]) -> list[float]:
         finer = [sum(map(mul, WEIGHTS, page)) for page in self.features(records, scores)]
-        # Lifted to stay above the pages that keep the engine's score.
+        # Shifted up, so that all stay above the pages that are not reranked.
         lift = min(scores, default=0.0) - min(finer, default=0.0)
         return [score + lift for score in finer]

@@ -1,4 +1,4 @@
-"""The words and pairs of a query that tell pages apart, for matching some of them."""
+"""Selects a query's words and pairs for partial matching, and weighs them by IDF."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
@@ -10,6 +10,7 @@ from tshol.search.query.ast import Leaf
 from tshol.search.rewrite.syllable_candidates import variant_options
 from tshol.search.rewrite.synonyms import segments
 from tshol.search.rewrite.transliteration import loose_terms
+from tshol.text.grammar.fusion import without_fused
 from tshol.text.grammar.numerals import number_forms
 from tshol.text.grammar.particles import (
     PARTICLES,
@@ -17,7 +18,6 @@ from tshol.text.grammar.particles import (
     QUESTION_PHRASES,
     QUESTION_WORDS,
     is_light,
-    without_fused,
 )
 from tshol.text.tokens import BREAK, is_ideograph, is_syllable
 
@@ -43,13 +43,13 @@ class SelectedTerms(NamedTuple):
 
 
 def _without_questions(phrase: Words) -> Iterator[Words]:
-    """The stretches between question words, which an answer does not repeat."""
+    """The phrase cut at its question words, which an answer would not contain."""
     asking = {at for at, word in enumerate(phrase) if word in QUESTION_WORDS or word == BREAK}
     for at, pair in enumerate(pairwise(phrase)):
         if pair in QUESTION_PHRASES:
             asking.update((at, at + 1))
     if asking or phrase[-1] in QUESTION_ENDINGS:
-        # Nor does it repeat the auxiliaries with which a question ends.
+        # The auxiliaries that end a question go too.
         tail = takewhile(
             lambda at: at in asking or is_light(phrase[at]), range(len(phrase) - 1, 0, -1)
         )

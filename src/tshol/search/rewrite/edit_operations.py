@@ -1,4 +1,4 @@
-"""What may stand for the words at one place in a phrase."""
+"""The edits that can be made at one place in a phrase."""
 
 from collections.abc import Iterator
 from operator import add
@@ -24,14 +24,14 @@ from tshol.text.grammar.allomorphs import CASE_MARKERS, OMISSIBLE, SEPARATE_FORM
 from tshol.text.grammar.fusion import fuse
 from tshol.text.grammar.numerals import number_forms
 from tshol.text.normalize import normalize_syllable
-from tshol.text.structure import is_letter, split_onset
+from tshol.text.structure import FUSED_LETTERS, is_letter, split_onset
 from tshol.text.tokens import is_syllable
 from tshol.text.variants import lenient_key
 
 DROPPED_SYLLABLES = tuple(
     Rewrite((letter,), typo_model.ANY_LETTER, Why.TYPO) for letter in "པབལནསངད"
 )
-"""Common syllables of one letter, which vanish with one missed key. Never the negation."""
+"""Common syllables of one letter, which one missed key leaves out. Never the negation."""
 
 _LIKELIEST_PARTICLES = 3
 _LEFT_OUT = (Rewrite((), PARTICLE, Why.PARTICLE),)
@@ -101,14 +101,14 @@ def listed_variants(phrase: Words, at: int, index: IndexView) -> Iterator[Edit]:
     for end, words, why in found:
         if index.syllables.issuperset(word for word in words[:-1] if is_syllable(word)):
             options = [Rewrite(words, SPELLING, why)]
-            for particle in "རས" if end == len(phrase) else "":
+            for particle in FUSED_LETTERS if end == len(phrase) else ():
                 if (fused := fuse(words[-1], particle)) in index.syllables:
                     options.append(Rewrite((*words[:-1], fused), SPELLING + FUSED, why))
             yield at, end, options
 
 
 def syllable_typos(phrase: Words, at: int, index: IndexView, most: int) -> Iterator[Edit]:
-    """The likeliest slips in one syllable."""
+    """The likeliest corrections of one syllable."""
     if options := typo_options(phrase[at], index):
         yield at, at + 1, options[:most]
     if at and phrase[at] == phrase[at - 1] and len(phrase) > 2:

@@ -1,7 +1,7 @@
 """Phrases a few edits from a given one whose adjacent pairs all occur in the index.
 
-Unlike `lattice`, which weighs every position, this trusts the phrase wherever the index bears
-it out. Gap `g` lies before word `g`, and is broken if the index lacks the pair around it.
+`lattice` weighs every position; this edits only where the index lacks the phrase's pairs.
+Gap `g` lies before word `g`, and is broken if the index lacks the pair around it.
 Look-ups go in a few batches for each round of edits, as each batch may be a round trip.
 """
 
@@ -18,7 +18,7 @@ Edit = tuple[int, int, Sequence[Rewrite]]
 """A start, an end, and what may stand for the words between: at least one thing."""
 
 SHORT = 4
-"""A phrase of up to this many words is doubted at every place."""
+"""A phrase of up to this many words may be edited anywhere."""
 
 _BEAM = 4
 _MOST_BROKEN_GAPS = 6
@@ -182,10 +182,10 @@ class EditSearch:
         return arrived
 
     def _fitting(self, steps: list[_Step]) -> Iterator[_Step]:
-        """Drops most options by one look-up each, beside the rarer neighbour that is to stay."""
+        """Prunes each option by one look-up: its pair with the rarer unchanged neighbour."""
         phrase, min_pages = self._phrase, self._min_pages
         pages = self._index.frequencies([(word,) for word in phrase])
-        # Nothing fits beside a word that no page has; the last may be there with a particle.
+        # Skip edits beside a word that no page has. The last word may occur with a particle.
         steps = [s for s in steps if s.chained or s.end >= len(phrase) - 1 or pages[s.end]]
         steps = [s for s in steps if s.start == s.path.end or pages[s.start - 1]]
         asked: list[_Lookup] = []

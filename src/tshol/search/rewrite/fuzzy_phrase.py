@@ -1,4 +1,4 @@
-"""Other phrases that a reader would accept for the one typed, in three steps of closeness."""
+"""Fuzzy matching of one phrase, in three steps: fused particles, variants and typos."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -73,7 +73,7 @@ class FuzzyPhrase:
         return self.all_typos()[:_LIMIT]
 
     def all_typos(self) -> list[Rewrite]:
-        """All that `typos` chooses from."""
+        """Every candidate, of which `typos` gives the first few."""
         if self._typos is None:
             self._typos = self._find_typos()
         return self._typos
@@ -92,7 +92,7 @@ class FuzzyPhrase:
         return found
 
     def _by_ear(self) -> list[Rewrite]:
-        """Whoever spells by ear may slip in every syllable, and break no pair in doing so."""
+        """A phrase spelt by ear can be wrong in every syllable, though all its pairs occur."""
         edges = [Edge(at, at + 1, (word,)) for at, word in enumerate(self.phrase)]
         for at, word in enumerate(self.phrase):
             alike = [o for o in typo_options(word, self.index) if o.why in _HEARD_ALIKE]

@@ -1,4 +1,4 @@
-"""The likeliest ways through a lattice of alternatives, judged by the pairs in the index."""
+"""Beam search through a lattice of alternatives, scored by the pairs in the index."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -49,7 +49,7 @@ def best_paths(
     """Paths from 0 to `length` whose pairs all occur, and that change something; best first.
 
     A path ranks by its edges' costs, plus `rarity_cost` for each nat of its pairs' rarity.
-    Its last word may carry a fused particle. Its `why` is that of its dearest change.
+    Its last word may carry a fused particle. Its `why` is that of its costliest change.
     """
     leaving = defaultdict(list)
     for edge in edges:

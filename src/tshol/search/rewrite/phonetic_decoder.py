@@ -1,6 +1,6 @@
 """From Latin letters to the likeliest phrases in the index.
 
-Unlike `lattice.best_paths`, this starts with no syllable for certain: "ta" may be any of thirty,
+Unlike `lattice.best_paths`, this knows no syllable for certain: "ta" may be any of thirty,
 and only the next one shows that it is བཀྲ. So it prunes pairs, not first syllables.
 """
 
@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 from tshol.search.core.index_view import IndexView, Words
 from tshol.search.core.results import Why
 from tshol.search.rewrite.lattice import Rewrite
-from tshol.text.grammar.particles import without_fused
+from tshol.text.grammar.fusion import without_fused
 from tshol.text.romanization.loose_wylie import looseness
 from tshol.text.romanization.phonetics import loose_key, spelling_keys
 
@@ -22,9 +22,9 @@ _REMEMBERED = 10_000
 _VOWELS = frozenset("aeiouyAEIOUY")
 _CHOICES = 24
 _REACH = 200
-"""The i-th best path meets the j-th best choice if i times j is within this."""
+"""The i-th best path is tried with the j-th best choice if i times j is at most this."""
 _WINDOW = 7.0
-"""And if their ranks together are this near to the best two's."""
+"""And only if the sum of their ranks is within this of the best sum."""
 _BEAM = 16
 _PHRASES_COUNTED = 10
 # Costs are in nats, like those of the spellings.
@@ -55,7 +55,7 @@ _Piece = tuple[str, bool, bool]
 
 
 class _Cache:
-    """What one generation's lexicon has answered so far."""
+    """Look-ups in one generation's lexicon."""
 
     def __init__(self) -> None:
         self.by_key: dict[str, list[str]] = {}
@@ -189,7 +189,7 @@ def decode(typed: list[str], index: IndexView) -> list[Rewrite]:
         if not (paths := arrived[len(word)]):
             return []
     paths = _without_needless_particles(paths)
-    # Pairs can all occur where the phrase does not, so the phrase's own count has the last word.
+    # Pairs can all occur where the phrase does not, so the final rank uses the phrase's count.
     ranked = sorted(
         path._replace(rank=path.cost - _PHRASE_WEIGHT * log(pages))
         for path in _distinct(paths, _PHRASES_COUNTED)

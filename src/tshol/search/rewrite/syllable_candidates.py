@@ -1,4 +1,4 @@
-"""What may stand for one syllable in a generation, whatever its neighbours."""
+"""The indexed syllables that one typed syllable may stand for, regardless of its neighbours."""
 
 from collections.abc import Callable, Iterable, Iterator, Set
 from functools import wraps
@@ -15,7 +15,7 @@ from tshol.text.grammar.allomorphs import SEPARATE_FORMS, allomorphs, particles_
 from tshol.text.grammar.fusion import fuse, unfuse
 from tshol.text.grammar.verbs import other_stems
 from tshol.text.pronunciation import sound_key
-from tshol.text.structure import split_onset
+from tshol.text.structure import FUSED_LETTERS, split_onset
 from tshol.text.tokens import is_syllable
 from tshol.text.variants import lenient_key
 
@@ -86,7 +86,8 @@ def _held(options: Iterable[Rewrite], syllable: str, index: IndexView) -> list[R
 def _other_fusions(syllable: str) -> list[str]:
     """The syllable with another fused particle, or with none."""
     stems = [stem for stem, _ in unfuse(syllable)]
-    forms = [fuse(stem, particle) for stem in (syllable, *stems) for particle in ("ར", "ས", "འི")]
+    particles = (*FUSED_LETTERS, "འི")
+    forms = [fuse(stem, particle) for stem in (syllable, *stems) for particle in particles]
     return stems + [form for form in forms if form and form != syllable]
 
 
@@ -155,7 +156,7 @@ def _taken_apart(syllable: str, index: IndexView) -> list[Rewrite]:
 
 @_per_syllable
 def variant_options(syllable: str, index: IndexView) -> list[Rewrite]:
-    """Forms that are no mistake, or one that every reader passes over."""
+    """Other accepted spellings and forms of the same word."""
     same = _same_word(syllable, index)
     also_fused = [
         Rewrite((form,), cost + FUSED, why)
@@ -169,7 +170,7 @@ def variant_options(syllable: str, index: IndexView) -> list[Rewrite]:
 
 @_per_syllable
 def typo_options(syllable: str, index: IndexView) -> list[Rewrite]:
-    """What a slip may have made into this syllable, or of it; likeliest first."""
+    """Syllables one typo away, in the query or on a page, and homophones; likeliest first."""
     known = known_syllables(index)
     costs = typo_model.intended(syllable, known)
     sounds = set(index.syllables_by_key("s:" + sound_key(syllable)))

@@ -12,7 +12,7 @@ from tshol.search.core.index_view import IndexView, Words, index_terms
 from tshol.search.core.results import Why
 from tshol.search.rewrite.lattice import Edge, Rewrite, best_paths
 from tshol.text.grammar.allomorphs import particles_after
-from tshol.text.grammar.particles import fused_forms, without_fused
+from tshol.text.grammar.fusion import fused_forms, without_fused
 from tshol.text.names import key_part
 from tshol.text.tokens import TSHEG, is_ideograph, is_syllable, words
 
@@ -173,7 +173,7 @@ def misspelt_names(phrase: Words, index: IndexView) -> list[Rewrite]:
     key = "".join(map(key_part, phrase))
     if len(key) not in _CORRECTED_LENGTHS or not key.isascii() or is_name(phrase, index):
         return []
-    # A slip seldom falls on the first letter, and sparing it leaves one short run of keys.
+    # A typo is seldom in the first letter, so only keys with the same one are compared.
     rows = index.table("vocabulary").starting_with(key[0], _MOST_KEYS_COMPARED)
     close = [names for other, (_, *names) in rows if _one_edit_apart(key, other)]
     found = _occurring([tuple(name.split()) for names in close for name in names], index)

@@ -1,6 +1,6 @@
 """Did you mean: the phrase that the reader more likely wanted.
 
-A candidate's odds are the pages that hold it, times the chance of the slip that would turn
+A candidate's odds are the pages that hold it, times the chance of the typo that would turn
 it into what was typed. Odds are kept as natural logarithms.
 """
 
@@ -21,7 +21,8 @@ _TRUSTED_PAGES = 10
 """A well-formed phrase on so many pages is taken as meant."""
 _TRUST = {1: 2.0, 2: 0.8, 3: -0.5}
 _TRUST_IN_LONGER = -1.2
-"""By length, the head start of a phrase that has hits: a short one has many innocent neighbours."""
+"""The log-odds added to a phrase that has hits, by its length. A short phrase gets more, since
+many other correct phrases are one edit from it."""
 
 
 def _at_most(phrase: Words, index: IndexView) -> int:

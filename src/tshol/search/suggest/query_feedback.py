@@ -41,7 +41,7 @@ def readings(planner: Planner, collector: Collector) -> list[str]:
 def _leaves_to_check(
     query: ParsedQuery, planner: Planner, collector: Collector, other_readings: tuple[Why, ...]
 ) -> list[Leaf]:
-    """Latin text that found its pages as something else is not faulted as Wylie."""
+    """Latin text that matched as something other than Wylie is not spell-checked as Wylie."""
     if not any(leaf.why in other_readings for tier in collector.tiers for leaf in tier.rewrites):
         return planner.chosen
     return [
@@ -65,7 +65,7 @@ def suggestions(query: ParsedQuery, planner: Planner, collector: Collector) -> l
             pages = collector.exact_total if plain else index.count(leaf.words)
             fuzzy = None if pages else planner.expander.fuzzy(leaf.words)
             if corrected := corrections(leaf.words, index, pages, fuzzy):
-                # A name that the vocabulary knows is mended only to another of its names.
+                # A name that the vocabulary knows is corrected only to another of its names.
                 if is_name(leaf.words, index):
                     corrected = [
                         name for name, _, _ in equivalents(leaf.words, index) if name in corrected

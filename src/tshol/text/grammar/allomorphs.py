@@ -1,6 +1,6 @@
 """The forms that a particle takes, and which of them follows which syllable."""
 
-from tshol.text.structure import parse
+from tshol.text.structure import FUSED_LETTERS, MODERN_FUSED_PARTICLES, parse
 
 # For each particle, its forms with the suffixes that they follow; "-" is an open syllable.
 _GENITIVE = {"ཀྱི": "དབས", "གི": "གང", "གྱི": "ནམརལ", "ཡི": "-", "འི": ""}
@@ -42,7 +42,9 @@ _INVARIABLE = ("དང", "ནི", "ནས", "ལས", "ན", "པོ", "རྣ�
 _FAMILIES = (*map(tuple, _AGREEING), *(tuple(forms.split()) for forms in _OTHER_FAMILIES))
 _PA_BA = str.maketrans("པབ", "བཔ")
 _PA_BA_RHYMES = frozenset(
-    vowel + fused for vowel in ("", "\u0f7c") for fused in ("", "ར", "ས", "འི", "འོ", "འང", "འམ")
+    vowel + fused
+    for vowel in ("", "\u0f7c")
+    for fused in ("", *FUSED_LETTERS, *MODERN_FUSED_PARTICLES)
 )
 
 CASE_MARKERS = frozenset((*_GENITIVE, *_AGENTIVE, *_CONCESSIVE, "ཏུ", "དུ", "ནི", "ནས", "དང"))

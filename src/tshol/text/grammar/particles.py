@@ -1,35 +1,7 @@
-"""Grammatical syllables: which ones fuse unambiguously, and which carry little meaning.
+"""Stop words: particles, and other words that carry little meaning.
 
 The lists are model-written.
 """
-
-from tshol.text.tokens import is_syllable
-
-_FUSED = ("འི", "འོ", "འམ", "འང", "འིས", "འིའོ", "འིའམ", "འིའང")
-_PREFIXES = "གདབམའ"
-_SUFFIXES = "གངདནབམརལས"
-_LONGEST_BARE_SYLLABLE = 4
-
-
-def fused_forms(word: str) -> tuple[str, ...]:
-    """The syllable with each particle that can only be a particle. Not -ར or -ས: མར is butter."""
-    if not is_syllable(word):
-        return ()
-    if len(word) > 1 and word.endswith("འ"):
-        return tuple(word[:-1] + particle for particle in _FUSED)
-    # དགའི belongs to དགའ, not to དག. A long Sanskrit word may end in any bare letter.
-    prefixed_root = len(word) == 2 and word[0] in _PREFIXES and "ཀ" <= word[1] <= "ཨ"
-    closed = 1 < len(word) <= _LONGEST_BARE_SYLLABLE and word[-1] in _SUFFIXES
-    return () if prefixed_root or closed else tuple(word + particle for particle in _FUSED)
-
-
-def without_fused(word: str) -> str:
-    """The inverse of `fused_forms`."""
-    for particle in reversed(_FUSED):
-        stem = word.removesuffix(particle)
-        if stem and stem != word:
-            return stem if word in fused_forms(stem) else stem + "འ"
-    return word
 
 
 def _listed(text: str) -> frozenset[str]:

@@ -1,6 +1,6 @@
 """How Tibetan names are spelt by ear in Latin letters: tashi delek, Chenrezig, Zhaxi.
 
-A syllable is filed under its sound: an onset and a rhyme. The tables give the spellings of
+A syllable is keyed by its sound: an onset and a rhyme. The tables give the spellings of
 each sound with their costs, roughly the negative logarithm of how often writers choose them.
 """
 
@@ -8,18 +8,17 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
+from tshol.text.pronunciation import FRONTING, initial_sound
 from tshol.text.romanization.loose_wylie import skeletons, typed_skeleton
 from tshol.text.structure import onsets, split_onset
 
-_ROOT_SOUNDS = "k kh g ng c ch j ny t th d n p ph b m ts tsh dz w zh z _ y r l sh s h _"
-_ROOTS = dict(zip("ཀཁགངཅཆཇཉཏཐདནཔཕབམཙཚཛཝཞཟའཡརལཤསཧཨ", _ROOT_SOUNDS.split(), strict=True))
-_WITH_YA = {"k": "ky", "kh": "khy", "g": "gy", "p": "c", "ph": "ch", "b": "j", "m": "ny"}
-_WITH_RA = {"s": "sr", "h": "hr", "n": "n", "m": "m", "sh": "sh"} | {
-    root: sound
-    for sound, roots in {"tr": "k t p", "thr": "kh th ph", "dr": "g d b"}.items()
-    for root in roots.split()
-}
-_AFTER_DA = {"b": "W", "j": "y", "dr": "r"}
+# The tables below name each of the sounds of `pronunciation` in Latin letters.
+_SOUNDS = "ཀ ཁ ག ང ཅ ཆ ཇ ཉ ཏ ཐ ད ན པ ཕ བ མ ཙ ཚ ཛ ཝ ཞ ཟ ཡ ར ལ ཤ ས ཧ ཨ ཀྱ ཁྱ གྱ ཏྲ ཐྲ དྲ ཧྲ ཤྲ སྲ ཧྥ ལྷ དབ"
+_NAMES = (
+    "k kh g ng c ch j ny t th d n p ph b m ts tsh dz w zh z y r l sh s h _"
+    " ky khy gy tr thr dr hr sh sr f lh W"
+)
+_SOUND_NAMES = dict(zip(_SOUNDS.split(), _NAMES.split(), strict=True))
 # Inside a word, a silent first letter may close the syllable before: Ka-ngyur, Do-rje, Lo-bsang.
 _LINKS = {"འ": "N", "མ": "N", "ལ": "N", "ར": "R", "བ": "B", "ག": "G"}
 _LINK_SPELLINGS = {"N": "n:0.5 m:0.7 ng:2", "R": "r:0.5", "B": "b:0.7 p:1", "G": "g:2 k:2"}
@@ -80,7 +79,6 @@ _FRONTED_VOWEL_SPELLINGS = _VOWEL_SPELLINGS | {
     "\u0f74": "u ue:0.3 i:3 ui:2.5 oo:3 o:3",
     "\u0f7c": "o oe:0.3 oi:2 eu:2.5 e:3 u:3 oey:3",
 }
-_FRONTING = ("ད", "ན", "ལ", "ས", "འི")
 _CODA_SPELLINGS = {
     "": "_",
     "ག": "k g:0.3 _:2 ck:3 kh:3.5 gh:3.5",
@@ -113,18 +111,10 @@ _LOOSE = "="
 @cache
 def _onset_sounds(onset: str) -> list[str]:
     prefix, above, letter, below, _ = onsets()[onset]
-    root = _ROOTS[letter]
-    sound = {
-        "ཡ": _WITH_YA.get(root, root),
-        "ར": _WITH_RA.get(root, root),
-        "ལ": "d" if root == "z" else "l",
-        "ཕ": "f",
-    }.get(below, root)
-    if root == "b" and prefix == "ད":
-        sound = _AFTER_DA[sound]
-    if root == "h" and above:
-        return ["lh"]
-    links = {_LINKS.get(prefix), _LINKS.get(above), "N" if (root, below) == ("z", "ལ") else None}
+    sound = _SOUND_NAMES[initial_sound(prefix, above, letter, below)]
+    if sound == "lh":
+        return [sound]
+    links = {_LINKS.get(prefix), _LINKS.get(above), "N" if (letter, below) == ("ཟ", "ལ") else None}
     return [sound, *sorted(link + sound for link in links if link)]
 
 
@@ -184,7 +174,7 @@ def _rhymes_by_spelling() -> dict[str, dict[str, float]]:
         (vowel_spelling + coda_spelling, vowel + coda, vowel_cost + coda_cost)
         for coda, coda_spellings in _CODA_SPELLINGS.items()
         for vowel, vowel_spellings in (
-            _FRONTED_VOWEL_SPELLINGS if coda in _FRONTING else _VOWEL_SPELLINGS
+            _FRONTED_VOWEL_SPELLINGS if coda in FRONTING else _VOWEL_SPELLINGS
         ).items()
         for vowel_spelling, vowel_cost in _priced(vowel_spellings)
         for coda_spelling, coda_cost in _priced(coda_spellings)

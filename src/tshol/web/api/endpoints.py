@@ -5,12 +5,11 @@ import orjson
 from falcon import Request, Response
 
 from tshol.errors import NoIndexError, QueryError
-from tshol.search.core.results import Results
+from tshol.search.core.results import MODES, SORTS, Results
+from tshol.search.query.parser import wylie_preview
 from tshol.search.searcher import DEEPEST_OFFSET, MOST_HITS
-from tshol.text.romanization.wylie import from_wylie
 from tshol.web import parameters
 from tshol.web.context import Context
-from tshol.web.parameters import MODES, SORTS
 
 MOST_COMPLETIONS = 20
 LONGEST_TYPED = 300
@@ -57,8 +56,7 @@ class Api:
         response.content_type = "application/x-suggestions+json"
 
     def on_get_wylie(self, request: Request, response: Response) -> None:
-        typed = _typed(request)
-        send_json(response, {"tibetan": "" if " OR " in typed else from_wylie(typed)})
+        send_json(response, {"tibetan": wylie_preview(_typed(request))})
 
     def on_get_health(self, request: Request, response: Response) -> None:
         try:

@@ -2,26 +2,21 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
+from tshol.child_process import StillRunningError
 from tshol.collection import Collection
 from tshol.crawl.admin import sites
 from tshol.errors import TsholError
+from tshol.index.engine import Generation
+from tshol.urls.typed import split_addresses
 from tshol.vocabulary import edit
 from tshol.vocabulary.csv_file import import_vocabulary
-from tshol.web.console import jobs
 from tshol.web.console.forms import Form
 
 SKIPPED_ROWS_SHOWN = 5
-_BETWEEN_ADDRESSES = re.compile(r"[\s，；、]|[,;](?=https?://)")
-
-
-def split_addresses(pasted: str) -> list[str]:
-    """Inside a path, a comma or a semicolon is part of the address."""
-    found = []
-    for piece in _BETWEEN_ADDRESSES.split(pasted):
-        has_path = "/" in piece.replace("://", "", 1).rstrip("/,;")
-        found += [piece.strip(",;")] if has_path else re.split("[,;]", piece)
-    return list(filter(None, found))
+WAIT_SECONDS = 20
+_STILL_RUNNING = "The work goes on in the background; Generations shows when it is done."
 
 
 def _add_sites(collection: Collection, form: Form) -> str:
@@ -82,20 +77,33 @@ def _import_terms(collection: Collection, form: Form) -> str:
     return "\n".join([f"{counts} {_publish_change(collection)}", *(report.skipped and skipped)])
 
 
-def _publish_change(collection: Collection) -> str:
+def _publishing_notice(publish: Callable[[], Generation | None], collection: Collection) -> str:
+    try:
+        if generation := publish():
+            return f"Published generation {generation.number}."
+    except StillRunningError:
+        return _STILL_RUNNING
     if collection.publishing_paused:
         return "Readers will see it when you publish; a rollback has paused publishing."
-    return jobs.run(collection.settings, jobs.publish, True)
+    return "Readers see everything in the store."
+
+
+def _publish_change(collection: Collection) -> str:
+    return _publishing_notice(partial(collection.publish_edit, wait=WAIT_SECONDS), collection)
 
 
 def _publish(collection: Collection, form: Form) -> str:
-    return jobs.run(collection.settings, jobs.publish, False)
+    return _publishing_notice(partial(collection.publish_in_child, wait=WAIT_SECONDS), collection)
 
 
 def _roll_back(collection: Collection, form: Form) -> str:
     if not re.fullmatch("[0-9]{1,12}", form["number"]):
         raise TsholError("Choose a generation by its number.")
-    return jobs.run(collection.settings, jobs.roll_back, int(form["number"]))
+    try:
+        live = collection.rollback_in_child(int(form["number"]), wait=WAIT_SECONDS)
+    except StillRunningError:
+        return _STILL_RUNNING
+    return f"Generation {live.number} is live."
 
 
 ACTIONS: dict[str, dict[str, Callable[[Collection, Form], str]]] = {

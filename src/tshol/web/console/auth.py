@@ -117,7 +117,7 @@ class Auth:
     def _count_guess(self) -> None:
         """Counted before it is checked, so that parallel guesses gain nothing.
 
-        One count serves all comers: addresses are not kept, and a proxy hides them anyway.
+        There is one count for everyone: addresses are not kept, and a proxy hides them anyway.
         """
         with locks.hold(self._directory.parent, "guesses"):
             self._guesses.open("a").close()

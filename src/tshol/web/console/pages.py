@@ -8,8 +8,10 @@ from falcon import Request
 
 from tshol.collection import Collection
 from tshol.crawl.admin.explain import explain
-from tshol.crawl.admin.sites import list_candidates, list_sites
-from tshol.crawl.state.progress import crawl_status
+from tshol.crawl.admin.sites import list_sites
+from tshol.crawl.admin.status import crawl_status
+from tshol.index.publishing import index_status
+from tshol.store.candidates import undecided
 from tshol.store.pages import count_searchable
 from tshol.vocabulary.csv_file import export_vocabulary
 from tshol.vocabulary.edit import list_terms
@@ -48,7 +50,7 @@ def _encodings(collection: Collection, request: Request) -> Values:
 
 
 def _sites(collection: Collection, request: Request) -> Values:
-    candidates = list_candidates(collection.store)
+    candidates = undecided(collection.store)
     return {
         "sites": list_sites(collection.store),
         "candidates": candidates[:MOST_CANDIDATES],
@@ -79,10 +81,7 @@ def _vocabulary(collection: Collection, request: Request) -> Values:
 def _generations(collection: Collection, request: Request) -> Values:
     return {
         "generations": collection.engine.generations()[::-1],
-        "live": collection.engine.live(),
-        "engine": collection.engine.describe(),
-        "last_change": collection.store.last_change(),
-        "publishing_paused": collection.publishing_paused,
+        "index": index_status(collection.store, collection.engine),
     }
 
 

@@ -3,13 +3,14 @@
 import time
 from collections import Counter
 from collections.abc import Iterable
-from datetime import UTC, datetime
 from itertools import accumulate
 from typing import NamedTuple
 
+from tshol.clock import iso
 from tshol.crawl.admin.sites import SiteReport
 from tshol.store.database import Store
-from tshol.store.urls import Outcome
+from tshol.store.outcomes import Outcome
+from tshol.store.page_statistics import count_by_time_stored, first_stored_at
 
 STEPS = 100
 SHORTEST_SPAN_SECONDS = 600
@@ -49,27 +50,16 @@ class Bar(NamedTuple):
 
 def growth(store: Store) -> Growth | None:
     """How many of today's searchable pages had been stored by each moment."""
-    seconds = "CAST(strftime('%s', first_stored_at) AS INTEGER)"
-    first = store.db.execute(f"SELECT min({seconds}) FROM pages WHERE hidden IS NULL").fetchone()[0]
+    first = first_stored_at(store)
     if first is None:
         return None
     end = max(int(time.time()), first)
     span = max(int((end - first) * 1.05), SHORTEST_SPAN_SECONDS)
-    added = dict(
-        store.db.execute(
-            f"SELECT min(({seconds} - ?1) * ?2 / ?3, ?2 - 1), count(*) FROM pages"
-            " WHERE hidden IS NULL GROUP BY 1",
-            (end - span, STEPS, span),
-        )
-    )
+    added = count_by_time_stored(store, end - span, span, STEPS)
     totals = list(accumulate((added.get(step, 0) for step in range(STEPS)), initial=0))
     pages = max(totals[-1], 1)
     points = " ".join(f"{x},{100 - 100 * total / pages:.1f}" for x, total in enumerate(totals))
-    return Growth(points, pages, _moment(end - span), _moment(end))
-
-
-def _moment(seconds: int) -> str:
-    return datetime.fromtimestamp(seconds, UTC).isoformat()
+    return Growth(points, pages, iso(end - span), iso(end))
 
 
 def outcome_bars(sites: Iterable[SiteReport]) -> list[Bar]:

@@ -1,20 +1,20 @@
 """A reader's search as its address states it, and the searches one click away from it."""
 
-import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 from falcon import Request
 
-from tshol.search.core.results import Facets, Mode, Sort
+from tshol.index.engine import FACETS
+from tshol.search.core.results import MODES, SORTS, Facets, Mode, Sort
+from tshol.search.query import editing
+from tshol.search.query.parser import Filter, ParsedQuery, parse
 from tshol.search.searcher import DEEPEST_OFFSET
 from tshol.web import parameters
 
 HITS_PER_PAGE = 10
 LAST_PAGE = DEEPEST_OFFSET // HITS_PER_PAGE + 1
-_OPERATORS = {"site": "site", "year": "year", "language": "lang"}
-_FILTER = re.compile(r"(?<!\S)-?(?:site|year|lang|after|before)[:：]\s*+\S++", re.IGNORECASE)
-_QUOTES = re.compile('["“”„＂「」『』«»〝〞]')
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,8 @@ class SearchParams:
     def from_request(cls, request: Request) -> Self:
         return cls(
             parameters.text(request, "q").strip(),
-            parameters.choice(request, "mode", parameters.MODES),
-            parameters.choice(request, "sort", parameters.SORTS),
+            parameters.choice(request, "mode", MODES),
+            parameters.choice(request, "sort", SORTS),
             parameters.flag(request, "collapse", True),
             parameters.number(request, "page", 1, 1, LAST_PAGE),
         )
@@ -54,25 +54,27 @@ class SearchParams:
         """Any change starts again from the first page."""
         return replace(self, **{"page": 1} | changes)  # type: ignore[arg-type]
 
+    @cached_property
+    def _parsed(self) -> ParsedQuery:
+        return parse(self.query)
+
     @property
-    def filters(self) -> list[str]:
+    def filters(self) -> list[Filter]:
         """Filters live in the query, so that they can be typed, edited and put in a feed."""
-        return _FILTER.findall(self.query)
+        return self._parsed.filters
 
     @property
     def words(self) -> str:
         return self.without(*self.filters).query
 
-    def without(self, *filters: str) -> Self:
-        kept = _FILTER.sub(lambda match: "" if match[0] in filters else match[0], self.query)
-        return self.changed(query=" ".join(kept.split()))
+    def without(self, *filters: Filter) -> Self:
+        return self.changed(query=editing.without_filters(self._parsed, filters))
 
     def adding(self, term: str) -> Self:
-        unclosed = len(_QUOTES.findall(self.query)) % 2
-        return self.changed(query=f"{term} {self.query}" if unclosed else f"{self.query} {term}")
+        return self.changed(query=editing.with_term(self._parsed, term))
 
     def unquoted(self) -> Self:
-        return self.changed(query=_QUOTES.sub(" ", self.query).strip())
+        return self.changed(query=editing.without_quotes(self.query))
 
 
 class FacetLink(NamedTuple):
@@ -87,11 +89,11 @@ def facet_links(
     """For each facet, the values that would leave fewer pages than there are now."""
     found = {
         facet: [
-            FacetLink(value, pages, params.adding(f"{operator}:{value}"))
+            FacetLink(value, pages, params.adding(editing.facet_filter(facet, value)))
             for value, pages in getattr(facets, facet).items()
             if value and pages < total
         ]
-        for facet, operator in _OPERATORS.items()
+        for facet in FACETS
         if facets
     }
     return {facet: choices for facet, choices in found.items() if choices}

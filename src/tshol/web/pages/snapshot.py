@@ -7,7 +7,7 @@ from operator import itemgetter
 import falcon
 from falcon import Request, Response
 
-from tshol.search.core.results import Span
+from tshol.index.offsets import Span
 from tshol.text.romanization.wylie import to_wylie
 from tshol.web import parameters, typesetting
 from tshol.web.context import Context

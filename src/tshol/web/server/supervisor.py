@@ -1,20 +1,19 @@
 """Running the site: Granian supervises a few worker processes."""
 
 import errno
-import json
 import os
-import pickle
 import signal
 import socket
-import subprocess
-import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from multiprocessing.connection import Connection
 from pathlib import Path
 
+from tshol import log
+from tshol.child_process import ChildDiedError, ChildProcess, core_count, send_error
 from tshol.errors import TsholError
 from tshol.settings import Settings
 from tshol.web.addresses import checked_public_url
@@ -22,7 +21,7 @@ from tshol.web.overload import thread_count
 from tshol.web.server import worker
 
 MOST_DEFAULT_WORKERS = 4
-MOST_IN_HAND = 96
+MAX_OPEN_REQUESTS = 96
 """Requests that a worker runs, or queues in order of arrival; Granian refuses the rest."""
 STOP_SECONDS = 3
 
@@ -47,19 +46,11 @@ def serving(settings: Settings, on_loss: Callable[[], None] = lambda: None) -> I
 
     If that process ends unasked, `on_loss` is called on another thread.
     """
-    with subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        start_new_session=True,  # Ctrl-C is the caller's to handle
-    ) as child:
-        assert child.stdin and child.stdout
-        pickle.dump(settings, child.stdin)
-        child.stdin.flush()
-        report = json.loads(child.stdout.readline() or "{}")
-        if "url" not in report:
-            raise TsholError(report.get("error", "The server stopped before it was ready."))
-
+    with ChildProcess(__name__, partial(_serve_for_parent, settings), detach=True) as child:
+        try:
+            url = child.receive()
+        except ChildDiedError:
+            raise TsholError("The server stopped before it was ready.") from None
         asked_to_stop = threading.Event()
 
         def watch() -> None:
@@ -69,29 +60,27 @@ def serving(settings: Settings, on_loss: Callable[[], None] = lambda: None) -> I
 
         threading.Thread(target=watch, daemon=True).start()
         try:
-            yield report["url"]
+            yield url
         finally:
             asked_to_stop.set()
-            child.stdin.close()
 
 
-def _serve_for_parent() -> None:
-    """The other end of `serving`: settings come on stdin, and its closing is the sign to stop."""
-
-    def report(**fields: str) -> None:
-        with suppress(BrokenPipeError):
-            os.write(sys.stdout.fileno(), json.dumps(fields).encode() + b"\n")
+def _serve_for_parent(settings: Settings, connection: Connection) -> None:
+    """The other end of `serving`. The closing of the connection is the sign to stop."""
 
     def stop_with_parent() -> None:
-        os.read(sys.stdin.fileno(), 1)
+        connection.poll(None)
         os.kill(os.getpid(), signal.SIGTERM)
 
-    settings = pickle.load(sys.stdin.buffer)
+    def send_url(url: str) -> None:
+        with suppress(ConnectionError):
+            connection.send(url)
+
     threading.Thread(target=stop_with_parent, daemon=True).start()
     try:
-        _supervise(settings, lambda url: report(url=url))
+        _supervise(settings, send_url)
     except TsholError as error:
-        report(error=str(error))
+        send_error(connection, error)
 
 
 def _supervise(settings: Settings, on_ready: Callable[[str], None]) -> None:
@@ -100,7 +89,7 @@ def _supervise(settings: Settings, on_ready: Callable[[str], None]) -> None:
     from granian.log import LogLevels
 
     checked_public_url(settings.server.public_url)
-    workers = settings.server.workers or min(_cores(), MOST_DEFAULT_WORKERS)
+    workers = settings.server.workers or min(core_count(), MOST_DEFAULT_WORKERS)
     # glibc gives each thread its own heap, which costs a worker 10 to 20 MB for no gain.
     os.environ[worker.HEAPS_VARIABLE] = "1"
     stopped = threading.Event()
@@ -132,7 +121,7 @@ def _supervise(settings: Settings, on_ready: Callable[[str], None]) -> None:
             websockets=False,
             workers=workers,
             blocking_threads=thread_count(settings),
-            backpressure=MOST_IN_HAND,
+            backpressure=MAX_OPEN_REQUESTS,
             backpressure_timeout=100,
             respawn_failed_workers=True,
             respawn_interval=0,
@@ -143,7 +132,8 @@ def _supervise(settings: Settings, on_ready: Callable[[str], None]) -> None:
         server.on_startup(threading.Thread(target=await_workers, daemon=True).start)
         try:
             server.serve(
-                target_loader=partial(worker.start, settings, Path(scratch)), wrap_loader=False
+                target_loader=partial(worker.start, settings, Path(scratch), log.is_verbose()),
+                wrap_loader=False,
             )
         except SystemExit:
             failures.append("The server's workers keep stopping; the cause is printed above.")
@@ -159,10 +149,6 @@ _LOG_TO_STDERR = {
         for name in ("console", "access")
     }
 }
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 @contextmanager
@@ -199,7 +185,3 @@ def _accepts(host: str, port: int) -> bool:
     except OSError:
         return False
     return True
-
-
-if __name__ == "__main__":
-    _serve_for_parent()

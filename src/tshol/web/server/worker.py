@@ -1,9 +1,10 @@
-"""The life of one serving process. Workers share a scratch directory for reports and metrics."""
+"""Starting one serving process. Workers share a scratch directory for reports and metrics."""
 
 from __future__ import annotations
 
 import atexit
 import gc
+import logging
 import multiprocessing
 import os
 import shutil
@@ -13,6 +14,7 @@ import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tshol import log
 from tshol.errors import TsholError, UnavailableError
 from tshol.settings import Settings
 
@@ -24,9 +26,13 @@ SWITCH_SECONDS = 0.001
 """A quick query takes the interpreter back from a slow one after this long."""
 
 
-def start(settings: Settings, scratch: Path) -> WSGIApplication:
+logger = logging.getLogger(__name__)
+
+
+def start(settings: Settings, scratch: Path, verbose: bool) -> WSGIApplication:
     """Build the application, and report to the supervisor whether the settings are usable."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # until Granian installs its own handler
+    log.configure(verbose=verbose)
     threading.Thread(target=_end_with_supervisor, args=(scratch,), daemon=True).start()
     del os.environ[HEAPS_VARIABLE]  # not for the processes that the console starts
     # prometheus_client reads this when it is imported.
@@ -52,6 +58,7 @@ def start(settings: Settings, scratch: Path) -> WSGIApplication:
     draft = scratch / f"{os.getpid()}.draft"
     draft.write_text(problem, "utf-8")
     draft.rename(draft.with_suffix(".report"))
+    logger.info("Worker %d has started", os.getpid())
     return app
 
 

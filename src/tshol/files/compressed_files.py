@@ -1,4 +1,4 @@
-"""Reading a file that may be compressed, whatever its name says."""
+"""Compressed files. One is read as its first bytes say, and written as its name says."""
 
 import bz2
 import gzip
@@ -15,6 +15,7 @@ from xopen import xopen
 
 STDIN = Path("-")
 _HEAD_BYTES = 4096
+_COMPRESSED_SUFFIXES = (".gz", ".xz", ".bz2", ".zst")
 # xopen trusts a file's name, and its faster gzip loses the last good bytes before a tear.
 _OPENERS: dict[bytes, Callable[[BinaryIO], Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -81,3 +82,18 @@ def _damage_as_os_error() -> Iterator[None]:
         raise
     except Exception as error:  # Each decompressor has error classes of its own.
         raise OSError(str(error)) from error
+
+
+def compression_of(path: Path | None) -> str | None:
+    """The format that the name of a file asks for, as xopen calls it."""
+    suffix = path.suffix.lower() if path else ""
+    return suffix[1:] if suffix in _COMPRESSED_SUFFIXES else None
+
+
+@contextmanager
+def compressing(stream: BinaryIO, compression: str | None) -> Iterator[BinaryIO]:
+    if compression is None:
+        yield stream
+        return
+    with xopen(stream, "wb", format=compression, threads=0) as compressed:
+        yield compressed

@@ -1,0 +1,66 @@
+"""What the crawler is doing, and what is waiting on what."""
+
+import time
+from dataclasses import dataclass
+
+from tshol import locks
+from tshol.clock import iso
+from tshol.crawl.state.progress import CRAWL_LOCK, Progress, load_progress
+from tshol.store import hosts, pending_changes, sites, urls
+from tshol.store.database import Store
+
+
+@dataclass(frozen=True)
+class WaitingHost:
+    host: str
+    queued: int
+    until: str | None
+    reason: str
+
+
+@dataclass(frozen=True)
+class CrawlStatus:
+    running: bool
+    progress: Progress | None
+    """Of the running crawl, or else of the last one."""
+    sites: int
+    paused_sites: list[str]
+    queued: int
+    next_due: str | None
+    waiting: list[WaitingHost]
+    """Hosts with queued URLs: first those that rest, then the longest queues."""
+    held: dict[str, int]
+    """Sites that mostly vanished, and how many of their pages wait for the operator."""
+    outcomes: dict[str, int]
+
+
+def crawl_status(store: Store) -> CrawlStatus:
+    running = locks.is_held(store.directory, CRAWL_LOCK)
+    known, queued, held = (
+        sites.all_sites(store),
+        urls.queued_by_host(store),
+        pending_changes.held_by_site(store),
+    )
+    turn = "its turn" if running else "a crawl: run `tshol crawl` or `tshol start`"
+    waiting = [
+        WaitingHost(host.name, queued[host.id], iso(host.rest_until), host.reason or turn)
+        if host.rest_until > time.time()
+        else WaitingHost(host.name, queued[host.id], None, turn)
+        for host in hosts.all_hosts(store)
+        if host.id in queued
+    ]
+    outcomes: dict[str, int] = {}
+    for counts in urls.outcome_counts(store).values():
+        for outcome, count in counts.items():
+            outcomes[outcome] = outcomes.get(outcome, 0) + count
+    return CrawlStatus(
+        running=running,
+        progress=load_progress(store),
+        sites=len(known),
+        paused_sites=[site.url for site in known if site.paused],
+        queued=sum(queued.values()),
+        next_due=iso(urls.next_due(store)),
+        waiting=sorted(waiting, key=lambda host: (host.until is None, -host.queued)),
+        held={site.url: held[site.id] for site in known if site.id in held},
+        outcomes=dict(sorted(outcomes.items(), key=lambda item: -item[1])),
+    )

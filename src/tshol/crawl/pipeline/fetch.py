@@ -1,0 +1,41 @@
+"""Stage 2, fetch: one request, conditional where it can be."""
+
+from tshol.crawl.net.http_client import REDIRECT_STATUSES, Fault, FetchError, Response
+from tshol.crawl.net.politeness import BUSY
+from tshol.crawl.pipeline.host_state import Visit
+from tshol.files.file_types import FileType
+from tshol.store import pages
+from tshol.store.database import Store
+from tshol.store.outcomes import Outcome
+from tshol.store.urls import UrlRecord
+
+NOT_MODIFIED = 304
+GONE_STATUSES = (404, 410)
+_TRANSIENT_STATUSES = (*BUSY, 408, 500)
+
+
+async def fetch(visit: Visit, store: Store) -> Response:
+    """A body, a redirect, "not modified" or "gone". Any other answer raises FetchError."""
+    conditions = _conditions(visit.record, store)
+    response = await visit.host.server.get(visit.record.url, conditions or None)
+    status = response.status
+    if response.has_content:
+        is_empty = not response.body and response.file_type is not FileType.MEDIA
+        if is_empty and "Refresh" not in response.headers:
+            raise FetchError(Fault.ANSWER, "the answer is empty")
+    elif status in REDIRECT_STATUSES:
+        if not response.redirect():
+            cause = "it redirects to something that is not an http or https URL"
+            raise FetchError(Fault.ANSWER, cause)
+    elif not (status in GONE_STATUSES or (status == NOT_MODIFIED and conditions)):
+        fault = Fault.TRANSIENT if status in _TRANSIENT_STATUSES else Fault.ANSWER
+        raise FetchError(fault, f"HTTP {status}")
+    return response
+
+
+def _conditions(record: UrlRecord, store: Store) -> dict[str, str]:
+    """None are sent for a kept page whose text the store no longer has."""
+    conditions = {"If-None-Match": record.etag, "If-Modified-Since": record.last_modified}
+    headers = {name: value for name, value in conditions.items() if value}
+    needs_text = headers and record.outcome is Outcome.KEPT
+    return {} if needs_text and not pages.find(store, record.url) else headers

@@ -1,0 +1,84 @@
+"""What a visit can come to. The earlier stages return these, and `record` acts on them."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import TypeAlias
+
+from tshol.crawl.net.redirects import Redirect
+from tshol.crawl.state.url_state import Validators
+from tshol.extract.extracted import Extracted
+from tshol.extract.sitemaps_feeds import Listing
+from tshol.store.outcomes import Verdict
+from tshol.store.pages import Original, PackedPage, Page
+from tshol.store.urls import UrlRecord
+
+
+@dataclass(frozen=True, slots=True)
+class Refused:
+    """No request was made."""
+
+    verdict: Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Failed:
+    """The request told nothing about the page."""
+
+    error: str
+    transient: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class NotModified:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    """A sitemap or a feed was read."""
+
+    listing: Listing
+    validators: Validators
+
+
+class PageAction(Enum):
+    """What is to be done in the store."""
+
+    NONE = auto()
+    SAVE = auto()
+    SAVE_HIDDEN = auto()
+    """Keep the bytes out of sight, to be read when the operator supplies an encoding table."""
+    HIDE = auto()
+    VERIFY = auto()
+    """The stored page seems gone or replaced. Leave it until the host has been checked."""
+
+
+@dataclass(slots=True)
+class Judged:
+    """The URL answered, with a document or without one."""
+
+    verdict: Verdict
+    action: PageAction
+    document: Extracted | None = None
+    validators: Validators = field(default_factory=Validators)
+    version: tuple[Page, Original] | None = None
+    """The page to keep, if the document is one."""
+    packed: PackedPage | None = None
+    """What SAVE and SAVE_HIDDEN store."""
+    is_new_text: bool = False
+    replaces_text: bool = False
+    """Whether the store has another text, so that its duplicates are duplicates no longer."""
+    superseded: list[UrlRecord] = field(default_factory=list)
+    """Duplicates that named this URL as canonical, and now give way to it."""
+
+
+Result: TypeAlias = Refused | Failed | NotModified | Listed | Judged
+
+
+@dataclass(slots=True)
+class Hop:
+    """A redirect in a chain. It is judged when the chain has ended."""
+
+    record: UrlRecord
+    redirect: Redirect
+    out_of_scope: bool = False

@@ -1,0 +1,92 @@
+"""The one place that decides a URL's next state: its verdict, its validators and when it is due.
+
+Each function changes a record in memory. The caller then gives it to the write buffer.
+"""
+
+import time
+from typing import NamedTuple
+
+from tshol.crawl.policy import revisit
+from tshol.crawl.policy.scope import Scope
+from tshol.store.outcomes import Outcome, Verdict
+from tshol.store.urls import PARKED, QUEUED, UrlRecord
+
+_FAILURE_PENALTY = 400
+"""Taken off the score, so that a retry goes to the back of the queue."""
+
+
+class Validators(NamedTuple):
+    """What makes the next request conditional."""
+
+    etag: str | None = None
+    last_modified: str | None = None
+
+
+def forget_validators(record: UrlRecord) -> None:
+    record.etag = record.last_modified = None
+
+
+def queue(record: UrlRecord, *, unconditional: bool = False) -> None:
+    record.due = QUEUED
+    if unconditional:
+        forget_validators(record)
+
+
+def park(record: UrlRecord) -> None:
+    """Its site is paused."""
+    record.due = PARKED
+
+
+def drop(record: UrlRecord) -> None:
+    """Its site has been removed."""
+    record.due = None
+
+
+def set_verdict(record: UrlRecord, verdict: Verdict) -> None:
+    """For what is learnt of a URL without fetching it. It stays due when it was."""
+    record.verdict = verdict
+
+
+def after_refusal(record: UrlRecord, verdict: Verdict) -> None:
+    """No request was made, so a pending change stays pending."""
+    if record.outcome is not Outcome.IN_DOUBT:
+        record.verdict = verdict
+        forget_validators(record)
+    wait = revisit.wait_after_refusal(record, verdict.outcome)
+    record.due = None if wait is None else time.time() + wait
+
+
+def after_failure(record: UrlRecord, scope: Scope, error: str, *, transient: bool) -> None:
+    """A URL that has answered before keeps its verdict."""
+    if record.visited_at is None:
+        record.verdict = Verdict(Outcome.FAILED)
+    record.error = error
+    record.failures += 1
+    record.score -= _FAILURE_PENALTY
+    wait = revisit.wait_after_failure(record, scope.settings, transient=transient)
+    record.due = time.time() + wait if wait else QUEUED
+
+
+def after_answer(
+    record: UrlRecord, scope: Scope, verdict: Verdict, validators: Validators, *, changed: bool
+) -> None:
+    record.verdict = verdict
+    record.etag, record.last_modified = validators
+    record.score += _FAILURE_PENALTY * record.failures
+    record.failures, record.error = 0, None
+    record.revisit = revisit.next_interval(record, scope.settings, changed=changed)
+    record.visited_at = time.time()
+    record.due = record.visited_at + revisit.wait_after_visit(
+        record.id, record.revisit, scope.options.priority, scope.settings
+    )
+
+
+def after_not_modified(record: UrlRecord, scope: Scope) -> None:
+    validators = Validators(record.etag, record.last_modified)
+    after_answer(record, scope, record.verdict, validators, changed=False)
+
+
+def after_pending_change(record: UrlRecord, scope: Scope, seen: Verdict, *, changed: bool) -> None:
+    """The stored page seems gone or replaced. Its next answer must be whole, to be judged again."""
+    verdict = seen._replace(outcome=Outcome.IN_DOUBT)
+    after_answer(record, scope, verdict, Validators(), changed=changed)

@@ -1,0 +1,69 @@
+"""What became of a URL, as data. `crawl.admin.messages` makes the sentences.
+
+The values are stored, so changing one takes a migration.
+"""
+
+from enum import StrEnum
+from typing import NamedTuple, Self
+
+
+class Outcome(StrEnum):
+    WAITING = "waiting"
+    KEPT = "kept"
+    LISTING = "sitemap or feed"
+    REDIRECTED = "redirected"
+    OTHER_LANGUAGE = "other language"
+    OTHER_CHARSET = "other charset"
+    NO_TEXT = "no text"
+    NOINDEX = "noindex"
+    DUPLICATE = "duplicate"
+    GONE = "not found"
+    SOFT_404 = "error page"
+    UNREADABLE = "unreadable"
+    NOT_A_PAGE = "not a page"
+    FAILED = "failed"
+    IN_DOUBT = "in doubt"
+    ROBOTS = "robots.txt"
+    OUT_OF_SCOPE = "out of scope"
+    TOO_FAR = "too far"
+    TRAP = "trap"
+    OVER_BUDGET = "over budget"
+    REMOVED = "removed"
+
+
+class Reason(StrEnum):
+    """Why a URL has its outcome. The comments say what a verdict's `detail` then holds."""
+
+    REDIRECT = "redirect"  # the target's URL
+    REDIRECT_OUT_OF_SCOPE = "redirect out of scope"  # the same
+    CANONICAL = "canonical"  # the URL that the page names as canonical
+    ORIGINAL = "original"  # the URL of the page that this one repeats
+    HTTP_STATUS = "http status"  # its number
+    LANGUAGE = "language"  # bo, dz or other
+    CHARSET = "charset"  # its name
+    CONTENT_TYPE = "content type"  # the header
+    FILE_SUFFIX = "file suffix"  # without its dot
+    EXTRACTION_ERROR = "extraction error"  # the error's message
+    SHARED_TEXT = "shared text"
+    DOMAINS = "domains"  # those allowed
+    DYNAMIC_URL = "dynamic url"
+    EXCLUDED = "excluded"  # the pattern
+    PREFIXES = "prefixes"  # those allowed
+    IP_RANGES = "ip ranges"  # those allowed
+    PAGE_CAP = "page cap"  # the limit
+    DEPTH = "depth"  # the limit
+    DETOUR = "detour"  # the limit
+    LONG_PATH = "long path"  # the limit
+    REPEATED_SEGMENT = "repeated segment"  # the segment
+    HOST_BUDGET = "host budget"
+    PATTERN_BUDGET = "pattern budget"  # the pattern
+
+
+class Verdict(NamedTuple):
+    outcome: Outcome
+    reason: Reason | None = None
+    detail: str | None = None
+
+    @classmethod
+    def from_row(cls, outcome: str, reason: str | None, detail: str | None) -> Self:
+        return cls(Outcome(outcome), Reason(reason) if reason else None, detail)

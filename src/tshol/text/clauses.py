@@ -1,0 +1,32 @@
+"""Where a clause ends. Matching, near-duplicate detection and page comparison all use this.
+
+A change here needs a new ANALYSER_VERSION, and a migration that remakes the stored sketches.
+"""
+
+import re
+
+from tshol.text.characters import ALPHANUMERIC, LETTERS, TSHEGS
+
+_MARKS = "\u0f06-\u0f08\u0f0d-\u0f12\u0f14.,;:!?。，、；：！？．｡…‼⁇⁈⁉।॥\u2029\f"
+_SPACES = r"[^\S\n\r]*+"
+
+# It takes one character and then looks back at it, since `re` scans for a leading set far faster
+# than for a choice of patterns.
+CLAUSE_END = re.compile(
+    rf"""[{_MARKS}\s](?:
+        # Punctuation, but not that of 3.14, 1,000, 10:30 or example.org.
+        (?<=[{_MARKS}]) (?<!{ALPHANUMERIC}[.,:](?={ALPHANUMERIC}))
+        # A line's end, unless it only wraps the line after a tsheg.
+      | (?<=[^{TSHEGS}\s].) (?:(?<=[\n\r]) | {_SPACES}[\n\r])
+        # An empty line.
+      | (?:(?<=\n) | (?<=\r)(?!\n)) {_SPACES}[\n\r]
+        # White space between two syllables.
+      | (?<=[{LETTERS}].) \s*+ (?=[{LETTERS}])
+    )[{_MARKS}\s]*+""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def distinct_clauses(text: str) -> set[str]:
+    """The clauses as they are written, without their closing marks."""
+    return set(map(str.strip, CLAUSE_END.split(text))) - {""}
