@@ -76,8 +76,8 @@ def _describe_record(store: Store, record: UrlRecord, found: Explanation) -> Non
     reason = reason_text(record.verdict, record.url)
     if record.outcome is Outcome.FAILED:
         reason = record.error or ""
-    elif not reason and pending and pending.verdict.outcome is not Outcome.KEPT:
-        reason = pending.verdict.outcome
+    elif record.outcome is Outcome.IN_DOUBT and pending and not reason:
+        reason = "" if pending.verdict.outcome is Outcome.KEPT else pending.verdict.outcome
     found.outcome, found.reason = record.outcome, sentence(record.outcome, reason)
     found.site, found.found_on = site.url if site else None, source.url if source else None
     found.depth = record.depth if record.depth < UNLINKED else None

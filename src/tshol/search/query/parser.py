@@ -25,7 +25,7 @@ _OPERATORS = ("OR", "AND", "NOT")
 _SPACE = re.compile(r"\s*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Anything but the scripts that have their own rules: Tibetan, Chinese and their neighbours.
-_LATIN = re.compile("[^\u0f00-\u0fff\u2e80-\U0010ffff]+")
+_LATIN = re.compile("[\0-\u0eff\u1000-\u2e7f]+")
 
 
 @dataclass(slots=True)
