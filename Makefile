@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 DATA ?= ../shared/data
 BENCHMARKS ?= peers crawl_peer saved_html interfaces relevance extraction
 
-.PHONY: demo test lint bench clean
+.PHONY: demo test test-quick lint lock bench clean
 
 demo: $(VENV)/.product
 	$(BIN)/tshol demo
@@ -12,11 +12,21 @@ demo: $(VENV)/.product
 test: $(VENV)/.dev
 	$(BIN)/pytest -n auto $(PYTEST_FLAGS)
 
+test-quick: $(VENV)/.dev
+	$(BIN)/pytest -n auto -m 'not slow' $(PYTEST_FLAGS)
+
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The newest versions that pyproject.toml allows, for CI to install.
+lock:
+	$(PYTHON) -m venv --clear .cache/lock
+	.cache/lock/bin/pip install --quiet --editable '.[dev]'
+	.cache/lock/bin/pip list --format=freeze --exclude-editable --exclude pip \
+		--exclude setuptools > .ci/requirements.lock
 
 # DATA is the folder of benchmark data; docs/performance.md lists its files.
 bench: $(VENV)/.bench

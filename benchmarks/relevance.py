@@ -26,7 +26,7 @@ def main(data_dir: str) -> None:
     with tempfile.TemporaryDirectory() as directory:
         untitled = [{key: page[key] for key in ("url", "text", "date")} for page in news]
         searcher = build_collection(Path(directory), untitled)
-        # The weights in search/rescoring.py were fitted on the first half alone.
+        # The weights in search/retrieve/reranker.py were fitted on the first half alone.
         for name, half in (("tuning half", headlines[0::2]), ("held-out half", headlines[1::2])):
             print(f"nDCG@10, {name}: {fmean(ndcg(searcher, line) for line in half):.3f}")
         seed = random.randrange(10**6)

@@ -23,7 +23,7 @@ def test_the_readme_lists_every_page():
 
 
 def test_links_lead_somewhere():
-    for page in PAGES:
+    for page in [*PAGES, ROOT / "CONTRIBUTING.md"]:
         for path, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text("utf-8")):
             target = page.parent / path if path else page
             assert target.exists(), f"{page.name}: {path}"
@@ -31,3 +31,14 @@ def test_links_lead_somewhere():
                 headings = re.findall("^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
                 names = {re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings}
                 assert anchor in names, f"{page.name}: {path}#{anchor}"
+
+
+def test_the_modules_that_the_docs_name_exist():
+    modules = [
+        path.as_posix()
+        for name in ("src", "tests", "scripts")
+        for path in (ROOT / name).rglob("*.py")
+    ]
+    for page in [*PAGES, ROOT / "CONTRIBUTING.md"]:
+        for named in re.findall(r"`([\w/]+\.py)`", page.read_text("utf-8")):
+            assert any(module.endswith(f"/{named}") for module in modules), f"{page.name}: {named}"

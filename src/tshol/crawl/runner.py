@@ -1,11 +1,13 @@
 """Running a crawl from ordinary code: its lock, its publishing, and its restarts."""
 
 import asyncio
+import gc
 import logging
 import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 
 from aiohttp.abc import AbstractResolver
 
@@ -22,9 +24,8 @@ FIRST_PUBLISH_SECONDS = 10.0
 """So that a new operator can soon search. Each wait then doubles, up to the setting."""
 PAGES_PER_PUBLISH = 10_000
 """A quick crawl publishes sooner, since a publish takes memory for each of its pages."""
-
-
 RESTART_SECONDS = 30
+_ALLOCATIONS_PER_COLLECTION = 20_000
 
 logger = logging.getLogger(__name__)
 
@@ -66,6 +67,19 @@ class _Publisher:
             self._earliest = now + min(FIRST_PUBLISH_SECONDS, self._interval)
 
 
+@contextmanager
+def _less_garbage_collection() -> Iterator[None]:
+    """Each page makes thousands of short-lived objects and almost no cycles."""
+    usual = gc.get_threshold()
+    gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+        gc.unfreeze()
+
+
 def run_crawl(
     settings: Settings,
     options: RunOptions,
@@ -97,7 +111,7 @@ def run_crawl(
         try:
             with locks.hold(settings.directory, CRAWL_LOCK, wait=1, busy=CRAWL_LOCK):
                 publisher = _Publisher(store, settings.crawl.publish_minutes * 60, publish)
-                with publisher.thread:
+                with publisher.thread, _less_garbage_collection():
                     asyncio.run(crawl(store, publisher))
         except KeyboardInterrupt:
             return Summary(started[0].progress if started else Progress(), interrupted=True)

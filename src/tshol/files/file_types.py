@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum
+from functools import lru_cache
 
 
 class FileType(Enum):
@@ -76,16 +77,21 @@ def has_markup(text: bytes) -> bool:
     return any(tag.search(text, 0, _SNIFFED_BYTES) for tag in (_PAGE_TAG, _CONTENT_TAG))
 
 
-def served_type(content_type: str, body: bytes = b"") -> FileType:
-    """Of an HTTP answer. Servers often mislabel PDFs, so their signature overrides the label."""
+@lru_cache(maxsize=64)
+def _declared_type(content_type: str) -> FileType:
     declared = media_type(content_type)
     if declared.startswith(_MEDIA_PREFIXES):
         return FileType.MEDIA
-    if body.startswith(_PDF_SIGNATURE) or declared.endswith("pdf"):
+    if declared.endswith("pdf"):
         return FileType.PDF
     if declared.endswith("xml") and "html" not in declared:
         return FileType.XML
     return _BY_MEDIA_TYPE.get(declared, FileType.OTHER)
+
+
+def served_type(content_type: str, body: bytes = b"") -> FileType:
+    """Of an HTTP answer. Servers often mislabel PDFs, so their signature overrides the label."""
+    return FileType.PDF if body.startswith(_PDF_SIGNATURE) else _declared_type(content_type)
 
 
 def saved_type(name: str, head: bytes, *, may_be_json: bool) -> FileType | None:

@@ -4,6 +4,7 @@ The values are stored, so changing one takes a migration.
 """
 
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 
@@ -65,5 +66,6 @@ class Verdict(NamedTuple):
     detail: str | None = None
 
     @classmethod
+    @lru_cache(maxsize=256)  # Most rows have one of a few verdicts.
     def from_row(cls, outcome: str, reason: str | None, detail: str | None) -> Self:
         return cls(Outcome(outcome), Reason(reason) if reason else None, detail)

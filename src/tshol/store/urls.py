@@ -49,6 +49,7 @@ _ATTRIBUTES = [field.name for field in fields(UrlRecord)][:-1]
 _ATTRIBUTES += [f"verdict.{name}" for name in Verdict._fields]
 _CHANGING = ["site", *_ATTRIBUTES[_ATTRIBUTES.index("listing") :]]
 _COLUMNS = ", ".join(_ATTRIBUTES).replace("verdict.", "")
+_FIND = f"SELECT {_COLUMNS} FROM urls WHERE url = ?"
 _INSERT = f"INSERT OR IGNORE INTO urls ({_COLUMNS}) VALUES ({', '.join('?' * len(_ATTRIBUTES))})"
 _UPDATE = f"UPDATE urls SET {' = ?, '.join(_CHANGING)} = ? WHERE id = ?".replace("verdict.", "")
 _REQUEUE = "UPDATE urls SET due = 0, etag = NULL, last_modified = NULL"
@@ -77,7 +78,8 @@ def _select(store: Store, condition: str, *values: Any) -> list[UrlRecord]:
 
 
 def find(store: Store, url: str) -> UrlRecord | None:
-    return next(iter(_select(store, "url = ?", url)), None)
+    row = store.db.execute(_FIND, (url,)).fetchone()
+    return _record(row) if row else None
 
 
 def by_id(store: Store, url_id: int | None) -> UrlRecord | None:

@@ -112,6 +112,7 @@ def remote(tmp_path):
     assert not (tmp_path / "none").exists()
 
 
+@pytest.mark.slow
 def test_a_server_with_no_data_directory_answers_and_outlives_an_outage(remote):
     client, proxy = remote
     assert len(client.page("/search", q="ལྷ་ས").css(".hit")) == 10
@@ -125,6 +126,7 @@ def test_a_server_with_no_data_directory_answers_and_outlives_an_outage(remote):
         time.sleep(0.2)
 
 
+@pytest.mark.slow
 def test_a_stuck_query_holds_up_nobody_and_overload_is_refused(remote, tmp_path):
     client, proxy = remote
     threads = thread_count(cluster_settings(tmp_path, proxy.url))

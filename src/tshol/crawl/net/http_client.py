@@ -59,6 +59,7 @@ class Response:
     status: int
     headers: CIMultiDictProxy[str]
     body: bytes = b""
+    file_type: FileType = FileType.UNDECLARED
 
     @property
     def content_type(self) -> str:
@@ -67,10 +68,6 @@ class Response:
     @property
     def has_content(self) -> bool:
         return self.status in (200, 203)
-
-    @property
-    def file_type(self) -> FileType:
-        return served_type(self.content_type, self.body)
 
     def header(self, name: str) -> str | None:
         """Safe to store and to send back: other bytes than visible ASCII are escaped."""
@@ -168,8 +165,10 @@ class HttpClient:
                 ) as answer,
             ):
                 response = Response(url, answer.status, answer.headers)
-                if 200 <= answer.status < 300 and response.file_type is not FileType.MEDIA:
+                declared = response.content_type
+                if 200 <= answer.status < 300 and served_type(declared) is not FileType.MEDIA:
                     response.body = await self._read(answer, deadline)
+                response.file_type = served_type(declared, response.body)
                 logger.debug("GET %s: HTTP %d, %d bytes", url, answer.status, len(response.body))
                 return response
         except TimeoutError:

@@ -69,7 +69,7 @@ class Pipeline:
             record = self._chooser.redirect_target(first, hops) if hops else first.record
             if record is None:
                 return None
-            visit = first._replace(record=record)
+            visit = Visit(first.host, first.scope, record)
             result = await self._examine(visit, hops)
             if isinstance(result, Redirect):
                 hops.append(Hop(record, result))
