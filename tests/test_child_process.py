@@ -48,6 +48,12 @@ def test_work_goes_on_after_the_caller_stops_waiting(tmp_path):
     assert wait_until((tmp_path / "done").exists)
 
 
+def test_ctrl_c_stops_a_single_job_quietly(capfd):
+    with pytest.raises(ChildDiedError, match="status 130"):
+        call_in_child("test", partial(signal.raise_signal, signal.SIGINT))
+    assert capfd.readouterr().err == ""
+
+
 def test_a_child_that_owes_an_answer_takes_no_other_job():
     with ChildProcess("test") as child:
         with pytest.raises(StillRunningError):

@@ -1,6 +1,6 @@
 """The one way in which tshol starts another Python process and talks to it.
 
-Values cross as pickles. A child leaves Ctrl-C to its parent, and ends after the job in hand
+Values cross as pickles. A child leaves Ctrl-C to its parent, and ends after its current job
 once the parent has closed the connection or died.
 """
 
@@ -14,6 +14,7 @@ import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from multiprocessing.connection import Connection, Pipe
 from typing import Any, Self, TypeVar, cast
 from weakref import WeakSet
@@ -137,21 +138,35 @@ class ChildProcess:
         self._process.kill()
 
     def close(self) -> None:
-        """Wait for the child to finish the job in hand and end."""
+        """Wait for the child to finish its current job and end."""
         self._connection.close()
         self.wait()
 
 
 def call_in_child(name: str, job: Callable[[], T], timeout: float | None = None) -> T:
-    """Run one job in a new process. After StillRunningError it goes on in the background."""
+    """Run one job in a new process. After StillRunningError it goes on in the background.
+
+    Ctrl-C at the terminal interrupts the job too, since the caller may be on a thread that
+    cannot be interrupted.
+    """
     child = ChildProcess(name)
     try:
-        return child.call(job, timeout)
+        return child.call(partial(_interruptibly, job), timeout)
     except KeyboardInterrupt:
         child.kill()
         raise
     finally:
         threading.Thread(target=child.close, daemon=True).start()
+
+
+def _interruptibly(job: Callable[[], T]) -> T:
+    try:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        return job()
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _spawn(child_end: Connection, name: str, detach: bool) -> "subprocess.Popen[bytes]":

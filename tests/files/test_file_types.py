@@ -8,6 +8,7 @@ from tshol.files.file_types import FileType, saved_type, served_type
     [
         ("Text/HTML; charset=gbk", b"", FileType.HTML),
         ("text/html, text/html", b"", FileType.HTML),
+        ("text/html charset=utf-8", b"", FileType.HTML),
         ("application/xhtml+xml", b"", FileType.HTML),
         ("application/rss+xml", b"", FileType.XML),
         ("image/svg+xml", b"", FileType.MEDIA),

@@ -9,6 +9,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 import zstandard
 
+from tests.support.documents import make_pdf
 from tests.support.import_export import TIBETAN, exported, html, import_into, write
 from tshol.errors import TsholError
 from tshol.importing import warc
@@ -67,6 +68,17 @@ def test_a_capture_gives_its_page(read, content):
     _, (page,) = read(content)
     assert (page["url"], page["text"]) == ("https://a.example/", TIBETAN)
     assert page["fetched_at"] == "2019-05-06T07:08:09Z"
+
+
+def test_a_pdf_is_read_whatever_its_label_and_coding(read):
+    pdf, label = make_pdf([TIBETAN]), {"content_type": "application/octet-stream"}
+    codings = ("Transfer-Encoding: chunked", "Content-Encoding: gzip")
+    report, pages = read(
+        response(pdf, url="https://a.example/1", **label)
+        + response(chunked(gzip.compress(pdf)), *codings, url="https://a.example/2", **label)
+        + response(PACKED[:-9], codings[1], url="https://a.example/torn.js", **label)
+    )
+    assert ([page["text"] for page in pages], report.skipped) == ([TIBETAN] * 2, 0)
 
 
 def test_records_without_a_page_are_passed_over(read):

@@ -12,7 +12,7 @@ from tshol.crawl.net.http_client import FetchError, HttpClient
 from tshol.crawl.net.politeness import HostResting, PoliteHost
 from tshol.crawl.net.redirects import Redirect, follow_redirects
 from tshol.crawl.pipeline.extract import Extractor
-from tshol.crawl.pipeline.process_url import CRAWL_FAULTS
+from tshol.crawl.pipeline.process_url import CRAWL_FAULTS, report_bug
 from tshol.crawl.policy.link_priority import is_marked
 from tshol.crawl.policy.scope import Scope
 from tshol.extract.extracted import Unreadable
@@ -64,8 +64,7 @@ class Probe:
         except CRAWL_FAULTS:
             raise
         except Exception as error:
-            logger.exception("Unexpected error while probing %s", name)
-            note = f"tshol could not handle it ({type(error).__name__})"
+            note = report_bug(error, name)
         logger.info("Probed %s: %s", name, note)
         with store.write():
             candidates.decide(store, name, note)

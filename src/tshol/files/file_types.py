@@ -50,11 +50,12 @@ _BY_SUFFIX = {suffix: kind for kind, listed in _SUFFIXES.items() for suffix in l
 _PAGE_TAG = re.compile(rb"<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _CONTENT_TAG = re.compile(rb"<(?:title|meta|p|div|table|h1|a|br)[\s>/]", re.IGNORECASE)
 _SNIFFED_BYTES = 4096
+_END_OF_MEDIA_TYPE = re.compile(r"[;,\s]")
 
 
 def media_type(content_type: str) -> str:
     """A Content-Type without its parameters."""
-    return content_type.partition(";")[0].partition(",")[0].strip().lower()
+    return _END_OF_MEDIA_TYPE.split(content_type.strip(), maxsplit=1)[0].lower()
 
 
 def suffix_of(name: str) -> str:

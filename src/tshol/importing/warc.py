@@ -28,6 +28,7 @@ from tshol.urls.typed import imported_url
 
 _CONTENT_RECORDS = ("response", "resource", "conversion")
 _MAX_TITLE_LINE = 300
+_PAYLOAD_ERRORS = (ValueError, OSError, zlib.error)
 _CHUNK_START = re.compile(rb"[0-9a-fA-F]{1,16} *[;\r]")
 
 
@@ -168,7 +169,7 @@ class _Capture:
     def prepare(self, context: ImportContext) -> list[Prepared]:
         try:
             document = self._document()
-        except (ValueError, OSError, zlib.error) as error:
+        except _PAYLOAD_ERRORS as error:
             return [Problem(self.record.place, str(error))]
         return document.prepare(context) if document else []
 
@@ -180,15 +181,22 @@ class _Capture:
             if http.status_code not in (200, 203):
                 return None
             content_type = http.get("Content-Type") or "text/html"
-        if served_type(content_type, body) not in DOCUMENT_TYPES:
+        declared = served_type(content_type)
+        if declared is FileType.MEDIA or record.url.endswith("/robots.txt"):
             return None
-        if record.url.endswith("/robots.txt"):
+        try:
+            payload = _payload(http, body, may_be_cut="warc-truncated" in record.headers)
+        except _PAYLOAD_ERRORS:
+            if served_type(content_type, body) in DOCUMENT_TYPES:
+                raise
+            return None  # A script or an archive that broke off is no lost page.
+        if served_type(content_type, payload) not in DOCUMENT_TYPES:
             return None
         return RawDocument(
             record.place,
             imported_url(record.url),
             content_type,
-            _payload(http, body, may_be_cut="warc-truncated" in record.headers),
+            payload,
             fetch_time(record.headers.get("warc-date", "")),
             noarchive="noarchive" in " ".join(http.get_multiple("X-Robots-Tag")).lower(),
         )

@@ -16,7 +16,7 @@ _WAITING = Verdict(Outcome.WAITING)
 
 @dataclass(slots=True, weakref_slot=True, eq=False)
 class UrlRecord:
-    """A row of the table; schema/crawl.sql explains the columns.
+    """A row of the table; schema/crawl.sql and `outcomes` explain the columns.
 
     Only `crawl.state.url_state` sets `due` and the fields after it.
     """

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import SplitResult, urlsplit
 
 from tshol.errors import TsholError
+from tshol.urls.parts import is_web_url
 
 if TYPE_CHECKING:
     from falcon import Request
@@ -23,7 +24,7 @@ def checked_public_url(url: str) -> SplitResult:
 def is_web_link(url: str) -> bool:
     """Whether a page's URL may become a link. An imported file can hold any string there."""
     try:
-        return url[:8].lower().startswith(("http://", "https://")) and bool(urlsplit(url).netloc)
+        return is_web_url(url[:8].lower()) and bool(urlsplit(url).netloc)
     except ValueError:
         return False
 

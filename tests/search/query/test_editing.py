@@ -42,6 +42,8 @@ def test_taking_a_filter_off_changes_nothing_else(seed):
         ("site:a.example OR site:b.example ལྷ་ས", "site:b.example ལྷ་ས"),
         ("site:a.example NOT བོད ལྷ་ས", "-བོད ལྷ་ས"),
         ("lha sa year:2008 chab mdo", "lha sa AND chab mdo"),
+        # Only the index knows that karma is Wylie, and so that the minus governs both words.
+        ("བོད -karma pa site:a.example", "བོད -karma pa"),
     ],
 )
 def test_no_operator_is_left_over(typed, left):

@@ -98,7 +98,7 @@ class Judge:
             judged.action = PageAction.SAVE_HIDDEN
             judged.packed = pages.pack_page(replace(page, title="", text=""), original)
         else:
-            # A page that still has its text is no error page, so the site means what it says.
+            # If the text is mostly unchanged, this is no outage and needs no verifying.
             certain = stored is not None and is_edit(stored.text, document.text)
             judged.action = _action_on_loss(record, stored, judged.verdict, certain=certain)
         return judged

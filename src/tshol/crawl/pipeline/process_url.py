@@ -26,6 +26,12 @@ CRAWL_FAULTS = (TsholError, OSError, sqlite3.Error)
 logger = logging.getLogger(__name__)
 
 
+def report_bug(error: Exception, place: str) -> str:
+    """Log the traceback. Returns what the operator is told."""
+    logger.error("Unexpected error while crawling %s", place, exc_info=error)
+    return f"tshol could not handle it ({type(error).__name__})"
+
+
 class Pipeline:
     def __init__(
         self, buffer: WriteBuffer, chooser: Chooser, extractor: Extractor, recorder: Recorder
@@ -43,9 +49,7 @@ class Pipeline:
             raise
         except Exception as error:
             # Otherwise one odd answer would end this run, and each one after it.
-            logger.exception("Unexpected error while crawling %s", record.url)
-            failure = Failed(f"tshol could not handle it ({type(error).__name__})")
-            await self._recorder.record(visit, failure)
+            await self._recorder.record(visit, Failed(report_bug(error, record.url)))
 
     async def _examine(self, visit: Visit, hops: list[Hop]) -> Result | Redirect:
         """Stages 1 to 4."""

@@ -129,7 +129,7 @@ class Recorder:
             add = self._frontier.add_listing if is_sitemap else self._frontier.add_entry
             changed |= add(visit.scope, visit.record, entry.url, entry.modified)
             if number % _ENTRIES_AT_ONCE == 0:
-                await asyncio.sleep(0)  # Other hosts go on, and the engine's checkpoints too.
+                await asyncio.sleep(0)  # Lets other hosts and the periodic commit run.
         return changed
 
     def _count_read(self, visit: Visit) -> None:

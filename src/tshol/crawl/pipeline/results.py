@@ -67,7 +67,7 @@ class Judged:
     """What SAVE and SAVE_HIDDEN store."""
     is_new_text: bool = False
     replaces_text: bool = False
-    """Whether the store has another text, so that its duplicates are duplicates no longer."""
+    """Whether it replaces a stored text, whose duplicates must then be fetched again."""
     superseded: list[UrlRecord] = field(default_factory=list)
     """Duplicates that named this URL as canonical, and now give way to it."""
 

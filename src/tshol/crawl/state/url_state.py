@@ -1,6 +1,7 @@
-"""The one place that decides a URL's next state: its verdict, its validators and when it is due.
+"""Decides a URL's next state: its verdict, its validators and when it is due.
 
-Each function changes a record in memory. The caller then gives it to the write buffer.
+Nothing else sets these on a record. The caller then gives the record to the write buffer.
+Changes made outside a visit, such as `--refresh` or a confirmed loss, are SQL in `store.urls`.
 """
 
 import time

@@ -1,4 +1,4 @@
-"""The crawler's writes, gathered into transactions. Only this module decides when to commit.
+"""Gathers the writes of visits into transactions, and decides when to commit them.
 
 A page, its links and its URL's new state go in one transaction, which makes `kill -9` safe.
 """

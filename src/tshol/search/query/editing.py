@@ -28,16 +28,18 @@ def without_filters(query: ParsedQuery, dropped: Collection[Filter]) -> str:
         *((part, "OR " if n else "") for either in query.required for n, part in enumerate(either)),
     ]
     written: list[str] = []
-    after_latin = False
+    latin_end = None
     for item, operator in sorted(items, key=lambda pair: pair[0].span):
         if isinstance(item, Filter):
             written.append(item.written)
-            after_latin = False
+            latin_end = None
             continue
+        start, end = item.span
         is_latin = item.latin and not item.quoted
-        # Two runs of Latin words side by side would be read as one.
-        if after_latin and is_latin and not (operator or item.title_only):
-            operator = "" if item is query.required[0][0] else "AND "
-        written.append(operator + query.text[slice(*item.span)])
-        after_latin = is_latin
+        # Two runs of Latin words that a filter or an AND kept apart must not be read as one.
+        kept_apart = is_latin and latin_end is not None and query.text[latin_end:start].strip()
+        if kept_apart and not (operator or item.title_only or item is query.required[0][0]):
+            operator = "AND "
+        written.append(operator + query.text[start:end])
+        latin_end = end if is_latin else None
     return " ".join(written)

@@ -21,7 +21,7 @@ from tshol.text.variants import lenient_key
 
 Options = tuple[Rewrite, ...]
 
-# On the scale of `text.all_typos`, where the likeliest typo costs about 3.
+# On the scale of `text.typo_model`, where the likeliest typo costs about 3.
 TSHEG = 0.3
 FUSED = 0.5
 SPELLING = 1.0
