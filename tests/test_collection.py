@@ -29,7 +29,8 @@ def test_an_edit_does_not_undo_a_rollback(operator, edit):
             assert "a rollback has paused publishing" in texts(page, ".notice")[0]
         else:
             argument = "ཀ་ཁ་ག" if edit == "vocab add" else site.url
-            assert "rolled back" in run_tshol(*edit.split(), argument, "--data", directory).stderr
+            done = run_tshol(*edit.split(), argument, "--data", directory)
+            assert (done.returncode, "rolled back" in done.stderr) == (0, edit != "reextract")
         assert collection.publishing_paused
         assert tshol.open(directory).generation().number == 1
         assert collection.publish_in_child().pages == (1 if "confirm" in edit else 6)

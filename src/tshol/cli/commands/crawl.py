@@ -152,7 +152,8 @@ def reextract(
                 collection.store, settings, site and typed_url(site), progress
             )
         collection.publish_edit()
-        note_if_rolled_back(collection.publishing_paused)
+        if counts["changed"] or counts["recovered"]:
+            note_if_rolled_back(collection.publishing_paused)
     found = {kind: counts[kind] for kind in ("changed", "recovered", "unchanged", "unreadable")}
     if as_json:
         print_json(found)
