@@ -1,6 +1,7 @@
 """The links that a browser without scripts follows, or loads as pages."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from ada_url import join_url
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -12,6 +13,10 @@ from tshol.urls.normalize import normalize_url
 _LONGEST_ANCHOR_TEXT = 200
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml")
 _PAGE_RELATIONS = frozenset({"alternate", "next", "prev", "previous"})
+
+
+_new_link = partial(tuple.__new__, Link)
+"""Twice as quick as `Link(...)`, which a crawl would call for every link of every page."""
 
 
 class PageLinks:
@@ -50,7 +55,7 @@ class PageLinks:
         if known := self._links.get(url):
             text, lang = known.text or text, known.lang or lang
             nofollow = known.nofollow and nofollow
-        self._links[url] = Link(url, text, lang, nofollow)
+        self._links[url] = _new_link((url, text, lang, nofollow))
 
     def replace_texts(self, texts: Iterable[str]) -> None:
         pairs = zip(self, texts, strict=True)

@@ -9,7 +9,7 @@ _MOST_COPIED_BYTES = 1_000_000
 # that what looks like a tag in a comment or a script cannot hide a real one.
 _LEFT_OPEN = re.compile(
     rb"""<(?=[abcefinstu])(a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])
-    (?:[^<>=]++|=\s*+(?:"[^"<]*+"?|'[^'<]*+'?|[^\s<>]*+))*+
+    [^<>=]*+(?:=\s*+(?:"[^"<]*+"?|'[^'<]*+'?|[^\s<>]*+)[^<>=]*+)*+
     (?!>[^<]*+</\1>)(>?)""",
     re.IGNORECASE | re.VERBOSE,
 )
