@@ -75,8 +75,9 @@ def test_export_and_import_round_trip_with_removals(store, tmp_path):
         assert exported(other) == exported(store)
 
 
-def test_importing_the_starter_stores_nothing(store):
-    assert import_vocabulary(store, exported(None)).changed == 0
+def test_importing_the_starter_stores_nothing(store, tmp_path):
+    with Store(tmp_path / "empty") as empty:
+        assert import_vocabulary(store, exported(empty)).changed == 0
 
 
 def test_replace_leaves_only_the_file(store):

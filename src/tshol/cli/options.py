@@ -3,12 +3,17 @@
 import os
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from tshol.errors import TsholError
 from tshol.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+
+    from tshol.store.database import Store
 
 Data = Annotated[
     Path | None,
@@ -32,6 +37,13 @@ def settings_from(data: Path | None, opensearch: str | None = None) -> Settings:
         data or given_before_command.get("data"),
         opensearch=opensearch or given_before_command.get("opensearch"),
     )
+
+
+def existing_store_from(data: Path | None) -> "AbstractContextManager[Store]":
+    """For commands that must not create the data directory."""
+    from tshol.store.database import existing_store
+
+    return existing_store(settings_from(data).directory)
 
 
 def given_url(typed: str) -> str:

@@ -41,7 +41,7 @@ class _Record:
 
     @property
     def url(self) -> str:
-        # WARC 1.0 and wget put the imported_url in angle brackets.
+        # WARC 1.0 and wget put the address in angle brackets.
         return self.headers.get("warc-target-uri", "").strip("<>")
 
     @property

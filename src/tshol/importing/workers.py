@@ -6,9 +6,10 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
+from multiprocessing.connection import Connection
 from queue import SimpleQueue
 
-from tshol.child_process import ChildDiedError, ChildProcess, core_count
+from tshol.child_process import ChildDiedError, ChildProcess, core_count, run_jobs
 from tshol.errors import TsholError
 from tshol.importing.items import ImportContext, Item, Prepared
 
@@ -19,6 +20,8 @@ MAX_WORKERS = 8
 _BATCH_BYTES = 2**19
 _BATCH_ITEMS = 64
 _PENDING_BYTES = 2**27
+
+_child_context: ImportContext
 
 
 def prepare_all(items: Iterable[Item], context: ImportContext) -> Iterator[Prepared]:
@@ -56,7 +59,9 @@ def _prepare_in_pool(
     batches: Iterator[list[Item]], workers: int, context: ImportContext
 ) -> Iterator[Prepared]:
     """Each batch takes a thread, which waits for an idle child to prepare it."""
-    children = [ChildProcess(__name__, fork=_FORK) for _ in range(workers)]
+    children = [
+        ChildProcess(__name__, partial(_serve, context), fork=_FORK) for _ in range(workers)
+    ]
     idle: SimpleQueue[ChildProcess] = SimpleQueue()
     for child in children:
         idle.put(child)
@@ -64,7 +69,7 @@ def _prepare_in_pool(
     def prepare_in_child(batch: list[Item]) -> list[Prepared]:
         child = idle.get()
         try:
-            return child.call(partial(_prepare, batch, context))
+            return child.call(partial(_prepare_with_child_context, batch))
         finally:
             idle.put(child)
 
@@ -89,3 +94,14 @@ def _prepare_in_pool(
         threads.shutdown(cancel_futures=True)
         for child in children:
             child.close()
+
+
+def _serve(context: ImportContext, connection: Connection) -> None:
+    """The context can hold large encoding tables, so a child gets it once, not with each batch."""
+    global _child_context
+    _child_context = context
+    run_jobs(connection)
+
+
+def _prepare_with_child_context(batch: list[Item]) -> list[Prepared]:
+    return _prepare(batch, _child_context)

@@ -121,7 +121,6 @@ def _rows(entries: dict[str, Names]) -> Iterator[list[str]]:
         yield [entry.term, *map(" | ".join, columns)]
 
 
-def export_vocabulary(store: Store | None, stream: BinaryIO) -> int:
+def export_vocabulary(store: Store, stream: BinaryIO) -> int:
     """Write every entry, and what was removed from the starter. Returns the number of rows."""
-    entries = current_entries(store) if store else starter_entries()
-    return write_sheet(stream, [*Kind, REMOVED], _rows(entries))
+    return write_sheet(stream, [*Kind, REMOVED], _rows(current_entries(store)))

@@ -177,6 +177,6 @@ def describe(entries: Mapping[str, Names], containing: str = "") -> Iterator[Voc
         )
 
 
-def list_terms(store: Store | None, containing: str = "") -> list[VocabularyEntry]:
-    """The entries in force; with no store, the starter's."""
-    return list(describe(current_entries(store) if store else starter_entries(), containing))
+def list_terms(store: Store, containing: str = "") -> list[VocabularyEntry]:
+    """The entries in force."""
+    return list(describe(current_entries(store), containing))

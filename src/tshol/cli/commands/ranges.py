@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tshol.cli.options import Data, Json, given_list, settings_from
+from tshol.cli.options import Data, Json, existing_store_from, given_list, settings_from
 from tshol.cli.output import counted, note, print_json, print_table, say
 from tshol.errors import TsholError
 
@@ -94,9 +94,8 @@ def import_(
 
 def _known(data: Path | None) -> "list[RangeRecord]":
     from tshol.crawl.admin.ip_ranges import list_ranges
-    from tshol.store.database import existing_store
 
-    with existing_store(settings_from(data).directory) as store:
+    with existing_store_from(data) as store:
         return list_ranges(store)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tshol.cli.options import Data, Json, OpenSearch, given_list, settings_from
+from tshol.cli.options import Data, Json, OpenSearch, existing_store_from, given_list, settings_from
 from tshol.cli.output import counted, note, note_if_rolled_back, print_json, print_table, say
 from tshol.errors import TsholError
 
@@ -29,12 +29,6 @@ def _open(data: Path | None) -> "Store":
     from tshol.store.database import Store
 
     return Store(settings_from(data).directory)
-
-
-def _reading(data: Path | None) -> Any:
-    from tshol.store.database import existing_store
-
-    return existing_store(settings_from(data).directory)
 
 
 @sites.command("edit", help="Change the options of sites.")
@@ -107,7 +101,7 @@ def list_(as_json: Json = False, data: Data = None) -> None:
     """List the sites."""
     from tshol.crawl.admin.sites import list_sites
 
-    with _reading(data) as store:
+    with existing_store_from(data) as store:
         reports = list_sites(store)
     if as_json:
         print_json(reports)
@@ -140,7 +134,7 @@ def show(address: Address, as_json: Json = False, data: Data = None) -> None:
     from tshol.cli.output import print_record
     from tshol.crawl.admin.sites import find_site, list_sites
 
-    with _reading(data) as store:
+    with existing_store_from(data) as store:
         url = find_site(store, address).url
         report = next(site for site in list_sites(store) if site.url == url)
     if as_json:
@@ -157,7 +151,7 @@ def remove(addresses: Addresses, data: Data = None) -> None:
     """Stop crawling sites. Their pages stay searchable; `tshol remove` erases those."""
     from tshol.crawl.admin.sites import remove_site
 
-    with _reading(data) as store:
+    with existing_store_from(data) as store:
         for address in addresses:
             url = remove_site(store, address).url
             say(f"Removed {url}. Its pages stay searchable; `tshol remove {url}` erases them.")
@@ -168,7 +162,7 @@ def remove(addresses: Addresses, data: Data = None) -> None:
 def pause_or_resume(context: typer.Context, addresses: Addresses, data: Data = None) -> None:
     from tshol.crawl.admin.sites import set_paused
 
-    with _reading(data) as store:
+    with existing_store_from(data) as store:
         for address in addresses:
             site = set_paused(store, address, context.info_name == "pause")
             say(f"{'Paused' if site.paused else 'Resumed'} {site.url}")
@@ -193,7 +187,7 @@ def candidates(as_json: Json = False, data: Data = None) -> None:
     """List outside hosts that Tibetan pages link to, the best evidence first."""
     from tshol.store.candidates import undecided
 
-    with _reading(data) as store:
+    with existing_store_from(data) as store:
         found = undecided(store)
     if as_json:
         print_json(found)
@@ -211,7 +205,7 @@ def approve(addresses: Addresses, data: Data = None) -> None:
     """Make candidates into sites."""
     from tshol.crawl.admin.sites import approve_candidate
 
-    with _reading(data) as store:
+    with existing_store_from(data) as store:
         for address in addresses:
             say(f"Added {approve_candidate(store, address).url}")
 
@@ -221,7 +215,7 @@ def reject(addresses: Addresses, data: Data = None) -> None:
     """Take candidates off the list, and never probe them."""
     from tshol.crawl.admin.sites import reject_candidate
 
-    with _reading(data) as store:
+    with existing_store_from(data) as store:
         for address in addresses:
             reject_candidate(store, address)
             say(f"Rejected {address}")
@@ -243,7 +237,7 @@ def import_(
 
     listed = sites_csv.starter_list() if starter else []
     if file:
-        with _reading(data) as store:
+        with existing_store_from(data) as store:
             source = given_list(file)
             listed += sites_csv.read_site_list(source, all_ranges(store))
     if not listed:
@@ -262,7 +256,7 @@ def export(
     from tshol.crawl.admin.sites_csv import write_site_list
     from tshol.store.sites import all_sites
 
-    with _reading(data) as store:
+    with existing_store_from(data) as store:
         known = all_sites(store)
     if file is None or str(file) == "-":
         write_site_list(sys.stdout.buffer, known)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
-from tshol.cli.options import Data, Json, OpenSearch, given_list, settings_from
+from tshol.cli.options import Data, Json, OpenSearch, existing_store_from, given_list, settings_from
 from tshol.cli.output import counted, note, note_if_rolled_back, print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -35,15 +35,6 @@ def _editing(data: Path | None, opensearch: str | None) -> Iterator["Store"]:
         yield collection.store
         collection.publish_edit()
         note_if_rolled_back(collection.publishing_paused)
-
-
-@contextmanager
-def _reading(data: Path | None) -> Iterator["Store | None"]:
-    from tshol.store.database import Store, has_store
-
-    directory = settings_from(data).directory
-    with Store(directory) if has_store(directory) else nullcontext() as store:
-        yield store
 
 
 @contextmanager
@@ -101,7 +92,7 @@ def list_entries(
     """List the vocabulary, starter included."""
     from tshol.vocabulary.edit import list_terms
 
-    with _reading(data) as store:
+    with existing_store_from(data) as store:
         entries = list_terms(store, text)
     if as_json:
         print_json(entries)
@@ -143,7 +134,7 @@ def export(
     """Write the vocabulary as a CSV file that `vocab import` reads."""
     from tshol.vocabulary.csv_file import export_vocabulary
 
-    with _reading(data) as store, _opened(output or file) as stream:
+    with existing_store_from(data) as store, _opened(output or file) as stream:
         export_vocabulary(store, stream)
 
 
@@ -157,8 +148,8 @@ def suggest(
     """Find new terms and Tibetan-Chinese pairs in the collection, as a CSV for `vocab import`."""
     from tshol.vocabulary.mine_terms import suggest_terms, write_suggestions
 
-    with _reading(data) as store:
-        suggestions = suggest_terms(store, limit) if store else []
+    with existing_store_from(data) as store:
+        suggestions = suggest_terms(store, limit)
     if not suggestions:
         note("Nothing to suggest. Suggestions come from the stored pages.")
     if as_json:

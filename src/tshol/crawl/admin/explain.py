@@ -48,8 +48,8 @@ def explain(store: Store, settings: CrawlSettings, address: str) -> Explanation:
         found.stored, found.searchable = True, page.hidden is None
         found.stored_version_from = page.fetched_at
         found.title, found.language = page.title, page.language
-    if hidden := pages.hidden_verdict(store, url):
-        found.hidden_because = short_text(hidden.outcome, reason_text(hidden, url))
+        if hidden := pages.hidden_verdict(store, url):
+            found.hidden_because = short_text(hidden.outcome, reason_text(hidden, url))
     if is_removed(store, url):
         found.outcome, found.reason = Outcome.REMOVED, sentence(Outcome.REMOVED)
     elif record := urls.find(store, url):

@@ -57,10 +57,12 @@ def summarize(store: Store, progress: Progress, hosts: Collection[HostState]) ->
 def _failed_start(store: Store, site: Site) -> Problem | None:
     record = urls.find(store, site.url)
     for _ in range(MAX_REDIRECTS):
-        if record and record.outcome is Outcome.REDIRECTED:
-            _, reason, target = record.verdict
-            if reason is Reason.REDIRECT and target:
-                record = urls.find(store, target) or record
+        if record is None or record.outcome is not Outcome.REDIRECTED:
+            break
+        _, reason, target = record.verdict
+        if reason is not Reason.REDIRECT or not target:
+            break
+        record = urls.find(store, target) or record
     if record is None or record.outcome is Outcome.WAITING:
         return None
     cause = short_text(record.outcome, record.error or reason_text(record.verdict, record.url))

@@ -86,7 +86,9 @@ class Judge:
             packed = pages.pack_page(page, original)
             is_new_text = stored is None or stored.sha256 != packed.sha256
             is_searchable_already = stored and not (stored.hidden or is_new_text)
-            repeated = None if is_searchable_already else self._original(packed, hops, judged)
+            repeated = None
+            if not is_searchable_already:
+                repeated, judged.superseded = self._duplicates(packed, hops)
             if repeated is None:
                 replaced = stored and is_new_text and not is_edit(stored.text, document.text)
                 judged.action = PageAction.VERIFY if replaced else PageAction.SAVE
@@ -103,17 +105,22 @@ class Judge:
             judged.action = _action_on_loss(record, stored, judged.verdict, certain=certain)
         return judged
 
-    def _original(self, page: PackedPage, hops: list[Hop], judged: Judged) -> str | None:
-        """The page of this host that `page` repeats. Fills `judged.superseded` on the way."""
+    def _duplicates(self, page: PackedPage, hops: list[Hop]) -> tuple[str | None, list[UrlRecord]]:
+        """The page of this host that `page` repeats, and those before it that give way to it."""
         own_urls = {page.url, *(hop.record.url for hop in hops)}
+        superseded: list[UrlRecord] = []
         for url in self._buffer.duplicates(page):
             if url in own_urls or host_of(url) != host_of(page.url):
                 continue
             other = self._buffer.find_url(url)
-            if other is None or other.verdict[1:] != (Reason.CANONICAL, page.url):
-                return url
-            judged.superseded.append(other)
-        return None
+            if other is None or not _names_as_canonical(other.verdict, page.url):
+                return url, superseded
+            superseded.append(other)
+        return None, superseded
+
+
+def _names_as_canonical(verdict: Verdict, url: str) -> bool:
+    return verdict.reason is Reason.CANONICAL and verdict.detail == url
 
 
 def _verdict_on(document: Extracted, url: str, scope: Scope) -> Verdict:

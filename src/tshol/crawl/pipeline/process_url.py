@@ -91,7 +91,7 @@ class Pipeline:
         for record, hop in {hop.record: hop for hop in hops}.items():
             if record is not end:
                 result = failure or self._judge.redirect(hop, end)
-                await self._recorder.record(first._replace(record=record), result)
+                await self._recorder.record(Visit(first.host, first.scope, record), result)
 
     async def _recheck_if_error_page(self, visit: Visit, duplicate: Judged) -> None:
         """Two equal pages may both be their folder's error page. If so, judge both again."""

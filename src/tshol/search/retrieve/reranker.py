@@ -114,7 +114,7 @@ class Reranker:
         pages = [
             f"{t}{BREAK}{self._encode(r.stream)}" for t, r in zip(titles, records, strict=True)
         ]
-        tf_idf = {
+        idf = {
             letter: log((len(pages) + 1) / (sum([letter in page for page in pages]) + 0.5))
             for letter in self._weights
         }
@@ -122,7 +122,7 @@ class Reranker:
         for title, page, score in zip(titles, pages, scores, strict=True):
             damping = 8 * (0.25 + 0.75 * len(page) / _USUAL_LENGTH)
             lead = frequent = 0.0
-            for letter, weight in tf_idf.items():
+            for letter, weight in idf.items():
                 if count := page.count(letter):
                     lead += _LEAD / (_LEAD + page.find(letter))
                     frequent += weight * 9 * count / (count + damping)
