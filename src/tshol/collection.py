@@ -12,7 +12,8 @@ from tshol.index.cluster.prefix import recorded_prefix
 from tshol.index.engine import Generation
 from tshol.index.factory import embedded_engine, open_engine
 from tshol.settings import Settings
-from tshol.store import pages, removals, sites
+from tshol.store import pages, removals
+from tshol.store.crawl import sites
 from tshol.store.database import Store, has_store
 from tshol.urls.parts import is_web_url
 from tshol.urls.same_site import site_key

@@ -1,6 +1,6 @@
 from tests.support.websites import article, chinese, html
 from tshol.crawl.admin import sites
-from tshol.store.candidates import undecided
+from tshol.store.crawl.candidates import undecided
 
 
 def candidates(operator):

@@ -6,7 +6,8 @@ from contextlib import closing
 import pytest
 
 from tshol.crawl.admin.messages import reason_text
-from tshol.store import migrations, pages, urls
+from tshol.store import migrations, pages
+from tshol.store.crawl import urls
 from tshol.store.database import STORE_FILE, Store
 from tshol.store.migrations import SCHEMA_VERSION, stored_version
 

@@ -17,8 +17,8 @@ from tshol.crawl.engine import RunOptions
 from tshol.crawl.runner import run_crawl
 from tshol.settings import load_settings
 from tshol.store import pages
+from tshol.store.crawl.sites import SiteOptions
 from tshol.store.database import Store
-from tshol.store.sites import SiteOptions
 
 WORDS = (
     "བོད་ཡིག་སློབ་གྲྭ་རིག་གནས་ལོ་རྒྱུས་གསར་འགྱུར་ཆོས་སྲིད་མི་དམངས་རྒྱལ་ཁབ་སྐད་ཆ་དགེ་རྒན་ལས་དོན་"

@@ -27,10 +27,10 @@ from tshol.crawl.state.host_table import HostTable
 from tshol.crawl.state.progress import Progress, save_progress
 from tshol.crawl.state.write_buffer import WriteBuffer
 from tshol.settings.crawl import CrawlSettings
-from tshol.store import pending_changes, sites, urls
+from tshol.store.crawl import pending_changes, sites, urls
+from tshol.store.crawl.urls import QUEUED, UrlRecord
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome
-from tshol.store.urls import QUEUED, UrlRecord
 from tshol.urls.same_site import host_of
 
 TICK_SECONDS = 0.5

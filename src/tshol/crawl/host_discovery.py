@@ -16,10 +16,10 @@ from tshol.crawl.pipeline.process_url import CRAWL_FAULTS, report_bug
 from tshol.crawl.policy.link_priority import is_marked
 from tshol.crawl.policy.scope import Scope
 from tshol.extract.extracted import Unreadable
-from tshol.store import candidates, sites
+from tshol.store.crawl import candidates, sites
+from tshol.store.crawl.sites import Site, SiteOptions
 from tshol.store.database import Store
 from tshol.store.removals import is_removed
-from tshol.store.sites import Site, SiteOptions
 from tshol.urls.parts import path_of, split
 from tshol.urls.same_site import host_of
 

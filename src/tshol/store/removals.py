@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from tshol.store import near_duplicates, urls
+from tshol.store import near_duplicates
+from tshol.store.crawl import urls
 from tshol.store.database import Store
 from tshol.urls.same_site import ALIAS_PREFIXES, is_within, site_key, url_key
 

@@ -5,9 +5,9 @@ import pytest
 from tshol.crawl.admin import sites, sites_csv
 from tshol.crawl.admin.ip_ranges import read_range_list
 from tshol.errors import TsholError
+from tshol.store.crawl.ranges import Use
+from tshol.store.crawl.sites import SiteOptions, all_sites
 from tshol.store.database import Store
-from tshol.store.ranges import Use
-from tshol.store.sites import SiteOptions, all_sites
 from tshol.urls.typed import typed_url
 
 

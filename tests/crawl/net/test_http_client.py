@@ -9,8 +9,8 @@ import pytest
 from tests.support.websites import Answer, article, redirect
 from tshol.crawl.admin.ip_ranges import records
 from tshol.crawl.net.ip_filter import parse_range
-from tshol.store import ranges
-from tshol.store.ranges import Use
+from tshol.store.crawl import ranges
+from tshol.store.crawl.ranges import Use
 
 
 def register(operator, typed, use, name=None):

@@ -5,7 +5,7 @@ import time
 
 from tests.support.websites import Answer, article, html, tibetan, tree
 from tshol.clock import iso
-from tshol.store import urls
+from tshol.store.crawl import urls
 
 XML = {"Content-Type": "application/xml"}
 

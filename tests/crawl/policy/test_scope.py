@@ -5,9 +5,9 @@ from tshol.crawl.admin import sites
 from tshol.crawl.admin.ip_ranges import records
 from tshol.crawl.net.ip_filter import parse_range
 from tshol.errors import TsholError
-from tshol.store import ranges
-from tshol.store.ranges import Use
-from tshol.store.sites import SiteOptions
+from tshol.store.crawl import ranges
+from tshol.store.crawl.ranges import Use
+from tshol.store.crawl.sites import SiteOptions
 
 PATHS = ["/bo/a", "/bo/tag/x", "/tag/y", "/news?p=1", "/%E0%BD%80/z"]
 

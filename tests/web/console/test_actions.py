@@ -1,7 +1,7 @@
 from tests.support.collections import build_collection
 from tests.support.web import MARKUP, texts
 from tshol.crawl.admin import sites
-from tshol.store import candidates
+from tshol.store.crawl import candidates
 from tshol.store.database import Store
 
 

@@ -99,7 +99,7 @@ def crawl(
 
 
 def _has_sites(settings: Settings) -> bool:
-    from tshol.store import sites
+    from tshol.store.crawl import sites
     from tshol.store.database import existing_store
 
     with existing_store(settings.directory) as store:

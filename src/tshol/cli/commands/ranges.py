@@ -11,7 +11,7 @@ from tshol.cli.output import counted, note, print_json, print_table, say
 from tshol.errors import TsholError
 
 if TYPE_CHECKING:
-    from tshol.store.ranges import RangeRecord, Use
+    from tshol.store.crawl.ranges import RangeRecord, Use
 
 ranges = typer.Typer(help="IP ranges to keep to, to allow or to deny.", no_args_is_help=True)
 
@@ -22,7 +22,7 @@ Deny = Annotated[bool, typer.Option("--deny", help="Never connect to it.")]
 
 
 def _use(only: bool, allow: bool, deny: bool) -> "Use":
-    from tshol.store.ranges import Use
+    from tshol.store.crawl.ranges import Use
 
     if only + allow + deny > 1:
         raise TsholError("Give just one of --only, --allow and --deny.")

@@ -12,8 +12,8 @@ from tshol.cli.output import counted, note, note_if_rolled_back, print_json, pri
 from tshol.errors import TsholError
 
 if TYPE_CHECKING:
+    from tshol.store.crawl.sites import SiteOptions
     from tshol.store.database import Store
-    from tshol.store.sites import SiteOptions
 
 sites = typer.Typer(help="The sites to crawl, and outside hosts to approve.", no_args_is_help=True)
 
@@ -185,7 +185,7 @@ def confirm(address: Address, data: Data = None, opensearch: OpenSearch = None) 
 @sites.command()
 def candidates(as_json: Json = False, data: Data = None) -> None:
     """List outside hosts that Tibetan pages link to, the best evidence first."""
-    from tshol.store.candidates import undecided
+    from tshol.store.crawl.candidates import undecided
 
     with existing_store_from(data) as store:
         found = undecided(store)
@@ -233,7 +233,7 @@ def import_(
 ) -> None:
     """Add sites from a list. A bad line changes nothing."""
     from tshol.crawl.admin import sites_csv
-    from tshol.store.ranges import all_ranges
+    from tshol.store.crawl.ranges import all_ranges
 
     listed = sites_csv.starter_list() if starter else []
     if file:
@@ -254,7 +254,7 @@ def export(
 ) -> None:
     """Write the sites and their options as CSV, to edit and import again."""
     from tshol.crawl.admin.sites_csv import write_site_list
-    from tshol.store.sites import all_sites
+    from tshol.store.crawl.sites import all_sites
 
     with existing_store_from(data) as store:
         known = all_sites(store)

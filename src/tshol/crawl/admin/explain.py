@@ -7,11 +7,12 @@ from tshol.clock import iso
 from tshol.crawl.admin.messages import reason_text, sentence, short_text
 from tshol.crawl.policy.scope import UNLINKED, Scope, owner
 from tshol.settings.crawl import CrawlSettings
-from tshol.store import candidates, hosts, pages, pending_changes, ranges, sites, urls
+from tshol.store import pages
+from tshol.store.crawl import candidates, hosts, pending_changes, ranges, sites, urls
+from tshol.store.crawl.urls import PARKED, QUEUED, UrlRecord
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome
 from tshol.store.removals import is_removed
-from tshol.store.urls import PARKED, QUEUED, UrlRecord
 from tshol.urls.parts import split
 from tshol.urls.same_site import ALIAS_PREFIXES, host_of
 from tshol.urls.typed import typed_url

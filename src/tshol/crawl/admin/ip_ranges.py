@@ -7,9 +7,9 @@ from tshol.crawl.net.ip_filter import Span, parse_range, span_of
 from tshol.errors import TsholError
 from tshol.files.spreadsheets import Row, read_sheet
 from tshol.settings.crawl import CrawlSettings
-from tshol.store import ranges, sites
+from tshol.store.crawl import ranges, sites
+from tshol.store.crawl.ranges import RangeRecord, Use
 from tshol.store.database import Store
-from tshol.store.ranges import RangeRecord, Use
 
 COLUMNS = {
     "range": (

@@ -8,7 +8,8 @@ from tshol.extract.document import extract_document
 from tshol.extract.extracted import Unreadable
 from tshol.extract.legacy_encodings import Tables, load_tables
 from tshol.settings import Settings
-from tshol.store import pages, ranges, sites, urls
+from tshol.store import pages
+from tshol.store.crawl import ranges, sites, urls
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome, Verdict
 from tshol.store.pages import Page, Saved, StoredPage

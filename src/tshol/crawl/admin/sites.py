@@ -9,11 +9,11 @@ from tshol.crawl.pipeline.apply_changes import apply_changes
 from tshol.crawl.policy import scope
 from tshol.errors import TsholError
 from tshol.settings.crawl import CrawlSettings
-from tshol.store import candidates, hosts, pending_changes, ranges, sites, urls
-from tshol.store.candidates import Candidate
+from tshol.store.crawl import candidates, hosts, pending_changes, ranges, sites, urls
+from tshol.store.crawl.candidates import Candidate
+from tshol.store.crawl.sites import Site, SiteOptions
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome
-from tshol.store.sites import Site, SiteOptions
 from tshol.urls.parts import split
 from tshol.urls.same_site import host_of, site_key
 from tshol.urls.typed import typed_url

@@ -15,9 +15,9 @@ from tshol.crawl.admin import sites
 from tshol.crawl.policy import scope
 from tshol.errors import TsholError
 from tshol.files.spreadsheets import Row, read_sheet, write_sheet
+from tshol.store.crawl.ranges import RangeRecord
+from tshol.store.crawl.sites import Site, SiteOptions
 from tshol.store.database import Store
-from tshol.store.ranges import RangeRecord
-from tshol.store.sites import Site, SiteOptions
 from tshol.urls.same_site import site_key
 from tshol.urls.typed import typed_url
 

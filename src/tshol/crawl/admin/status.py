@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tshol import locks
 from tshol.clock import iso
 from tshol.crawl.state.progress import CRAWL_LOCK, Progress, load_progress
-from tshol.store import hosts, pending_changes, sites, urls
+from tshol.store.crawl import hosts, pending_changes, sites, urls
 from tshol.store.database import Store
 
 

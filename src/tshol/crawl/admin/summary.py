@@ -8,10 +8,10 @@ from tshol.crawl.admin.messages import reason_text, short_text
 from tshol.crawl.net.redirects import MAX_REDIRECTS
 from tshol.crawl.pipeline.host_state import HostState
 from tshol.crawl.state.progress import Progress
-from tshol.store import sites, urls
+from tshol.store.crawl import sites, urls
+from tshol.store.crawl.sites import Site
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome, Reason
-from tshol.store.sites import Site
 from tshol.urls.same_site import host_of
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from tshol.errors import TsholError
-from tshol.store.ranges import RangeRecord, Use
+from tshol.store.crawl.ranges import RangeRecord, Use
 
 Address = IPv4Address | IPv6Address
 Span = tuple[Address, Address]

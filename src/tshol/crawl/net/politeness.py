@@ -11,7 +11,7 @@ from tshol.crawl.net.http_client import Fault, FetchError, HttpClient, Response
 from tshol.crawl.net.redirects import Redirect, RedirectError, follow_redirects
 from tshol.crawl.net.request_limiter import RequestLimiter
 from tshol.crawl.net.robots import Robots
-from tshol.store.hosts import HostRecord
+from tshol.store.crawl.hosts import HostRecord
 from tshol.urls.parts import split
 from tshol.urls.same_site import host_of
 

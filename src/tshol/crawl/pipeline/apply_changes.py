@@ -2,10 +2,11 @@
 
 from collections import Counter
 
-from tshol.store import pages, pending_changes, urls
+from tshol.store import pages
+from tshol.store.crawl import pending_changes, urls
+from tshol.store.crawl.pending_changes import PendingChange
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome, Reason, Verdict
-from tshol.store.pending_changes import PendingChange
 
 _BATCH = 200
 _HIDDEN_DESPITE_KEEP_GONE = (Outcome.NOINDEX, Outcome.DUPLICATE)

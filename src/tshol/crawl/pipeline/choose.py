@@ -6,9 +6,9 @@ from tshol.crawl.pipeline.results import Hop
 from tshol.crawl.state import url_state
 from tshol.crawl.state.frontier import Frontier
 from tshol.crawl.state.write_buffer import WriteBuffer
+from tshol.store.crawl.urls import QUEUED, UrlRecord
 from tshol.store.outcomes import Outcome, Reason, Verdict
 from tshol.store.removals import is_removed
-from tshol.store.urls import QUEUED, UrlRecord
 from tshol.urls.normalize import normalize_url
 from tshol.urls.parts import split
 

@@ -5,9 +5,9 @@ from tshol.crawl.net.politeness import BUSY
 from tshol.crawl.pipeline.host_state import Visit
 from tshol.files.file_types import FileType
 from tshol.store import pages
+from tshol.store.crawl.urls import UrlRecord
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome
-from tshol.store.urls import UrlRecord
 
 NOT_MODIFIED = 304
 GONE_STATUSES = (404, 410)

@@ -7,8 +7,8 @@ from tshol.crawl.pipeline.soft404 import Soft404Detector
 from tshol.crawl.policy.scope import Scope
 from tshol.crawl.policy.traps import Budgets
 from tshol.crawl.state.write_buffer import WriteBuffer
-from tshol.store import hosts
-from tshol.store.urls import UrlRecord
+from tshol.store.crawl import hosts
+from tshol.store.crawl.urls import UrlRecord
 
 _NO_PAUSE = 0.05
 

@@ -15,9 +15,9 @@ from tshol.crawl.state.write_buffer import WriteBuffer
 from tshol.extract.extracted import Extracted
 from tshol.extract.sitemaps_feeds import Listing
 from tshol.store import pages
+from tshol.store.crawl.urls import UrlRecord
 from tshol.store.outcomes import Outcome, Reason, Verdict
 from tshol.store.pages import Original, PackedPage, Page, StoredPage
-from tshol.store.urls import UrlRecord
 from tshol.urls.same_site import host_of
 
 

@@ -17,8 +17,8 @@ from tshol.crawl.state import url_state
 from tshol.crawl.state.write_buffer import WriteBuffer
 from tshol.errors import TsholError
 from tshol.extract.extracted import Unreadable
+from tshol.store.crawl.urls import UrlRecord
 from tshol.store.outcomes import Outcome
-from tshol.store.urls import UrlRecord
 
 CRAWL_FAULTS = (TsholError, OSError, sqlite3.Error)
 """These concern the whole crawl, such as a full disk, and are never blamed on a URL."""

@@ -22,9 +22,10 @@ from tshol.crawl.state.progress import Progress
 from tshol.crawl.state.write_buffer import WriteBuffer
 from tshol.extract.extracted import Extracted
 from tshol.extract.sitemaps_feeds import Listing
-from tshol.store import pages, pending_changes, urls
+from tshol.store import pages
+from tshol.store.crawl import pending_changes, urls
+from tshol.store.crawl.urls import QUEUED
 from tshol.store.outcomes import Outcome, Reason, Verdict
-from tshol.store.urls import QUEUED
 from tshol.urls.parts import hostname
 
 _FEEDS_OF_A_START_PAGE = 10

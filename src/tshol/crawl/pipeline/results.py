@@ -8,9 +8,9 @@ from tshol.crawl.net.redirects import Redirect
 from tshol.crawl.state.url_state import Validators
 from tshol.extract.extracted import Extracted
 from tshol.extract.sitemaps_feeds import Listing
+from tshol.store.crawl.urls import UrlRecord
 from tshol.store.outcomes import Verdict
 from tshol.store.pages import Original, PackedPage, Page
-from tshol.store.urls import UrlRecord
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,9 +7,9 @@ from tshol.crawl.pipeline.apply_changes import apply_changes, losses
 from tshol.crawl.policy.scope import Scope
 from tshol.crawl.state import url_state
 from tshol.crawl.state.write_buffer import WriteBuffer
-from tshol.store import pending_changes, urls
-from tshol.store.pending_changes import PendingChange
-from tshol.store.urls import UrlRecord
+from tshol.store.crawl import pending_changes, urls
+from tshol.store.crawl.pending_changes import PendingChange
+from tshol.store.crawl.urls import UrlRecord
 
 MAX_RECHECKS = 12
 MIN_MASS_LOSS = 3

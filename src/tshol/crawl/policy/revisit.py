@@ -2,8 +2,8 @@
 
 from tshol.clock import DAY, HOUR
 from tshol.settings.crawl import CrawlSettings
+from tshol.store.crawl.urls import UrlRecord
 from tshol.store.outcomes import Outcome
-from tshol.store.urls import UrlRecord
 
 TRIES_IN_A_ROW = 3
 _SOONER, _LATER = 0.5, 1.7

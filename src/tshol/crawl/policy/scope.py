@@ -11,10 +11,10 @@ from tshol.crawl.policy import traps
 from tshol.errors import TsholError
 from tshol.files.file_types import FileType, suffix_of, type_by_name
 from tshol.settings.crawl import CrawlSettings
+from tshol.store.crawl.ranges import RangeRecord
+from tshol.store.crawl.sites import Site, SiteOptions
+from tshol.store.crawl.urls import UrlRecord
 from tshol.store.outcomes import Outcome, Reason, Verdict
-from tshol.store.ranges import RangeRecord
-from tshol.store.sites import Site, SiteOptions
-from tshol.store.urls import UrlRecord
 from tshol.urls.parts import hostname, path_of, split
 from tshol.urls.same_site import host_of, in_domains, without_www
 from tshol.urls.typed import typed_url

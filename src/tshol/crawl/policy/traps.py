@@ -4,8 +4,8 @@ import re
 from collections import Counter, OrderedDict
 from collections.abc import Callable
 
+from tshol.store.crawl.urls import UrlRecord
 from tshol.store.outcomes import Outcome, Reason, Verdict
-from tshol.store.urls import UrlRecord
 from tshol.urls.parts import path_of, split
 
 MAX_SEGMENTS = 24

@@ -6,11 +6,12 @@ from zlib import crc32
 from tshol.crawl.net.ip_filter import IpFilter
 from tshol.crawl.policy.scope import Scope
 from tshol.settings.crawl import CrawlSettings
-from tshol.store import ranges, removals, sites, urls
+from tshol.store import removals
+from tshol.store.crawl import ranges, sites, urls
+from tshol.store.crawl.ranges import RangeRecord
+from tshol.store.crawl.sites import Site
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome
-from tshol.store.ranges import RangeRecord
-from tshol.store.sites import Site
 from tshol.urls.parts import hostname
 
 _JUDGED_BY_SCOPE = (Outcome.OUT_OF_SCOPE, Outcome.TOO_FAR, Outcome.REMOVED, Outcome.LISTING)

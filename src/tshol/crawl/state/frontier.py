@@ -10,9 +10,9 @@ from tshol.crawl.policy.scope import MAX_DETOUR, MAX_URL_LENGTH, UNLINKED, Scope
 from tshol.crawl.state import url_state
 from tshol.crawl.state.write_buffer import WriteBuffer
 from tshol.extract.extracted import Extracted, Link
-from tshol.store import candidates, urls
+from tshol.store.crawl import candidates, urls
+from tshol.store.crawl.urls import UrlRecord
 from tshol.store.outcomes import Outcome
-from tshol.store.urls import UrlRecord
 from tshol.urls.same_site import host_of
 
 MAX_LINKS = 20_000

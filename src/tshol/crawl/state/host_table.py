@@ -1,8 +1,8 @@
 """The hosts that the crawler knows, by id and by name."""
 
 from tshol.crawl.state.write_buffer import WriteBuffer
-from tshol.store import hosts
-from tshol.store.hosts import HostRecord
+from tshol.store.crawl import hosts
+from tshol.store.crawl.hosts import HostRecord
 
 
 class HostTable:

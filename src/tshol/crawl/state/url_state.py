@@ -1,7 +1,7 @@
 """Decides a URL's next state: its verdict, its validators and when it is due.
 
 Nothing else sets these on a record. The caller then gives the record to the write buffer.
-Changes made outside a visit, such as `--refresh` or a confirmed loss, are SQL in `store.urls`.
+Changes made outside a visit, such as `--refresh` or a confirmed loss, are SQL in `store.crawl.urls`.
 """
 
 import time
@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from tshol.crawl.policy import revisit
 from tshol.crawl.policy.scope import Scope
+from tshol.store.crawl.urls import PARKED, QUEUED, UrlRecord
 from tshol.store.outcomes import Outcome, Verdict
-from tshol.store.urls import PARKED, QUEUED, UrlRecord
 
 _FAILURE_PENALTY = 400
 """Taken off the score, so that a retry goes to the back of the queue."""

@@ -10,12 +10,13 @@ from typing import Concatenate, ParamSpec
 from weakref import WeakValueDictionary
 
 from tshol.crawl.state.progress import Progress
-from tshol.store import hosts, pages, pending_changes, sites, urls
+from tshol.store import pages
+from tshol.store.crawl import hosts, pending_changes, sites, urls
+from tshol.store.crawl.pending_changes import PendingChange
+from tshol.store.crawl.sites import Site
+from tshol.store.crawl.urls import UrlRecord
 from tshol.store.database import Store
 from tshol.store.pages import PackedPage, Saved
-from tshol.store.pending_changes import PendingChange
-from tshol.store.sites import Site
-from tshol.store.urls import UrlRecord
 
 MAX_UNWRITTEN_PER_HOST = 8
 MAX_UNWRITTEN = 64

@@ -11,7 +11,7 @@ from tshol.crawl.admin.explain import explain
 from tshol.crawl.admin.sites import list_sites
 from tshol.crawl.admin.status import crawl_status
 from tshol.index.publishing import index_status
-from tshol.store.candidates import undecided
+from tshol.store.crawl.candidates import undecided
 from tshol.store.pages import count_searchable
 from tshol.vocabulary.csv_file import export_vocabulary
 from tshol.vocabulary.edit import list_terms

@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass
 
-from tshol.store import sites
+from tshol.store.crawl import sites
 from tshol.store.database import Store
 from tshol.urls.same_site import host_of
 

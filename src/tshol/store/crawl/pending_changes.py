@@ -9,10 +9,10 @@ import orjson
 
 from tshol.files.zstd_blocks import pack, unpack
 from tshol.store import pages
+from tshol.store.crawl.urls import UrlRecord
 from tshol.store.database import Store
 from tshol.store.outcomes import Verdict
 from tshol.store.pages import Original, PackedPage, Page
-from tshol.store.urls import UrlRecord
 
 
 @dataclass(frozen=True, slots=True)

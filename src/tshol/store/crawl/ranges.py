@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from tshol.store import sites
+from tshol.store.crawl import sites
 from tshol.store.database import Store
 
 

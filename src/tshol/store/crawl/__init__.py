@@ -1,0 +1,1 @@
+"""The crawler's tables: sites, hosts, URLs, IP ranges, candidates and pending changes."""
