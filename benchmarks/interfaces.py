@@ -14,7 +14,7 @@ import tshol
 from benchmarks.corpus import Page, sample_phrases, usual_pages, write_lines
 from benchmarks.peers import load, ours
 from benchmarks.peers.report import heading, note, row
-from tshol.index.tags import page_key
+from tshol.urls.page_keys import page_key
 
 _QUERIES = 100
 _START_UPS = 30

@@ -22,8 +22,8 @@ import psutil
 import tshol
 from benchmarks import corpus, websites
 from benchmarks.peers import load, ours
-from tshol.index.tags import page_key
 from tshol.text.romanization.wylie import to_wylie
+from tshol.urls.page_keys import page_key
 
 CLIENTS = 64
 _BATCH = 1000

@@ -3,6 +3,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from tests.support.clock import MovedClock
 from tests.support.collections import build_collection
 from tests.support.opensearch import on_cluster
 from tests.support.websites import Operator
@@ -50,6 +51,12 @@ def collect(new_collection):
         return build_collection(settings.directory, documents, settings.opensearch.url)
 
     return publish
+
+
+@pytest.fixture
+def clock():
+    with MovedClock() as moved:
+        yield moved
 
 
 @pytest.fixture

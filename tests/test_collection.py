@@ -39,5 +39,5 @@ def test_an_edit_does_not_undo_a_rollback(operator, edit):
 def test_a_failure_in_the_child_is_told_in_plain_words(tmp_path):
     with Collection(load_settings(tmp_path)) as collection:
         (tmp_path / "index").write_text("in the way")
-        with pytest.raises(TsholError, match="Not a directory"):
+        with pytest.raises(TsholError, match="File exists"):
             collection.publish_in_child()

@@ -8,10 +8,12 @@ import shutil
 import signal
 import subprocess
 import sys
+import tarfile
 import threading
 import time
 from collections import Counter
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import pytest
 
@@ -193,3 +195,22 @@ def test_a_full_disk(disk, tmp_path, work):
         assert stored_urls(operator) >= stored
         disk.empty()
         finish(directory, command, 501)
+
+
+@pytest.mark.parametrize("store_format", ["current", "1"])
+def test_with_no_free_disk_the_data_can_still_be_taken_out(disk, tmp_path, store_format):
+    directory = disk.folder / "data"
+    with tarfile.open(Path(__file__).parent / "fixtures/format-1/data.tar.xz") as archive:
+        archive.extractall(disk.folder, filter="data")
+    copy = shutil.copytree(directory, tmp_path / "copy")
+    expected = run_tshol("export", "--data", copy if store_format == "1" else directory).stdout
+    shutil.rmtree(directory / "locks", ignore_errors=True)
+    # A limit on the size of files cannot stand in here: it would hold on the other disk too.
+    if disk.mounted:
+        disk.fill(leaving=0)
+    for command in (["status"], ["check"], ["backup", tmp_path / "backup.tar"], ["export"]):
+        done = run_tshol(*command, "--data", directory)
+        assert done.returncode == 0, done.stderr
+    assert done.stdout == expected != ""
+    run_tshol("restore", tmp_path / "backup.tar", "--data", tmp_path / "restored")
+    assert run_tshol("export", "--data", tmp_path / "restored").stdout == expected

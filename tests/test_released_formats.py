@@ -1,6 +1,8 @@
 """What each released version stored opens whole. scripts/write_format_fixture.py wrote these."""
 
 import json
+import subprocess
+import sys
 import tarfile
 from dataclasses import asdict
 from pathlib import Path
@@ -10,7 +12,7 @@ import pytest
 import tshol
 from tests.support import fixture_sites
 from tests.support.collections import run_tshol
-from tests.support.web import PASSWORD
+from tests.support.web import PASSWORD, Client
 from tests.support.websites import Operator, article, html, tibetan
 from tshol.crawl.admin import sites
 from tshol.crawl.admin.explain import explain
@@ -106,3 +108,26 @@ def test_a_repost_folds_into_a_page_stored_earlier(data, answers):
     (tea,) = (page for page in answers["export"] if page["url"].endswith("/tea"))
     command(data, "import", "-", input=json.dumps(tea | {"url": "https://blog.example/tea"}))
     assert [hit.repost_count for hit in tshol.open(data).search("ཇ་སྲུབ་མ").hits[:1]] == [1]
+
+
+@pytest.mark.parametrize("command_name", ["search", "serve", "start"])
+def test_the_index_is_brought_up_to_date_unasked(folder, answers, tmp_path, command_name):
+    with tarfile.open(folder / "data.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    data, (query, then) = tmp_path / "data", next(iter(answers["search"].items()))
+    if command_name == "search":
+        now = json.loads(command(data, "search", query, "--json"))
+    else:
+        with Operator(data) as operator:
+            for site in sites.list_sites(operator.store):
+                sites.set_paused(operator.store, site.url, True)
+        arguments = [sys.executable, "-m", "tshol", command_name, "--port", "0", "--data", data]
+        with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                now = (
+                    Client(server.stdout.readline().split()[-1]).get("/api/search", q=query).json()
+                )
+            finally:
+                server.terminate()
+    assert now["hits"][0]["url"] == then["hits"][0]["url"]
+    assert "1 generation of" in command(data, "check")

@@ -11,7 +11,7 @@ import orjson
 from benchmarks.limits.made_up import MB, chinese, filled, html, json_line, pdf, tibetan, wet_record
 from benchmarks.limits.trial import Outcome, Trial, command, get
 from benchmarks.peers.ours import serving
-from tshol.index.tags import page_key
+from tshol.urls.page_keys import page_key
 
 _ADDED = r"^exit 0.*?(1 page added)"
 _IMPORT, _SITES = ("import",), ("sites", "import")

@@ -9,10 +9,11 @@ from benchmarks.peers.bench import Bench
 from benchmarks.peers.peer import TUNED
 from benchmarks.peers.report import heading, row
 from tshol.collection import Collection
-from tshol.index.factory import INDEX_FOLDER, embedded_engine
-from tshol.settings import load_settings
+from tshol.index.factory import embedded_engine
+from tshol.settings import INDEX_FOLDER, load_settings
 from tshol.settings.opensearch import OpenSearchSettings
-from tshol.store import pages
+from tshol.store import saving
+from tshol.store.page_types import Page, pack_page
 
 _CHANGED_PAGES = 100
 _MOST_MEGABYTES = 2000
@@ -50,10 +51,8 @@ def _change_pages(bench: Bench, collection: Collection, purpose: str) -> None:
     rng = bench.rng(purpose)
     for page in rng.sample(bench.pages, _CHANGED_PAGES):
         text = page["text"] + "\n" + "། ".join(corpus.sample_phrases(bench.pages, rng, 5))
-        changed = pages.Page(
-            page["url"], page["title"], text, page["date"], "bo", "2024-01-01T00:00:00Z"
-        )
-        pages.save(collection.store, pages.pack_page(changed))
+        changed = Page(page["url"], page["title"], text, page["date"], "bo", "2024-01-01T00:00:00Z")
+        saving.save(collection.store, pack_page(changed))
 
 
 def update(bench: Bench) -> None:

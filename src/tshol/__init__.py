@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tshol.errors import QueryError, TsholError
+from tshol.version import VERSION
 
 if TYPE_CHECKING:
     from os import PathLike
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from tshol.search.searcher import Searcher
 
 __all__ = ["Hit", "QueryError", "Results", "Searcher", "TsholError", "open"]
-__version__ = "0.1.0"
+__version__ = VERSION
 
 # Imported on first use, since most commands and child processes never search.
 _LAZY = {"Hit": "core.results", "Results": "core.results", "Searcher": "searcher"}
@@ -38,4 +39,11 @@ def open(
     from tshol.search.searcher import Searcher
     from tshol.settings import load_settings
 
-    return Searcher.from_settings(load_settings(directory, opensearch=opensearch))
+    settings = load_settings(directory, opensearch=opensearch)
+
+    def upgrade() -> None:
+        from tshol.collection import upgrade_index
+
+        upgrade_index(settings)
+
+    return Searcher.from_settings(settings, upgrade)

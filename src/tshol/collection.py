@@ -2,23 +2,26 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
-from typing import Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
-from tshol.errors import TsholError, UnavailableError, user_message
+from tshol.crawl.pipeline.find_moves import link_moved_pages
+from tshol.errors import OutdatedIndexError, TsholError, UnavailableError, user_message
 from tshol.index import publishing
 from tshol.index.cluster.prefix import recorded_prefix
-from tshol.index.engine import Generation
+from tshol.index.engine import Generation, Progress
 from tshol.index.factory import embedded_engine, open_engine
 from tshol.settings import Settings
-from tshol.store import pages, removals
-from tshol.store.crawl import sites
+from tshol.store import removals
 from tshol.store.database import Store, has_store
-from tshol.urls.parts import is_web_url
-from tshol.urls.same_site import site_key
+from tshol.store.pages import OnDamage, log_damage
+
+if TYPE_CHECKING:
+    from tshol.maintenance.removal import Removal
+    from tshol.store.erasure import Erased
 
 T = TypeVar("T")
+_READERS_WAIT_SECONDS = 120
 
 logger = logging.getLogger(__name__)
 
@@ -57,14 +60,22 @@ class Collection:
         *,
         rebuild: bool = False,
         scheduled: bool = False,
-        progress: publishing.Progress | None = None,
+        progress: Progress | None = None,
+        on_damage: OnDamage = log_damage,
     ) -> Generation | None:
         """Make the store's changes searchable. Returns the new generation, if one was needed.
 
         A rollback pauses scheduled publishing; any other publish resumes it.
         """
+        link_moved_pages(self.store)
+        removals.ensure_copy(self.store)
         return publishing.publish(
-            self.store, self.engine, rebuild=rebuild, scheduled=scheduled, progress=progress
+            self.store,
+            self.engine,
+            rebuild=rebuild,
+            scheduled=scheduled,
+            progress=progress,
+            on_damage=on_damage,
         )
 
     def publish_in_child(
@@ -73,7 +84,7 @@ class Collection:
         return self._in_child(partial(Collection.publish, scheduled=scheduled), wait)
 
     def publish_edit(self, *, wait: float | None = None) -> Generation | None:
-        """After the operator has edited the vocabulary, confirmed losses or extracted again.
+        """After the operator has edited the vocabulary, confirmed losses, reverted and so on.
 
         An edit never undoes a rollback. With `wait`, the publish runs in a child process.
         """
@@ -102,46 +113,62 @@ class Collection:
     def publishing_paused(self) -> bool:
         return publishing.is_paused(self.store)
 
-    def removal_target(self, typed: str) -> tuple[str, bool]:
-        """The URL that the operator means, and whether it names a whole site."""
-        from tshol.urls.typed import imported_url, typed_url
+    def plan_removal(
+        self, typed: str, *, whole_site: bool | None = None, subdomains: bool = False
+    ) -> "Removal":
+        from tshol.maintenance.removal import plan_removal
 
-        with suppress(ValueError):
-            # An imported page may have a fragment, or no web address at all.
-            url = imported_url(typed)
-            if ("#" in url or not is_web_url(url)) and (
-                pages.find(self.store, url) or removals.is_removed(self.store, url)
-            ):
-                return url, False
-        url = typed_url(typed)
-        listed = any(site_key(site.url) == site_key(url) for site in sites.all_sites(self.store))
-        # A home page's full address is that page, unless the site is listed under it.
-        home_page = "://" in typed and pages.find(self.store, url) is not None
-        return url, listed or not ("/" in site_key(url) or home_page)
+        link_moved_pages(self.store)
+        return plan_removal(self.store, typed, whole_site=whole_site, subdomains=subdomains)
 
-    def allow_again(self, url: str) -> bool:
-        """Lift a removal. Returns whether there was one."""
-        return removals.allow_again(self.store, url)
+    def erase(self, plans: "list[Removal]") -> "Erased":
+        """Erase from the store, and keep out. Call `purge` next, whatever was erased."""
+        from tshol.maintenance.removal import to_list
+        from tshol.store.erasure import enforce
 
-    def remove(self, url: str, *, whole_site: bool) -> int:
-        """Erase a page or a site and hide it in every generation. Returns the pages erased."""
-        erased = removals.remove(self.store, url, whole_site=whole_site)
+        with self.store.write():
+            for plan in plans:
+                removals.add(self.store, to_list(self.store, plan))
+        return enforce(self.store)
+
+    def purge(self, progress: Progress | None = None) -> None:
+        """Take erased pages out of results at once, and then out of every file."""
+        from tshol.backup.create import clear_leftovers
+
+        # An index from before the move to a cluster may still be served.
+        engines = [embedded_engine(self.settings)] if self.settings.opensearch.url else []
+        engines = [engine for engine in engines if engine.last_number()] + [self.engine]
         try:
-            if self.settings.opensearch.url:
-                # An index from before the move to a cluster may still be served.
-                publishing.withhold_erased(self.store, embedded_engine(self.settings))
-            publishing.withhold_erased(self.store, self.engine)
-        except UnavailableError as error:
+            for engine in engines:
+                publishing.withhold_erased(self.store, engine)
+            for engine in engines:
+                publishing.purge(self.store, engine, progress)
+            clear_leftovers(self.settings.directory)
+            self.store.purge(_READERS_WAIT_SECONDS)
+        except Exception as error:
+            if (cause := user_message(error)) is None:
+                raise
             raise TsholError(
-                f"{url} is erased from the store, but may still be in the index. {error} "
-                "Then run this command again."
+                f"It is erased from the store, but may still be in the index or in a file. "
+                f"{cause.rstrip('.')}. Then run this command again."
             ) from None
         if not self.settings.opensearch.url and recorded_prefix(self.settings.directory):
             raise TsholError(
-                f"{url} is erased here, but this collection is also on an OpenSearch cluster, "
+                "It is erased here, but this collection is also on an OpenSearch cluster, "
                 "which still shows it. Run the same command with --opensearch URL."
             )
-        return erased
+
+
+def upgrade_index(settings: Settings) -> None:
+    """Rebuild an index that another version of tshol made, if its store is here."""
+    try:
+        open_engine(settings).reader()
+    except OutdatedIndexError:
+        if has_store(settings.directory):
+            with Collection(settings) as collection:
+                collection.publish_in_child(scheduled=True)
+    except UnavailableError:
+        pass  # The caller meets it again, and says so in its own way.
 
 
 def _call(method: Callable[[Collection], T], settings: Settings) -> T:

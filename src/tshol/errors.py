@@ -17,6 +17,29 @@ class NoIndexError(UnavailableError):
     """Nothing has been published yet."""
 
 
+class OutdatedIndexError(UnavailableError):
+    """The index is in another version's format. A publish brings it up to date."""
+
+    def __init__(self, message: str = "") -> None:
+        super().__init__(message or "Another version of tshol built the index. Run: tshol index")
+
+
+class DamagedIndexError(UnavailableError):
+    """Part of the index is not as it was written. Nothing is answered from it."""
+
+    @classmethod
+    def naming(cls, cause: object) -> "DamagedIndexError":
+        return cls(f"The index is damaged: {cause}. Run: tshol index --rebuild")
+
+
+class DamagedStoreError(TsholError):
+    """Part of the store is not as it was written."""
+
+    @classmethod
+    def naming(cls, cause: object) -> "DamagedStoreError":
+        return cls(f"The store is damaged: {cause}. Run: tshol check")
+
+
 class DeadlineError(UnavailableError):
     """The query ran out of time."""
 
@@ -30,5 +53,8 @@ def user_message(error: BaseException) -> str | None:
     import sqlite3  # Not at the top, since a search never loads it.
 
     if isinstance(error, sqlite3.DatabaseError):
-        return f"The store cannot be used: {error}."
+        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            return str(DamagedStoreError.naming(error))
+        # SQLite quotes a value that it cannot decode, which may be a whole text.
+        return f"The store cannot be used: {error!s:.200}."
     return None

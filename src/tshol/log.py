@@ -23,7 +23,8 @@ class _StderrHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         try:
             # Looked up each time, since a progress display replaces it while it draws.
-            print(self.format(record), file=sys.stderr, flush=True)
+            # In one write, so that the lines of two processes do not run together.
+            print(f"{self.format(record)}\n", end="", file=sys.stderr, flush=True)
         except OSError:
             self.handleError(record)
 

@@ -1,12 +1,13 @@
 import io
-import json
 import shutil
 import tarfile
+from dataclasses import replace
 
 import pytest
 
 from tests.support.import_export import TIBETAN, exported, import_into, jsonl, write
-from tshol.backup.create import MANIFEST, write_backup
+from tshol.backup.archive import MANIFEST, Manifest
+from tshol.backup.create import write_backup
 from tshol.backup.restore import restore_backup
 from tshol.errors import TsholError
 from tshol.index.cluster.prefix import PREFIX_FILE, recorded_prefix
@@ -50,7 +51,8 @@ def test_a_restored_copy_is_identical(tmp_path, data, name):
     write_backup(data, tmp_path / name)
     assert (tmp_path / name).stat().st_mode & 0o077 == 0
     copy = tmp_path / "copy"
-    assert set(restore_backup(tmp_path / name, copy).files) == {STORE_FILE, PREFIX_FILE, *OWN_FILES}
+    restored = restore_backup(tmp_path / name, copy)
+    assert set(restored.manifest.files) == {STORE_FILE, PREFIX_FILE, *OWN_FILES}
     assert exported(copy) == exported(data)
     assert {name: (copy / name).read_text() for name in OWN_FILES} == OWN_FILES
     assert (copy / "tshol.toml").stat().st_mode & 0o077 == 0
@@ -128,7 +130,7 @@ def test_a_ruined_store_can_be_restored_over(data, archive):
 def with_manifest(**changes):
     def change(content):
         with tarfile.open(fileobj=io.BytesIO(content)) as tar:
-            manifest = json.dumps({**json.load(tar.extractfile(MANIFEST)), **changes}).encode()
+            manifest = replace(Manifest.decode(tar.extractfile(MANIFEST)), **changes).encode()
         member = tarfile.TarInfo(MANIFEST)
         member.size = len(manifest)
         return member.tobuf() + manifest + bytes(2048)

@@ -14,7 +14,7 @@ from tests.support.import_export import (
 )
 from tshol.errors import TsholError
 from tshol.exporting import pipeline
-from tshol.store import pages
+from tshol.store import saving
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome, Verdict
 
@@ -108,7 +108,7 @@ def test_a_bad_filter_is_refused(data, conditions):
 
 def test_a_hidden_page_is_left_out(data):
     with Store(data) as store:
-        pages.hide(store, PAGES[0]["url"], Verdict(Outcome.GONE))
+        saving.hide(store, PAGES[0]["url"], Verdict(Outcome.GONE))
     assert len(exported(data)) == 3
 
 

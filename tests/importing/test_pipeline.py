@@ -1,9 +1,10 @@
 import pytest
 
+from tests.support.collections import remove
 from tests.support.import_export import TIBETAN, exported, html, import_into, jsonl, write
 from tshol.errors import TsholError
 from tshol.importing import pipeline, workers
-from tshol.store import removals
+from tshol.settings import load_settings
 from tshol.store.database import Store
 
 URL = "https://a.example/"
@@ -48,8 +49,7 @@ def test_an_older_capture_never_replaces_a_newer_one(data, pages_file):
 
 
 def test_a_removed_page_stays_removed(data, pages_file):
-    with Store(data) as store:
-        removals.remove(store, URL, whole_site=True)
+    remove(load_settings(data), URL, whole_site=True)
     assert import_into(data, pages_file(*numbered(2))).removed == 2
     assert exported(data) == []
 
@@ -67,16 +67,16 @@ def test_a_bad_second_file_keeps_the_first_out(tmp_path, data, pages_file):
 
 def test_an_import_that_was_cut_off_is_finished_by_the_next(data, pages_file, monkeypatch):
     path = pages_file(*numbered(5))
-    save = pipeline.save
+    save = pipeline.store_versions
 
-    def save_three(store, page):
+    def save_three(store, page, earlier):
         if page.url.endswith("3"):
             raise KeyboardInterrupt
-        return save(store, page)
+        return save(store, page, earlier)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(pipeline, "TRANSACTION_SECONDS", -1)
-        patch.setattr(pipeline, "save", save_three)
+        patch.setattr(pipeline, "store_versions", save_three)
         import_into(data, path)
     report = import_into(data, path)
     assert (report.unchanged, report.added) == (3, 2)

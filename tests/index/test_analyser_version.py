@@ -5,17 +5,18 @@ from importlib.resources import files
 from itertools import product
 
 from tshol.files.zstd_blocks import pack_text
-from tshol.index.analysis import Analyser
-from tshol.index.documents import make_documents
-from tshol.index.lexicon import extend_lexicon
+from tshol.index.building.analysis import Analyser
+from tshol.index.building.documents import make_documents
+from tshol.index.building.lexicon import extend_lexicon
 from tshol.index.stored_fields import Record
 from tshol.index.terms import ANALYSER_VERSION
-from tshol.store.pages import StoredPage
+from tshol.store.page_types import StoredPage
 from tshol.text.names import identity, key_part
 from tshol.text.structure import onsets
 
 FINGERPRINTS = {
     1: "d8bfe24186a5fd3e",
+    2: "8f470d9df68a7b55",
 }
 """Add a line for each new version, and never change one."""
 

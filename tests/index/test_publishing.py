@@ -2,15 +2,16 @@ import threading
 
 import pytest
 
-from tests.support.collections import store_pages
+from tests.support.collections import remove, store_pages
 from tests.support.opensearch import found_numbers, numbered_pages
 from tshol.collection import Collection
 from tshol.errors import NoIndexError, TsholError, UnavailableError
-from tshol.index import documents, publishing
-from tshol.index.tags import page_key
+from tshol.index import publishing
+from tshol.index.building import documents, writer
 from tshol.search.searcher import Searcher
-from tshol.store import pages
+from tshol.store import pages, saving
 from tshol.store.outcomes import Outcome, Verdict
+from tshol.urls.page_keys import page_key
 
 
 @pytest.fixture
@@ -45,13 +46,13 @@ def test_only_changes_are_applied(collection, monkeypatch):
     publish(collection, 1, 2, 3)
     store_pages(collection.store, [{"url": "https://site.example/1", "text": "གཞན།"}])
     hidden = pages.find(collection.store, "https://site.example/2")
-    pages.hide(collection.store, "https://site.example/2", Verdict(Outcome.GONE))
+    saving.hide(collection.store, "https://site.example/2", Verdict(Outcome.GONE))
     analysed, make = [], documents.make_documents
 
-    def watched(changed, analyser):
-        return make((analysed.append(page.url[-1]) or page for page in changed), analyser)
+    def watched(changed, *others):
+        return make((analysed.append(page.url[-1]) or page for page in changed), *others)
 
-    monkeypatch.setattr(documents, "make_documents", watched)
+    monkeypatch.setattr(writer, "make_documents", watched)
     assert publish(collection, 4).pages == 3
     assert analysed == ["1", "4"]
     assert found(collection) == [3, 4]
@@ -75,32 +76,6 @@ def test_rollback_pauses_scheduled_publishing(collection):
     assert found(collection) == [1, 2, 3]
 
 
-def test_a_removal_holds_at_once_and_in_every_generation(collection):
-    publish(collection, 1, 2)
-    publish(collection, 3)
-    running = Searcher.from_settings(collection.settings)
-    assert found_numbers(running) == [1, 2, 3]
-    assert collection.remove("https://site.example/1", whole_site=False) == 1
-    assert found_numbers(running) == [2, 3]
-    assert running.snapshot(page_key("https://site.example/1")) is None
-    publish(collection, 1, 4)
-    assert found(collection) == [2, 3, 4]
-    collection.rollback(1)
-    assert found(collection) == [2]
-    assert collection.allow_again("https://site.example/1")
-    publish(collection, 1)
-    assert found(collection) == [1, 2, 3, 4]
-
-
-def test_a_removal_during_a_publish_is_honoured(collection):
-    def remove(done, total):
-        with Collection(collection.settings) as other:
-            other.remove("https://site.example/1", whole_site=False)
-
-    publish(collection, 1, 2, progress=remove)
-    assert found(collection) == [2]
-
-
 def test_a_failed_publish_leaves_the_live_generation(collection):
     def fail(done, total):
         raise KeyboardInterrupt
@@ -115,7 +90,7 @@ def test_a_failed_publish_leaves_the_live_generation(collection):
 
 def test_an_index_of_another_analyser_is_refused_then_rebuilt(collection, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(publishing, "ANALYSER_VERSION", 0)
+        patch.setattr(writer, "ANALYSER_VERSION", 0)
         publish(collection, 1)
     with pytest.raises(UnavailableError, match="tshol index"):
         found(collection)
@@ -144,3 +119,44 @@ def test_readers_always_see_a_whole_generation(collection):
         reader.join()
     assert seen
     assert set(seen) <= {2, 4, 6, 8, 10, 12}
+
+
+def erase(collection, number):
+    """The first half of a removal, which waits for no publish."""
+    with Collection(collection.settings) as other:
+        other.erase([other.plan_removal(f"https://site.example/{number}")])
+        publishing.withhold_erased(other.store, other.engine)
+
+
+def test_an_erased_page_leaves_every_generation_at_once_and_the_next_publish_drops_them(collection):
+    publish(collection, 1, 2)
+    publish(collection, 3)
+    running = Searcher.from_settings(collection.settings)
+    assert found_numbers(running) == [1, 2, 3]
+    erase(collection, 1)
+    assert found_numbers(running) == [2, 3]
+    assert running.snapshot(page_key("https://site.example/1")) is None
+    collection.rollback(1)
+    assert found(collection) == [2]
+    assert publish(collection, 1, 4).replaced == 0
+    assert found(collection) == [2, 3, 4]
+    assert [generation.number for generation in collection.engine.generations()] == [3]
+
+
+def test_a_removal_during_a_publish_is_honoured(collection):
+    publish(collection, 1, 2, progress=lambda done, total: erase(collection, 1))
+    assert found(collection) == [2]
+    collection.purge()
+    assert [generation.number for generation in collection.engine.generations()] == [2]
+
+
+def test_a_removal_does_not_undo_a_rollback(collection):
+    publish(collection, 1, 2)
+    store_pages(collection.store, [{"url": "https://site.example/2", "text": "གཞན།"}])
+    publish(collection, 3)
+    collection.rollback()
+    remove(collection.settings, "https://site.example/1")
+    assert (found(collection), collection.publishing_paused) == ([2], True)
+    assert len(collection.engine.generations()) == 1
+    collection.publish()
+    assert found(collection) == [3]

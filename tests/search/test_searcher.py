@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.collections import marked, numbers
-from tshol.index.tags import page_key
+from tshol.urls.page_keys import page_key
 
 OTHER_SUBJECTS = [f"ཞིང་ལས་ཐོན་འབབ། w{n} ནས་འབྲུ། x{n}" for n in range(40)]
 PALACE = [

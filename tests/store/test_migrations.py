@@ -63,7 +63,7 @@ def test_an_interrupted_upgrade_leaves_format_1_and_is_done_again(tmp_path, monk
     format_1(tmp_path, *SENTENCES[0])
     first, second = migrations.MIGRATIONS[:2]
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(migrations, "MIGRATIONS", (first, second._replace(then=interrupt)))
+        patch.setattr(migrations, "MIGRATIONS", (first, second._replace(then=(interrupt,))))
         Store(tmp_path)
     with closing(sqlite3.connect(tmp_path / STORE_FILE)) as db:
         assert stored_version(db) == 1

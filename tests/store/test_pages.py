@@ -4,9 +4,10 @@ import pytest
 
 from tests.support.collections import store_pages
 from tshol.errors import TsholError
-from tshol.store import pages, removals
-from tshol.store.database import STORE_FILE, Store
+from tshol.store import pages, saving
+from tshol.store.database import Store
 from tshol.store.migrations import SCHEMA_VERSION, stored_version
+from tshol.store.page_types import Original, Page, pack_page
 
 
 @pytest.fixture
@@ -16,12 +17,12 @@ def store(tmp_path):
 
 
 def save(store, text, fetched_at="2024-01-01T00:00:00Z", original=None):
-    page = pages.Page("https://a.example/", "", text, None, "bo", fetched_at)
-    return pages.save(store, pages.pack_page(page, original))
+    page = Page("https://a.example/", "", text, None, "bo", fetched_at)
+    return saving.save(store, pack_page(page, original))
 
 
 def test_the_same_content_changes_nothing(store):
-    original = pages.Original("text/html", b"<p>")
+    original = Original("text/html", b"<p>")
     assert save(store, "ཀ", original=original) == "added"
     change = store.last_change()
     assert save(store, "ཀ", "2025-01-01T00:00:00Z") == "unchanged"
@@ -55,22 +56,3 @@ def test_reposts_share_a_group_and_other_pages_have_none(store):
     assert [page.copy_group for page in pages.searchable(store)] == [1, 1, 0, 0, 0, 0]
     store_pages(store, [{"text": "ཡིག་གསར།"}])
     assert pages.find(store, "https://site.example/0").copy_group == 0
-
-
-def test_removing_a_site_takes_that_site_alone(store):
-    gone = ["https://a.example/bo", "http://www.a.example/bo/x", "https://a.example/bo?p=1"]
-    kept = ["https://a.example/", "https://a.example/bod", "https://a.example.org/bo/x"]
-    documents = [{"url": url, "text": url} for url in gone + kept]
-    store_pages(store, documents)
-    assert removals.remove(store, "https://a.example/bo/", whole_site=True) == 3
-    store_pages(store, documents)
-    assert {page.url for page in pages.searchable(store)} == set(kept)
-
-
-def test_a_removed_page_leaves_no_trace_in_the_file(store):
-    store_pages(store, [{"title": "unmistakable title", "text": "ཀ"}])
-    packed = pages.find(store, "https://site.example/0").packed_text
-    removals.remove(store, "https://site.example/0", whole_site=False)
-    left = b"".join(path.read_bytes() for path in store.directory.glob(f"{STORE_FILE}*"))
-    assert b"unmistakable" not in left
-    assert packed not in left

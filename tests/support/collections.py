@@ -9,7 +9,8 @@ from pathlib import Path
 from tshol.collection import Collection
 from tshol.search.searcher import Searcher
 from tshol.settings import load_settings
-from tshol.store import pages
+from tshol.store import saving
+from tshol.store.page_types import Page, pack_page
 from tshol.text.legacy import convert_stacks
 
 
@@ -26,7 +27,7 @@ def store_pages(store, documents):
                 **document,
                 "text": convert_stacks(document["text"]),
             }
-            pages.save(store, pages.pack_page(pages.Page(**fields)))
+            saving.save(store, pack_page(Page(**fields)))
 
 
 def build_collection(directory, documents, opensearch=None):
@@ -35,6 +36,16 @@ def build_collection(directory, documents, opensearch=None):
         store_pages(collection.store, documents)
         collection.publish()
     return Searcher.from_settings(settings)
+
+
+def remove(settings, *addresses, **options):
+    """As the command does. Returns the URLs of the pages erased."""
+    with Collection(settings) as collection:
+        erased = collection.erase(
+            [collection.plan_removal(typed, **options) for typed in addresses]
+        )
+        collection.purge()
+    return sorted(erased.pages)
 
 
 def run_tshol(*arguments, env=None, **options):

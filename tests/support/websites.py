@@ -8,13 +8,17 @@ import time
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from zlib import crc32
 
 from aiohttp.abc import AbstractResolver
 
+from tshol.collection import Collection
 from tshol.crawl.admin import sites
 from tshol.crawl.admin.explain import explain
 from tshol.crawl.engine import RunOptions
 from tshol.crawl.runner import run_crawl
+from tshol.maintenance.history import list_versions, version_text
+from tshol.search.searcher import Searcher
 from tshol.settings import load_settings
 from tshol.store import pages
 from tshol.store.crawl.sites import SiteOptions
@@ -156,6 +160,14 @@ def tree(size, width=4):
     return {path(n): article(n, map(path, children(n))) for n in range(size)}
 
 
+def with_etag(body):
+    """A page that answers 304 while it is unchanged."""
+    tag = f'"{crc32(body.encode())}"'
+    return lambda request: (
+        304 if request.headers["If-None-Match"] == tag else Answer(body, headers={"ETag": tag})
+    )
+
+
 class StubResolver(AbstractResolver):
     """Knows only the names given, each with the loopback addresses that it answers in turn."""
 
@@ -222,6 +234,20 @@ class Operator(ExitStack):
         origin = site.origin if site else ""
         found = (page for page in pages.searchable(self.store) if page.url.startswith(origin))
         return {page.url.removeprefix(origin): page for page in found}
+
+    def texts(self, site=None):
+        return {url: page.text for url, page in self.kept(site).items()}
+
+    def history(self, site, path):
+        """Every stored text of a page, the current one last."""
+        url = site.origin + path
+        listed = list_versions(self.store, url)
+        return [version_text(self.store, url, version.sha256) for version in listed]
+
+    def publish(self):
+        with Collection(self.settings) as collection:
+            collection.publish()
+        return Searcher.from_settings(self.settings)
 
     def stored(self, site, path):
         return pages.find(self.store, site.origin + path)

@@ -1,90 +1,69 @@
 """Restoring a backup: unpack it and check it whole, and only then put it in place."""
 
-import json
-import os
+import logging
 import shutil
 import sqlite3
-import tarfile
-from contextlib import closing
-from pathlib import Path, PureWindowsPath
-from typing import IO
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
 
 from tshol import locks
+from tshol.backup.archive import Manifest, open_archive
 from tshol.backup.create import (
-    MANIFEST,
-    Manifest,
     origin_of,
     size_and_hash,
     work_folder,
 )
-from tshol.errors import TsholError
-from tshol.files.compressed_files import open_decompressed
+from tshol.errors import DamagedStoreError, TsholError
 from tshol.index.cluster.prefix import PREFIX_FILE
-from tshol.store.database import STORE_FILE, Store
-from tshol.store.migrations import SCHEMA_VERSION
+from tshol.store import removals
+from tshol.store.database import REMOVALS_FILE, STORE_FILE, Store, delete_log
+from tshol.store.erasure import enforce
+from tshol.store.integrity import check_store
+from tshol.store.pages import count_searchable
+from tshol.store.removals import Removals
 
 _CONSOLE_SESSIONS = "console/.sessions"
-_MAX_MANIFEST_BYTES = 16 * 2**20
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Restored:
+    manifest: Manifest
+    pages: int
+    """That are searchable."""
+    removed: int
+    """Pages of the backup that had been removed since."""
+    problems: list[str]
+    """Damage that the store had when it was backed up."""
 
 
 def restore_backup(
     archive: Path, directory: Path, *, force: bool = False, take_over: bool = False
-) -> Manifest:
+) -> Restored:
     """Put the backup's files into `directory`. The caller then rebuilds the index.
 
-    Without `force`, no existing data is replaced. A copy in a new place gets cluster indices
+    Without `force`, no existing data is replaced. What has been removed here stays removed.
+    A copy in a new place gets cluster indices
     of its own, unless told to `take_over` those of the original.
     """
-    try:
-        with (
-            open_decompressed(archive) as opened,
-            tarfile.open(fileobj=opened.stream, mode="r|", bufsize=2**16) as tar,
-        ):
-            manifest = _read_manifest(tar, archive)
-            names = list(manifest.files)
-            if PREFIX_FILE in names and not (take_over or _has_lost_prefix(directory, manifest)):
-                names.remove(PREFIX_FILE)
-            if not force:
-                _refuse_to_overwrite(directory, manifest, names)
-            directory.mkdir(parents=True, exist_ok=True)
-            with work_folder(directory) as work:
-                _unpack(tar, manifest, work)
-                _install(work, directory, names)
-    except (tarfile.TarError, OSError) as error:
-        if isinstance(error, OSError) and error.errno:
-            raise
-        raise TsholError(
-            f"{archive} is damaged or is not a tshol backup ({error}). Nothing was restored."
-        ) from None
-    return manifest
-
-
-def _read_manifest(tar: tarfile.TarFile, archive: Path) -> Manifest:
-    member = tar.next()
-    if not member or member.name != MANIFEST or member.size > _MAX_MANIFEST_BYTES:
-        raise tarfile.ReadError("it has no manifest")
-    try:
-        fields = json.load(_content(tar, member))
-        if fields["store_version"] > SCHEMA_VERSION:
-            raise TsholError(f"{archive} was written by a newer tshol. Upgrade tshol.")
-        fields["files"] = {name: (int(n), hash_) for name, (n, hash_) in fields["files"].items()}
-        manifest = Manifest(**fields)
-    except (ValueError, TypeError, KeyError, AttributeError):
-        raise tarfile.ReadError("its manifest cannot be read") from None
-    for name in manifest.files:
-        # Windows's rules are the stricter: they know both slashes, and drives.
-        if PureWindowsPath(name).anchor or ".." in PureWindowsPath(name).parts:
-            raise tarfile.ReadError(f"{name!r} lies outside the data directory")
-    if STORE_FILE not in manifest.files:
-        raise tarfile.ReadError("it holds no store")
-    return manifest
-
-
-def _content(tar: tarfile.TarFile, member: tarfile.TarInfo) -> IO[bytes]:
-    content = tar.extractfile(member) if member.isreg() else None
-    if content is None:
-        raise tarfile.ReadError(f"{member.name!r} is not a plain file")
-    return content
+    with open_archive(archive, str(archive), "Nothing was restored.") as opened:
+        manifest = opened.manifest
+        names = list(manifest.files)
+        if PREFIX_FILE in names and not (take_over or _has_lost_prefix(directory, manifest)):
+            names.remove(PREFIX_FILE)
+        if not force:
+            _refuse_to_overwrite(directory, manifest, names)
+        directory.mkdir(parents=True, exist_ok=True)
+        with work_folder(directory) as work:
+            needed = sum(size for size, _ in manifest.files.values())
+            if needed > shutil.disk_usage(work).free:
+                raise TsholError(f"The backup needs {needed >> 20:,} MB, more than the disk has.")
+            opened.unpack(work)
+            restored = _prepare(work, directory, manifest, force)
+            _install(work, directory, names)
+    return restored
 
 
 def _has_lost_prefix(directory: Path, manifest: Manifest) -> bool:
@@ -118,32 +97,54 @@ def _holds_data(store_file: Path) -> bool:
         return True
 
 
-def _unpack(tar: tarfile.TarFile, manifest: Manifest, work: Path) -> None:
-    needed = sum(size for size, _ in manifest.files.values())
-    if needed > shutil.disk_usage(work).free:
-        raise TsholError(f"The backup needs {needed >> 20:,} MB, more than the disk has free.")
-    awaited = dict(manifest.files)
-    while member := tar.next():
-        expected = awaited.pop(member.name, None)
-        if expected is None or member.size != expected[0]:
-            raise tarfile.ReadError(f"{member.name!r} does not match the manifest")
-        path = work / member.name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("wb") as file:
-            shutil.copyfileobj(_content(tar, member), file, 2**20)
-            file.flush()
-            os.fsync(file.fileno())
-        path.chmod(member.mode & 0o666 | 0o600)
-        if size_and_hash(path) != expected:
-            raise tarfile.ReadError(f"{member.name!r} does not match its checksum")
-    if awaited:
-        raise tarfile.ReadError(f"{next(iter(awaited))!r} is missing")
+def _present_removals(directory: Path) -> Removals | None:
+    if (copy := removals.read_copy(directory)) or not (directory / STORE_FILE).exists():
+        return copy
+    try:
+        with Store(directory) as store:
+            return removals.all_removals(store)
+    except (DamagedStoreError, sqlite3.DatabaseError):
+        logger.warning(
+            "The list of removals is lost with the store. Remove again whatever was removed "
+            "after the backup."
+        )
+        return None
+
+
+def _prepare(work: Path, directory: Path, manifest: Manifest, force: bool) -> Restored:
+    """Bring the unpacked store up to date, in its format and its removals."""
+    try:
+        with Store(work) as store:
+            problems = check_store(store).problems
+            if problems and force and _is_sound(directory):
+                raise TsholError(
+                    f"The backup's store is damaged ({problems[0]}), and the one that it would "
+                    "replace is sound. Nothing was restored. Use another directory, with --data."
+                )
+            with store.write() as db:
+                # The index must not take a generation of the old store for a base.
+                db.execute("DELETE FROM facts WHERE name = 'identity'")
+                removals.add(store, _present_removals(directory) or Removals([], []))
+            erased = enforce(store)
+            store.purge(wait=0)
+            return Restored(manifest, count_searchable(store), len(erased.pages), problems)
+    except (DamagedStoreError, sqlite3.DatabaseError) as error:
+        raise TsholError(
+            f"The store in the backup cannot be used ({error!s:.120}). Nothing was restored."
+        ) from None
+
+
+def _is_sound(directory: Path) -> bool:
+    if not (directory / STORE_FILE).exists():
+        return False
+    with suppress(DamagedStoreError, sqlite3.DatabaseError):
+        if _holds_data(directory / STORE_FILE):
+            with Store(directory) as store:
+                return not check_store(store).problems
+    return False
 
 
 def _install(work: Path, directory: Path, names: list[str]) -> None:
-    with Store(work) as store, store.write() as db:
-        # The index must not take a generation of the old store for a base.
-        db.execute("DELETE FROM facts WHERE name = 'identity'")
     busy = f"{directory} is in use. Stop the crawl and the server, then restore."
     with (
         locks.hold(directory, "publish", wait=2, busy=busy),
@@ -151,11 +152,10 @@ def _install(work: Path, directory: Path, names: list[str]) -> None:
     ):
         if _is_open(directory / STORE_FILE):
             raise TsholError(busy)
-        for leftover in ("-wal", "-shm"):
-            (directory / f"{STORE_FILE}{leftover}").unlink(missing_ok=True)
+        delete_log(directory)
         # The password may change, and sessions must not outlive it.
         shutil.rmtree(directory / _CONSOLE_SESSIONS, ignore_errors=True)
-        for name in names:
+        for name in (*names, REMOVALS_FILE):
             (directory / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.move(work / name, directory / name)
 

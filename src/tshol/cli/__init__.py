@@ -4,7 +4,7 @@ import io
 import os
 import sys
 
-from tshol.errors import user_message
+from tshol.errors import DamagedStoreError, user_message
 
 
 def main() -> None:
@@ -22,6 +22,16 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     except Exception as error:
-        if (message := user_message(error)) is None:
+        if (message := user_message(error) or _damage_message()) is None:
             raise
         sys.exit(f"tshol: {message}")
+
+
+def _damage_message() -> str | None:
+    """Damage can put a value of any type in any row, and so cause any exception."""
+    from tshol.cli.options import directories_used
+    from tshol.store.integrity import is_file_damaged
+
+    if any(map(is_file_damaged, directories_used)):
+        return str(DamagedStoreError.naming("its file is not as it was written"))
+    return None

@@ -18,17 +18,24 @@ from tshol.store import pages
 from tshol.text.terminal import printable
 
 if TYPE_CHECKING:
+    from tshol.crawl.admin.status import CrawlStatus
     from tshol.crawl.admin.summary import Summary
     from tshol.crawl.engine import RunOptions
 
 _SECONDS_BETWEEN_LINES = 30
 
 
-def held_notice(site: str, count: int) -> str:
-    return (
-        f"Most of {site} vanished at once, so {counted(count, 'page')} stay as they were. "
-        f"If the site really has changed, run: tshol sites confirm {site}"
-    )
+def held_notices(crawl: CrawlStatus) -> list[str]:
+    vanished = [
+        f"Most of {site} vanished or was replaced at once. Held as stored: "
+        f"{counted(count, 'page')}. If the site really has changed, run: tshol sites confirm {site}"
+        for site, count in crawl.held.items()
+    ]
+    return vanished + [
+        f"{site} refuses {counted(count, 'page')} or shows quite another text there. The stored "
+        f"text is held until that has lasted. To accept it now, run: tshol sites confirm {site}"
+        for site, count in crawl.in_doubt.items()
+    ]
 
 
 def publish_now(settings: Settings) -> int:

@@ -13,6 +13,7 @@ from tshol.settings import Settings, load_settings
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
+    from tshol.collection import Collection
     from tshol.store.database import Store
 
 Data = Annotated[
@@ -30,13 +31,23 @@ OpenSearch = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 given_before_command: dict[str, Any] = {}
+directories_used: set[Path] = set()
 
 
 def settings_from(data: Path | None, opensearch: str | None = None) -> Settings:
-    return load_settings(
+    settings = load_settings(
         data or given_before_command.get("data"),
         opensearch=opensearch or given_before_command.get("opensearch"),
     )
+    directories_used.add(settings.directory)
+    return settings
+
+
+def collection_from(data: Path | None, opensearch: str | None) -> "Collection":
+    """For commands that have nothing to do in a new directory."""
+    from tshol.collection import Collection
+
+    return Collection.existing(settings_from(data, opensearch))
 
 
 def existing_store_from(data: Path | None) -> "AbstractContextManager[Store]":

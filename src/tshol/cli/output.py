@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from tshol.errors import TsholError
 from tshol.text.terminal import printable
 
 
@@ -17,6 +18,16 @@ def note(text: str) -> None:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def say_list(heading: str, items: Sequence[str], most: int | None = None) -> None:
+    """Nothing if there are none."""
+    if items:
+        say(heading)
+    for item in items[:most]:
+        say(f"  {item}")
+    if most is not None and len(items) > most:
+        say(f"  and {len(items) - most:,} more")
 
 
 def print_json(value: object) -> None:
@@ -69,3 +80,18 @@ def print_record(values: Mapping[str, object]) -> None:
 def note_if_rolled_back(paused: bool) -> None:
     if paused:
         note("Saved, but not yet in use: the index is rolled back. `tshol index` publishes it.")
+
+
+@contextmanager
+def reporting_damage() -> Iterator[Callable[[object], None]]:
+    """Yields a function that names each damaged page. If there was one, the command then fails."""
+    named: set[object] = set()
+
+    def name(damage: object) -> None:
+        if damage not in named:
+            named.add(damage)
+            note(f"tshol: {damage}, and was left out.")
+
+    yield name
+    if named:
+        raise TsholError("The rest is done, but the store is damaged. Run: tshol check")

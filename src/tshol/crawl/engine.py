@@ -19,7 +19,7 @@ from tshol.crawl.pipeline.host_state import HostState, Visit
 from tshol.crawl.pipeline.process_url import Pipeline
 from tshol.crawl.pipeline.record import Recorder
 from tshol.crawl.pipeline.soft404 import Soft404Detector
-from tshol.crawl.pipeline.verify_changes import verify_changes
+from tshol.crawl.pipeline.verify_changes import Verifier
 from tshol.crawl.state import url_state
 from tshol.crawl.state.active_sites import ActiveSites
 from tshol.crawl.state.frontier import Frontier
@@ -27,6 +27,7 @@ from tshol.crawl.state.host_table import HostTable
 from tshol.crawl.state.progress import Progress, save_progress
 from tshol.crawl.state.write_buffer import WriteBuffer
 from tshol.settings.crawl import CrawlSettings
+from tshol.store import pages
 from tshol.store.crawl import pending_changes, sites, urls
 from tshol.store.crawl.urls import QUEUED, UrlRecord
 from tshol.store.database import Store
@@ -180,6 +181,7 @@ class CrawlEngine:
     async def _crawl_host(self, host: HostState) -> None:
         """Until its queue is empty, it must rest, or the run may fetch no more."""
         started, visits = time.time(), 0
+        host.last_page = pages.last_id(self._store)
         self._unverified_hosts.discard(host.id)
         try:
             while self._may_fetch():
@@ -218,13 +220,14 @@ class CrawlEngine:
                 self._visits_in_flight -= 1
 
     async def _verify_changes(self, host: HostState, since: float) -> None:
-        """Held changes are verified again only when one of the host's pages has come back."""
+
         recovered, host.page_recovered = host.page_recovered, False
         changes = self._buffer.pending_changes(host.id)
-        for site in {change.site for change in changes if recovered or not change.held}:
+        for site in {change.site for change in changes}:
             if (scope := self._sites.scopes.get(site)) and not scope.site.paused:
                 visit = partial(self._visit, host)
-                replaced = await verify_changes(self._buffer, scope, host.id, visit, since)
+                verifier = Verifier(self._buffer, scope, host.id, visit, since)
+                replaced = await verifier.verify(page_recovered=recovered)
                 self.progress.changed += replaced
 
     def _requeue_over_budget(self, host: HostState) -> None:

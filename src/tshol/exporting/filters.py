@@ -1,6 +1,6 @@
 """Which pages an export holds. The conditions mean what they mean in a query."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date
 from typing import Self
@@ -9,8 +9,9 @@ from tshol.errors import TsholError
 from tshol.index.tags import site_filter, site_tags
 from tshol.search.query.filters import days_covered
 from tshol.settings import Settings
-from tshol.store.pages import StoredPage
+from tshol.store.page_types import StoredPage
 from tshol.text.language import LANGUAGES
+from tshol.urls.page_keys import page_key
 
 
 @dataclass(frozen=True)
@@ -19,8 +20,10 @@ class ExportFilter:
     after: str | None
     before: str | None
     languages: frozenset[str]
-    urls: frozenset[str] | None
+    keys: frozenset[str] | None
     duplicates: bool
+    all_versions: bool
+    """Hidden pages too, and each page's earlier versions. The conditions go by its last one."""
 
     @classmethod
     def parse(
@@ -33,6 +36,7 @@ class ExportFilter:
         languages: Iterable[str] = (),
         query: str | None = None,
         duplicates: bool = True,
+        all_versions: bool = False,
     ) -> Self:
         """From values as an operator types them. Only a query needs the index."""
         return cls(
@@ -40,24 +44,34 @@ class ExportFilter:
             None if after is None else _first_day(after),
             None if before is None else _first_day(before),
             frozenset(map(_language, languages)),
-            None if query is None else _urls_matching(settings, query),
+            None if query is None else _keys_matching(settings, query),
             duplicates,
+            all_versions,
         )
 
-    def filter(self, pages: Iterable[StoredPage]) -> Iterator[StoredPage]:
+    @property
+    def admits_every_page(self) -> bool:
+        narrowed = self.site_tags or self.after or self.before or self.languages
+        return not narrowed and self.keys is None
+
+    def predicate(self) -> Callable[[StoredPage], bool]:
+        """For one export: it remembers the pages that it has seen, to tell their duplicates."""
         seen: set[int | str] = set()
-        for page in filter(self._matches, pages):
-            if self.duplicates:
-                yield page
-                continue
-            marks = {page.sha256, page.copy_group or page.sha256}
-            if seen.isdisjoint(marks):
-                yield page
-            seen |= marks
+
+        def admits(page: StoredPage) -> bool:
+            if not self._matches(page):
+                return False
+            marks = set() if self.duplicates else {page.sha256, page.copy_group or page.sha256}
+            is_first = seen.isdisjoint(marks)
+            seen.update(marks)
+            return is_first
+
+        return admits
 
     def _matches(self, page: StoredPage) -> bool:
         return (
-            (self.urls is None or page.url in self.urls)
+            (self.all_versions or not page.hidden)
+            and (self.keys is None or page_key(page.url) in self.keys)
             and (not self.languages or page.language in self.languages)
             and (not self.after or (page.date is not None and page.date >= self.after))
             and (not self.before or (page.date is not None and page.date < self.before))
@@ -85,7 +99,7 @@ def _language(typed: str) -> str:
     return typed.lower()
 
 
-def _urls_matching(settings: Settings, query: str) -> frozenset[str]:
+def _keys_matching(settings: Settings, query: str) -> frozenset[str]:
     from tshol.search.searcher import Searcher
 
-    return frozenset(page.url for page in Searcher.from_settings(settings).matching_pages(query))
+    return frozenset(page.key for page in Searcher.from_settings(settings).matching_pages(query))

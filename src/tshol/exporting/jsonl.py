@@ -5,14 +5,14 @@ from typing import BinaryIO
 
 import orjson
 
-from tshol.store.pages import StoredPage
+from tshol.exporting.items import ExportedPage
 
 
-def write_jsonl(pages: Iterable[StoredPage], stream: BinaryIO) -> int:
+def write_jsonl(pages: Iterable[ExportedPage], stream: BinaryIO) -> int:
     count = 0
-    for page in pages:
+    for url, page, state in pages:
         record = {
-            "url": page.url,
+            "url": url,
             "title": page.title,
             "text": page.text,
             "date": page.date,
@@ -21,6 +21,8 @@ def write_jsonl(pages: Iterable[StoredPage], stream: BinaryIO) -> int:
             "sha256": page.sha256,
             "noarchive": bool(page.noarchive),
         }
+        if state:
+            record["version_state"] = state.value
         stream.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
         count += 1
     return count

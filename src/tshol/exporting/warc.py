@@ -11,13 +11,15 @@ from typing import BinaryIO
 from urllib.parse import quote
 from uuid import NAMESPACE_URL, uuid5
 
-from tshol.store.pages import Original, StoredPage
+from tshol.exporting.items import ExportedPage
+from tshol.store.page_types import Original
 
 FIELD_HEADERS = {
     "title": "Tshol-Title",
     "date": "Tshol-Date",
     "language": "Tshol-Language",
     "noarchive": "Tshol-Noarchive",
+    "version_state": "Tshol-Version-State",
 }
 """Percent-encoded, on the `conversion` record."""
 ORIGINAL_HEADER = "Tshol-Original"
@@ -25,38 +27,40 @@ ORIGINAL_HEADER = "Tshol-Original"
 
 
 def write_warc(
-    pages: Iterable[tuple[StoredPage, Original | None]],
+    pages: Iterable[ExportedPage],
     stream: BinaryIO,
     compress: Callable[[bytes], bytes] = bytes,
 ) -> int:
     """`compress` is applied to each record alone, as readers of .warc.gz expect."""
     count = 0
-    for page, original in pages:
+    for page in pages:
+        fields = page.version._asdict() | {"version_state": page.state}
         headers = {
-            header: quote(str(value))
+            header: quote(str(fields[field]))
             for field, header in FIELD_HEADERS.items()
-            if (value := getattr(page, field))
+            if fields[field]
         }
-        if original:
+        if original := page.version.original:
             marked = {ORIGINAL_HEADER: "1"}
             stream.write(compress(_record("resource", page, marked, original)))
             headers["WARC-Refers-To"] = _record_id("resource", page)
-        text = Original("text/plain; charset=utf-8", page.text.encode())
+        text = Original("text/plain; charset=utf-8", page.version.text.encode())
         stream.write(compress(_record("conversion", page, headers, text)))
         count += 1
     return count
 
 
-def _record_id(kind: str, page: StoredPage) -> str:
-    return f"<{uuid5(NAMESPACE_URL, f'{kind} {page.url} {page.fetched_at} {page.sha256}').urn}>"
+def _record_id(kind: str, page: ExportedPage) -> str:
+    name = f"{kind} {page.url} {page.version.fetched_at} {page.version.sha256}"
+    return f"<{uuid5(NAMESPACE_URL, name).urn}>"
 
 
-def _record(kind: str, page: StoredPage, extra: dict[str, str], content: Original) -> bytes:
+def _record(kind: str, page: ExportedPage, extra: dict[str, str], content: Original) -> bytes:
     digest = hashlib.sha1(content.body, usedforsecurity=False).digest()
     headers = {
         "WARC-Type": kind,
         "WARC-Record-ID": _record_id(kind, page),
-        "WARC-Date": page.fetched_at,
+        "WARC-Date": page.version.fetched_at,
         "WARC-Target-URI": page.url,
         "WARC-Block-Digest": f"sha1:{b32encode(digest).decode()}",
         **extra,

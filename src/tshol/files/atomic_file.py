@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -11,8 +11,13 @@ from tshol.errors import TsholError
 
 
 @contextmanager
-def atomic_write(path: Path | None, *, private: bool = False) -> Iterator[BinaryIO]:
-    """A stream that becomes `path` only if the block succeeds. None or "-" is standard output."""
+def atomic_write(
+    path: Path | None, *, private: bool = False, verify: Callable[[Path], None] | None = None
+) -> Iterator[BinaryIO]:
+    """A stream that becomes `path` only if the block succeeds. None or "-" is standard output.
+
+    `verify` is given the finished file before it replaces anything, and may raise.
+    """
     if path is None or str(path) == "-":
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
@@ -35,6 +40,8 @@ def atomic_write(path: Path | None, *, private: bool = False) -> Iterator[Binary
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
+        if verify:
+            verify(draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

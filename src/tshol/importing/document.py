@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tshol.extract.document import Unreadable, extract_document
 from tshol.importing.items import ImportContext, Prepared, Problem
-from tshol.store.pages import Original, Page, pack_page
+from tshol.store.page_types import Original, Page, pack_page
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from tshol.extract.legacy_encodings import Tables
-from tshol.store.pages import PackedPage
+from tshol.store.page_types import PackedPage
 
 MAX_DOCUMENT_BYTES = 64 * 2**20
 """One line of JSON or one WARC record, after decompression."""

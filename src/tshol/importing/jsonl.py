@@ -18,7 +18,7 @@ from tshol.importing.items import (
     Problem,
 )
 from tshol.importing.record_fields import page_from
-from tshol.store.pages import pack_page
+from tshol.store.page_types import pack_page
 
 MAX_VALUES = 5_000_000
 """In one line or array. Parsed, a value takes up to thirty times its bytes."""

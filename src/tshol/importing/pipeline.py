@@ -12,10 +12,11 @@ from tshol.extract.legacy_encodings import load_tables
 from tshol.importing.inputs import find_inputs, read_input
 from tshol.importing.items import ImportContext, Item, Problem
 from tshol.importing.spool import Spool
+from tshol.importing.storing import store_versions
 from tshol.importing.workers import prepare_all
-from tshol.index.publishing import Progress
+from tshol.index.engine import Progress
 from tshol.store.database import Store
-from tshol.store.pages import PackedPage, is_outdated, save
+from tshol.store.page_types import PackedPage
 from tshol.urls.normalize import normalize_url
 
 # Each commit rewrites most pages of the hash indexes, so shorter ones slow a large import down.
@@ -33,11 +34,11 @@ class ImportReport:
     changed: int = 0
     unchanged: int = 0
     older: int = 0
-    """Left out because the store has a different version that was fetched later."""
+    """Kept as earlier versions, since the store has later news of the page."""
     removed: int = 0
-    """Left out because the operator has removed the URL or its site."""
+    """Left out because the operator has removed the URL, its site or the text."""
     repeated: int = 0
-    """Further versions of a URL within this import."""
+    """Further versions of a URL within this import. Those that differ are kept as earlier ones."""
     skipped: int = 0
     problems: list[Problem] = field(default_factory=list)
     """Why the first of the skipped were skipped."""
@@ -102,7 +103,7 @@ def store_spooled(spool: Spool, store: Store, report: ImportReport, progress: Pr
         with store.write():
             deadline = time.monotonic() + TRANSACTION_SECONDS
             for page in pages:
-                outcome = "older" if is_outdated(store, page) else save(store, page).value
+                outcome = store_versions(store, page, spool.earlier(page))
                 setattr(report, outcome, getattr(report, outcome) + 1)
                 done += 1
                 if time.monotonic() > deadline:

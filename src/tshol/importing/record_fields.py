@@ -6,7 +6,7 @@ from typing import Any
 
 from tshol.extract.legacy_encodings import convert_legacy
 from tshol.importing.items import ImportContext
-from tshol.store.pages import Page
+from tshol.store.page_types import Page, VersionState
 from tshol.text.dates import parse_date
 from tshol.text.language import detect_language
 from tshol.urls.typed import imported_url
@@ -36,6 +36,7 @@ def page_from(record: Mapping[str, Any], context: ImportContext) -> Page:
         language=language or detect_language(text),
         fetched_at=fetch_time(_string(fields, "fetched_at")) or context.now,
         noarchive=_flag(fields, "noarchive"),
+        version_state=_version_state(_string(fields, "version_state")),
     )
 
 
@@ -50,6 +51,13 @@ def fetch_time(value: str) -> str | None:
     except (ValueError, OverflowError):
         return f"{_date(value, 'fetched_at')}T00:00:00Z"
     return moment.replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
+
+
+def _version_state(value: str) -> str:
+    try:
+        return VersionState(value.strip().lower() or VersionState.CURRENT).value
+    except ValueError:
+        raise ValueError(f'"version_state" must be one of {", ".join(VersionState)}') from None
 
 
 def _date(value: str, name: str = "date") -> str | None:

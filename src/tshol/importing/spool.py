@@ -4,14 +4,21 @@ import marshal
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from tshol.errors import TsholError
-from tshol.store.pages import PackedPage
+from tshol.store.page_types import PackedPage, VersionState, reads_the_same
+
+
+class _Place(NamedTuple):
+    may_be_current: bool
+    fetched_at: str
+    start: int
+    length: int
 
 
 class Spool:
-    """Holds one version of each URL: the last fetched, and among equals the last given."""
+    """Of a URL's versions, the one fetched last is its latest; among equals, the one given last."""
 
     def __init__(self, data_directory: Path) -> None:
         self.data_directory = data_directory
@@ -21,7 +28,8 @@ class Spool:
             self._file = tempfile.TemporaryFile(dir=nearest)  # noqa: SIM115
         except OSError as error:
             raise TsholError(f"Cannot write in {nearest}: {error.strerror}.") from None
-        self._places: dict[str, tuple[str, int, int]] = {}
+        self._places: dict[str, _Place] = {}
+        self._earlier: dict[str, list[_Place]] = {}
         self.repeats = 0
 
     def __enter__(self) -> Self:
@@ -37,15 +45,29 @@ class Spool:
         return len(self._places)
 
     def add(self, page: PackedPage) -> None:
-        if known := self._places.get(page.url):
-            self.repeats += 1
-            if known[0] > page.fetched_at:
-                return
         start = self._file.tell()
         length = self._file.write(marshal.dumps(tuple(page)))
-        self._places[page.url] = (page.fetched_at, start, length)
+        place = _Place(page.version_state != VersionState.EARLIER, page.fetched_at, start, length)
+        if known := self._places.get(page.url):
+            self.repeats += 1
+            self._earlier.setdefault(page.url, []).append(min(known, place))
+        self._places[page.url] = max(known or place, place)
+
+    def _read(self, place: _Place) -> PackedPage:
+        self._file.seek(place.start)
+        return PackedPage._make(marshal.loads(self._file.read(place.length)))
 
     def __iter__(self) -> Iterator[PackedPage]:
-        for _, start, length in self._places.values():
-            self._file.seek(start)
-            yield PackedPage._make(marshal.loads(self._file.read(length)))
+        """The latest version of each URL."""
+        return map(self._read, self._places.values())
+
+    def earlier(self, latest: PackedPage) -> Iterator[PackedPage]:
+        """Its URL's other versions, oldest first. Captures in a row that read the same are one."""
+        before = None
+        for page in map(self._read, sorted(self._earlier.get(latest.url, ()))):
+            if before and not reads_the_same(before, page):
+                yield before
+                before = page
+            before = before or page
+        if before and not reads_the_same(before, latest):
+            yield before

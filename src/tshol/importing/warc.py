@@ -23,7 +23,7 @@ from tshol.importing.items import (
     Problem,
 )
 from tshol.importing.record_fields import fetch_time, page_from
-from tshol.store.pages import Original, pack_page
+from tshol.store.page_types import Original, pack_page
 from tshol.urls.typed import imported_url
 
 _CONTENT_RECORDS = ("response", "resource", "conversion")

@@ -1,13 +1,16 @@
 """The protocol that both engines implement. Engines see finished terms and no Tibetan."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, Protocol
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple, Protocol, Self
 
+from tshol.errors import OutdatedIndexError
 from tshol.index.plan import Plan
+from tshol.index.terms import ANALYSER_VERSION
 
-KEPT_GENERATIONS = 3
-"""The newest and the two before it."""
+Progress = Callable[[int, int | None], None]
+"""Takes how much is done, and the total if it is known."""
+
 
 TEXT_FIELDS = {
     "words": "freqs",
@@ -34,6 +37,18 @@ class Generation:
     """Names the store that it was built from: change numbers mean nothing in another."""
     replaced: int
     """Pages changed since the last full build, whose old versions may still take up room."""
+    built: int = 0
+    """The store's change number at the last full build. What was erased by then is not in it."""
+    left_out: tuple[int, ...] = ()
+    """Searchable pages that it lacks, as they are damaged in the store."""
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> Self:
+        return replace(cls(**fields), left_out=tuple(fields.get("left_out", ())))
+
+    def require_current_format(self) -> None:
+        if self.analyser != ANALYSER_VERSION:
+            raise OutdatedIndexError
 
 
 class Document(NamedTuple):
@@ -60,6 +75,15 @@ class Document(NamedTuple):
     """Opaque; `IndexReader.records` gives it back."""
 
 
+class VersionChain(NamedTuple):
+    """Earlier versions of one page. They match no plan, and count in no statistic."""
+
+    id: str
+    terms: str
+    """One for each version that readers may ask for, with spaces between."""
+    record: bytes
+
+
 class Scored(NamedTuple):
     score: float
     recency: int
@@ -80,6 +104,9 @@ class IndexReader(Protocol):
 
     def records(self, pages: Sequence[Scored]) -> list[bytes]: ...
 
+    def version_chain(self, terms: Sequence[str]) -> bytes | None:
+        """The record of a chain that has any of these terms, if there is one."""
+
     def frequencies(self, field: str, terms: Sequence[str]) -> list[int]:
         """Pages that hold each term. May count replaced pages, but is never too low."""
 
@@ -98,8 +125,11 @@ class Draft(Protocol):
 
     def add(self, documents: Iterable[Document]) -> None: ...
 
+    def add_version_chains(self, chains: Iterable[VersionChain]) -> None:
+        """Each replaces the one with its id."""
+
     def commit(self, generation: Generation, assets: Mapping[str, bytes]) -> None:
-        """Make it live in one step, then drop all but the KEPT_GENERATIONS newest."""
+        """Make it live in one step."""
 
     def abandon(self) -> None:
         """Leave the live generation in place. Safe to call after any failure."""
@@ -114,11 +144,20 @@ class Engine(Protocol):
     def reader(self) -> IndexReader:
         """The live generation. Cheap, and the same object until something changes.
 
-        Raises NoIndexError if there is none.
+        Raises NoIndexError, OutdatedIndexError or DamagedIndexError.
+        """
+
+    def verify(self, number: int | None = None, *, thorough: bool = False) -> None:
+        """Raise DamagedIndexError if a generation, by default the live one, is seen to be damaged.
+
+        Quick, unless `thorough`. Each quick call reads a further part of the live one.
         """
 
     def generations(self) -> list[Generation]:
-        """Oldest first."""
+        """Oldest first. One that cannot be read is left out."""
+
+    def last_number(self) -> int:
+        """The highest of any generation, readable or not; 0 if there is none."""
 
     def live(self) -> Generation | None: ...
 
@@ -126,6 +165,9 @@ class Engine(Protocol):
         """Start generation `number` as a copy of `base`, or empty. Clears dead drafts."""
 
     def activate(self, number: int) -> None: ...
+
+    def keep_only(self, numbers: Collection[int]) -> None:
+        """Delete every other generation, and any dead draft."""
 
     def withhold(self, erased: Mapping[int, int]) -> None:
         """Hide each page id from all generations older than the change given for it.

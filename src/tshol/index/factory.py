@@ -2,9 +2,7 @@
 
 from tshol.errors import TsholError
 from tshol.index.engine import Engine
-from tshol.settings import Settings
-
-INDEX_FOLDER = "index"
+from tshol.settings import INDEX_FOLDER, Settings
 
 
 def embedded_engine(settings: Settings) -> Engine:

@@ -2,26 +2,22 @@
 
 import logging
 import secrets
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from tshol import locks
-from tshol.clock import timestamp
-from tshol.errors import TsholError, UnavailableError
+from tshol.errors import DamagedIndexError, OutdatedIndexError, TsholError, UnavailableError
 from tshol.extract.legacy_encodings import load_tables
-from tshol.index.engine import Engine, Generation
-from tshol.index.lexicon import extend_lexicon
+from tshol.index.engine import Engine, Generation, Progress
 from tshol.index.terms import ANALYSER_VERSION
-from tshol.index.vocabulary import build_asset
 from tshol.store import pages, removals
 from tshol.store.database import Store
-
-Progress = Callable[[int, int | None], None]
+from tshol.store.pages import OnDamage, log_damage
 
 logger = logging.getLogger(__name__)
 
+KEPT_GENERATIONS = 3
+"""The newest and the two before it."""
 _PAUSED = "publishing_paused"
-_SMALL_COLLECTION = 1000
 
 
 @dataclass(frozen=True)
@@ -29,7 +25,7 @@ class IndexStatus:
     engine: dict[str, str]
     generation: Generation | None
     index_error: str | None
-    """Why the index cannot be reached. The two counts of what is unpublished are then None."""
+    """Why the index cannot be used. The two counts of what is unpublished are then None."""
     unpublished_changes: bool | None
     unpublished_pages: int | None
     publishing_paused: bool
@@ -38,6 +34,8 @@ class IndexStatus:
 def index_status(store: Store, engine: Engine) -> IndexStatus:
     try:
         live = engine.live()
+        if live:
+            engine.verify()
     except TsholError as error:
         return IndexStatus(engine.describe(), None, str(error), None, None, is_paused(store))
     published = live.change if live else 0
@@ -57,10 +55,22 @@ def _identity(store: Store) -> str:
 
 def _usable_base(store: Store, engine: Engine, identity: str) -> Generation | None:
     """The live generation, if this store's changes can be applied to it."""
-    live = engine.live()
-    if live and (live.store, live.analyser) == (identity, ANALYSER_VERSION):
-        return live if live.change <= store.last_change() else None
-    return None
+    try:
+        live = engine.live()
+        if live is None or live.store != identity or live.change > store.last_change():
+            return None
+        engine.verify()
+    except OutdatedIndexError:
+        logger.warning("Another version of tshol built the index, so it is being built afresh.")
+        return None
+    except DamagedIndexError:
+        logger.warning("The index is damaged, so it is being built afresh.")
+        return None
+    return live
+
+
+def _holds_erased_text(store: Store, generation: Generation) -> bool:
+    return removals.has_erased_since(store, generation.built)
 
 
 def publish(
@@ -70,84 +80,66 @@ def publish(
     rebuild: bool = False,
     scheduled: bool = False,
     progress: Progress | None = None,
+    on_damage: OnDamage = log_damage,
 ) -> Generation | None:
-    """After a failure the live generation is as it was. None means that nothing was due."""
+    """After a failure the live generation is as it was. None means that nothing was due.
+
+    After a success, no generation holds a text that had been erased before the call.
+    """
     with locks.hold(store.directory, "publish"):
-        if is_paused(store):
-            if scheduled:
-                return None
-            store.set_fact(_PAUSED, False)
         identity = _identity(store)
         withhold_erased(store, engine)
-        base = None if rebuild else _usable_base(store, engine, identity)
+        live = None if rebuild else _usable_base(store, engine, identity)
+        rolled_back = live if scheduled and is_paused(store) else None
+        if is_paused(store) and not rolled_back:
+            if scheduled:
+                logger.warning("That ends the rollback: readers will see all that is stored.")
+            store.set_fact(_PAUSED, False)
         stacks = "\n".join(sorted(load_tables(store.directory).stacks)).encode()
-        if (
-            base
-            and base.change == store.last_change()
-            and stacks == engine.reader().asset("stacks")
-        ):
-            return None
-        # A generation must never be ahead of what the store would keep through a power cut.
-        store.sync()
-        with store.snapshot():
-            return _write(store, engine, base, identity, stacks, progress)
+        base = live if live and not _holds_erased_text(store, live) else None
+        generation = None
+        if not (base and (rolled_back or _is_up_to_date(store, engine, base, stacks))):
+            # Not at the top: commands that publish nothing should not wait for NumPy.
+            from tshol.index.building.writer import GenerationWriter
+
+            # A generation must never be ahead of what the store would keep through a power cut.
+            store.sync()
+            with store.snapshot():
+                writer = GenerationWriter(store, engine, identity, progress, on_damage)
+                generation = writer.copy(rolled_back) if rolled_back else writer.write(base, stacks)
+            logger.info("Published generation %d: %d pages", generation.number, generation.pages)
+        _drop_old_generations(store, engine, identity)
+        return generation
 
 
-def _write(
-    store: Store,
-    engine: Engine,
-    base: Generation | None,
-    identity: str,
-    stacks: bytes,
-    progress: Progress | None,
-) -> Generation:
-    # Not at the top: commands that publish nothing should not wait for NumPy.
-    from tshol.index.analysis import Analyser
-    from tshol.index.documents import make_documents
+def purge(store: Store, engine: Engine, progress: Progress | None) -> None:
+    """See that no generation holds an erased text. Publishes only if one does."""
+    with locks.hold(store.directory, "publish"):  # Waits for one that is being written.
+        identity, kept = store.fact("identity"), engine.generations()
+        is_clean = engine.last_number() == max((g.number for g in kept), default=0) and not any(
+            (g.store, g.analyser) != (identity, ANALYSER_VERSION) or _holds_erased_text(store, g)
+            for g in kept
+        )
+        if is_clean:
+            engine.keep_only([generation.number for generation in kept])
+            return
+    publish(store, engine, scheduled=True, progress=progress)
 
-    total = pages.count_searchable(store)
-    stale: list[int] = []
-    if base:
-        stale = [*pages.changed_ids(store, base.change), *removals.erased_since(store, base.change)]
-        # Old versions take up room and skew the statistics. Rebuilding once they outnumber the
-        # pages keeps the cost, on average, in proportion to what changed.
-        if base.replaced + len(stale) > max(total, _SMALL_COLLECTION):
-            base, stale = None, []
-    inherited = engine.reader().asset if base else lambda name: b""
-    number = max((generation.number for generation in engine.generations()), default=0) + 1
-    analyser = Analyser()
 
-    def changed() -> Iterator[pages.StoredPage]:
-        for done, page in enumerate(pages.changed(store, base.change if base else None)):
-            if progress and done % 256 == 0:
-                progress(done, len(stale) or total)
-            yield page
+def _is_up_to_date(store: Store, engine: Engine, live: Generation, stacks: bytes) -> bool:
+    return live.change == store.last_change() and stacks == engine.reader().asset("stacks")
 
-    draft = engine.draft(number, base)
+
+def _drop_old_generations(store: Store, engine: Engine, identity: str) -> None:
+    live, known = engine.live(), engine.generations()
+    usable = [g for g in known if (g.store, g.analyser) == (identity, ANALYSER_VERSION)]
+    clean = [g.number for g in usable if not _holds_erased_text(store, g)]
     try:
-        draft.delete(stale)
-        draft.add(make_documents(changed(), analyser))
-        assets = {"stacks": stacks}
-        assets["syllables"], assets["lexicon"] = extend_lexicon(
-            inherited("syllables"), inherited("lexicon"), analyser.syllables
-        )
-        same_vocabulary = base and store.fact("vocabulary_change", 0) <= base.change
-        assets["vocabulary"] = inherited("vocabulary") if same_vocabulary else build_asset(store)
-        generation = Generation(
-            number=number,
-            published_at=timestamp(),
-            pages=total,
-            change=store.last_change(),
-            analyser=ANALYSER_VERSION,
-            store=identity,
-            replaced=base.replaced + len(stale) if base else 0,
-        )
-        draft.commit(generation, assets)
-    except BaseException:
-        draft.abandon()
-        raise
-    logger.info("Published generation %d: %d pages", number, total)
-    return generation
+        engine.keep_only({*clean[-KEPT_GENERATIONS:], *([live.number] if live else ())})
+    except UnavailableError:
+        # The new one is live, and the next publish drops the others. Only an erasure cannot wait.
+        if len(clean) < len(known):
+            raise
 
 
 def rollback(store: Store, engine: Engine, number: int | None) -> Generation:
@@ -164,8 +156,9 @@ def rollback(store: Store, engine: Engine, number: int | None) -> Generation:
         if number not in kept:
             listed = ", ".join(map(str, kept)) or "none"
             raise TsholError(f"There is no generation {number} to go to. Kept: {listed}.")
-        store.set_fact(_PAUSED, True)
         withhold_erased(store, engine)
+        engine.verify(number)
+        store.set_fact(_PAUSED, True)
         engine.activate(number)
         logger.info("Rolled back to generation %d", number)
         return kept[number]

@@ -2,19 +2,14 @@
 
 import re
 from functools import lru_cache
-from hashlib import blake2b
 from urllib.parse import unquote, urlsplit
 
+from tshol.urls.page_keys import page_key
 from tshol.urls.same_site import domains_of, without_www
 
 _PATH_DEPTH = 3
 _LONGEST_TAG = 200
 _AUTHORITY_AND_PATH = re.compile("[^:/]*://([^/?#]*)([^?#]*)")
-
-
-def page_key(url: str) -> str:
-    """Depends on the URL alone, so a snapshot's address outlives generations and stores."""
-    return blake2b(url.encode(), digest_size=10).hexdigest()
 
 
 def tag(kind: str, value: str) -> str:

@@ -9,7 +9,7 @@ from zlib import crc32
 
 from tshol.text.tokens import BREAK, is_ideograph, is_syllable
 
-ANALYSER_VERSION = 1
+ANALYSER_VERSION = 2
 PAIR_JOINT = "-"
 _OTHER_SCRIPT = "_"
 _LONGEST_TERM = 60  # OpenSearch cuts a term, and so a pair, at 255 characters.

@@ -1,16 +1,20 @@
 """Ranked pages as the hits and pages that a caller sees."""
 
+import struct
 from collections.abc import Sequence
 from math import inf
 
+from tshol.files.zstd_blocks import pack_text
 from tshol.index.engine import IndexReader
-from tshol.index.stored_fields import Metadata, Record
+from tshol.index.stored_fields import Metadata, Record, pack_record
+from tshol.index.terms import to_stream
+from tshol.index.version_chains import find_version
 from tshol.search.core.highlighter import Needle, snippet, text_highlights, title_highlights
 from tshol.search.core.results import Hit, MatchedPage, Repost
 from tshol.search.query.ast import Branch, Leaf, matched
 from tshol.search.retrieve.collector import Collector, Ranked
 from tshol.search.retrieve.tier import IN_TITLE_SCORE, Step, Tier
-from tshol.text.tokens import spell
+from tshol.text.tokens import spell, tokenize
 
 _REPOSTS_LISTED = 5
 
@@ -91,3 +95,28 @@ def build_page(record: Record, tier: Tier | None, most_highlights: float = inf) 
         title_highlights=title_highlights(metadata, needles),
         match="near" if tier and tier.step else "exact",
     )
+
+
+def _stream(text: str) -> str:
+    terms = [token.word for token in tokenize(text)]
+    return to_stream(terms) if terms else " "
+
+
+def earlier_record(
+    reader: IndexReader, current: Metadata, sha256: str, searchable: bool
+) -> Record | None:
+    """A record of the version with this hash. Only a `searchable` one can be highlighted."""
+    found = find_version(reader, (current.id, *current.former_ids), sha256)
+    if found is None:
+        return None
+    (title, date, language, text), fetched_at = found
+    metadata = current._replace(
+        title=title,
+        title_stream=_stream(title),
+        date=date,
+        language=language,
+        fetched_at=fetched_at,
+        sha256=sha256,
+    )
+    stream = _stream(text if searchable else "")
+    return Record(pack_record(metadata, stream, struct.pack("II", 1, 0), pack_text(text)))

@@ -11,6 +11,7 @@ from tshol.settings.search import SearchSettings
 from tshol.settings.server import ServerSettings
 
 SETTINGS_FILE = "tshol.toml"
+INDEX_FOLDER = "index"
 SECTIONS: dict[str, type] = {
     "crawl": CrawlSettings,
     "search": SearchSettings,

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from importlib.resources import files
 from typing import NamedTuple
 
+from tshol.store.checksums import add_checksums
 from tshol.store.near_duplicates import remake_sketches
 
 logger = logging.getLogger(__name__)
@@ -14,13 +15,13 @@ logger = logging.getLogger(__name__)
 class Migration(NamedTuple):
     scripts: tuple[str, ...]
     """Files in `schema`."""
-    then: Callable[[sqlite3.Connection], None] = lambda db: None
+    then: tuple[Callable[[sqlite3.Connection], None], ...] = ()
 
 
 # Entry N takes a store from version N to N + 1. Append; never edit a released one.
 MIGRATIONS = (
     Migration(("pages.sql", "crawl.sql", "vocabulary.sql")),
-    Migration(("typed_verdicts.sql",), remake_sketches),
+    Migration(("typed_verdicts.sql", "archive.sql"), (remake_sketches, add_checksums)),
 )
 SCHEMA_VERSION = len(MIGRATIONS)
 
@@ -38,4 +39,5 @@ def migrate(db: sqlite3.Connection) -> None:
         script = "\n".join((folder / name).read_text("utf-8") for name in scripts)
         with db:
             db.executescript(f"BEGIN IMMEDIATE;\n{script}\nPRAGMA user_version = {version};")
-            then(db)
+            for step in then:
+                step(db)

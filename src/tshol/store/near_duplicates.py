@@ -6,6 +6,7 @@ whole clauses, and there are ten times fewer clauses than syllables to hash.
 
 import sqlite3
 import struct
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from zlib import crc32
 
@@ -35,7 +36,8 @@ def sketch(title: str, text: str) -> bytes:
 
 
 def _hashes(packed: bytes) -> tuple[int, ...]:
-    return struct.unpack(f"<{len(packed) // 4}I", packed)
+    """Takes a damaged sketch too, which then only groups badly."""
+    return struct.unpack_from(f"<{len(packed) // 4}I", packed) if type(packed) is bytes else ()
 
 
 def _keys(hashes: tuple[int, ...]) -> list[int]:
@@ -54,27 +56,39 @@ def _remember(db: sqlite3.Connection, page_id: int, packed: bytes) -> None:
     db.executemany("INSERT OR IGNORE INTO sketch_keys VALUES (?, ?)", rows)
 
 
-def forget(db: sqlite3.Connection, page_id: int, packed: bytes) -> None:
+def forget(db: sqlite3.Connection, page_id: int) -> None:
+    """Call it before the page's sketch changes."""
+    (packed,) = db.execute("SELECT sketch FROM pages WHERE id = ?", (page_id,)).fetchone()
     rows = [(key, page_id) for key in _keys(_hashes(packed))]
     db.executemany("DELETE FROM sketch_keys WHERE key = ? AND page = ?", rows)
 
 
-def join_group(db: sqlite3.Connection, page_id: int, packed: bytes, change: int) -> None:
-    """Put a page that is in no group into that of a stored near-duplicate, if there is one."""
+def similar(
+    db: sqlite3.Connection, packed: bytes, candidates: int = CANDIDATES_PER_KEY
+) -> Iterator[tuple[int, int]]:
+    """The id and group of stored near-duplicates. A page may come more than once."""
     hashes = _hashes(packed)
-    keys = _keys(hashes)
-    candidates = (
-        row
-        for key in keys
-        for row in db.execute(
+    for key in _keys(hashes):
+        for other, group, other_sketch in db.execute(
             "SELECT id, copy_group, sketch FROM sketch_keys JOIN pages ON id = page"
             " WHERE key = ? ORDER BY page DESC LIMIT ?",
-            (key, CANDIDATES_PER_KEY),
-        ).fetchall()
-    )
-    for other, group, other_sketch in candidates:
-        if _similarity(hashes, _hashes(other_sketch)) < MINIMUM_SIMILARITY:
-            continue
+            (key, candidates),
+        ).fetchall():
+            if _similarity(hashes, _hashes(other_sketch)) >= MINIMUM_SIMILARITY:
+                yield other, group
+
+
+def group_members(db: sqlite3.Connection, page_ids: Iterable[int]) -> set[int]:
+    """Of the groups that these pages are in."""
+    query = "SELECT copy_group FROM pages WHERE id = ?"
+    groups = {group for page_id in page_ids for (group,) in db.execute(query, (page_id,))}
+    query = "SELECT id FROM pages WHERE copy_group = ? AND copy_group != 0"
+    return {member for group in groups for (member,) in db.execute(query, (group,))}
+
+
+def join_group(db: sqlite3.Connection, page_id: int, packed: bytes, change: int) -> None:
+    """Put a page that is in no group into that of a stored near-duplicate, if there is one."""
+    for other, group in similar(db, packed):
         members = [page_id]
         if not group:
             # A fresh number, since a page that is rewritten leaves its group behind.
@@ -95,8 +109,8 @@ def remake_sketches(db: sqlite3.Connection) -> None:
     rows = db.execute("SELECT id, title, text, sketch FROM pages JOIN texts ON page = id")
     for page_id, title, text, old in rows:
         # One damaged text must not keep the whole store from opening.
-        with suppress(ZstdError, UnicodeError):
+        with suppress(ZstdError, UnicodeError, TypeError, MemoryError):
             if (new := sketch(title, unpack_text(text))) != old:
-                forget(db, page_id, old)
+                forget(db, page_id)
                 db.execute("UPDATE pages SET sketch = ? WHERE id = ?", (new, page_id))
                 _remember(db, page_id, new)

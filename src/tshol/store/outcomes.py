@@ -7,6 +7,8 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple, Self
 
+from tshol.store.database import decoding
+
 
 class Outcome(StrEnum):
     WAITING = "waiting"
@@ -19,6 +21,7 @@ class Outcome(StrEnum):
     NOINDEX = "noindex"
     DUPLICATE = "duplicate"
     GONE = "not found"
+    WITHDRAWN = "withdrawn"
     SOFT_404 = "error page"
     UNREADABLE = "unreadable"
     NOT_A_PAGE = "not a page"
@@ -45,7 +48,8 @@ class Reason(StrEnum):
     CONTENT_TYPE = "content type"  # the header
     FILE_SUFFIX = "file suffix"  # without its dot
     EXTRACTION_ERROR = "extraction error"  # the error's message
-    SHARED_TEXT = "shared text"
+    SHARED_TEXT = "shared text"  # that text's fingerprint
+    REMOVED_TEXT = "removed text"
     DOMAINS = "domains"  # those allowed
     DYNAMIC_URL = "dynamic url"
     EXCLUDED = "excluded"  # the pattern
@@ -68,4 +72,5 @@ class Verdict(NamedTuple):
     @classmethod
     @lru_cache(maxsize=256)  # Most rows have one of a few verdicts.
     def from_row(cls, outcome: str, reason: str | None, detail: str | None) -> Self:
-        return cls(Outcome(outcome), Reason(reason) if reason else None, detail)
+        with decoding("a URL's outcome"):
+            return cls(Outcome(outcome), Reason(reason) if reason else None, detail)

@@ -1,170 +1,150 @@
-"""Pages: the last good version of each URL, as extracted and as fetched."""
+"""Reading pages: the current version of each URL, as extracted and as fetched.
 
-import hashlib
-from collections.abc import Iterator
-from dataclasses import dataclass
-from enum import StrEnum
-from typing import Any, NamedTuple, Self
+Nothing is returned that does not match its checksum.
+"""
 
-from tshol.clock import timestamp
-from tshol.extract.extracted import Extracted
-from tshol.files.zstd_blocks import pack, pack_text, unpack, unpack_text
-from tshol.store import near_duplicates
+import logging
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from zstandard import ZstdError
+
+from tshol.errors import DamagedStoreError
+from tshol.files.zstd_blocks import unpack
+from tshol.store.checksums import row_checksum
 from tshol.store.database import Store
-from tshol.store.outcomes import Verdict
-from tshol.store.removals import is_removed
+from tshol.store.outcomes import Outcome, Verdict
+from tshol.store.page_types import Original, StoredPage
+
+_SELECT = (
+    "SELECT id, url, title, date, language, fetched_at, sha256, noarchive, hidden, copy_group,"
+    " text, source, checksum FROM pages LEFT JOIN texts ON page = id WHERE "
+)
+_HIDDEN_VALUES = frozenset((None, *Outcome))
+
+logger = logging.getLogger(__name__)
 
 
-@dataclass(slots=True)
-class Page:
+class Damage(NamedTuple):
+    page: int
     url: str
-    title: str
-    text: str
-    """As extracted, legacy codes converted, not normalised."""
-    date: str | None
-    """YYYY-MM-DD."""
-    language: str
-    fetched_at: str
-    noarchive: bool = False
+    part: str = "its text"
 
-    @classmethod
-    def from_extracted(
-        cls, url: str, found: Extracted, fetched_at: str, *, noarchive: bool = False
-    ) -> Self:
-        """`noarchive` is for a directive from outside the document, such as a header."""
-        content = (found.title, found.text, found.date, found.language)
-        return cls(url, *content, fetched_at, noarchive or found.noarchive)
+    def __str__(self) -> str:
+        return f"{self.url}: {self.part} is damaged"
 
 
-class Original(NamedTuple):
-    """The bytes that a page was extracted from."""
-
-    content_type: str
-    body: bytes
+OnDamage = Callable[[Damage], object]
 
 
-class PackedPage(NamedTuple):
-    """A page as the store keeps it. Only plain values, so that it can be staged on disk."""
-
-    url: str
-    title: str
-    date: str | None
-    language: str
-    fetched_at: str
-    sha256: str
-    noarchive: bool
-    sketch: bytes
-    text: bytes
-    content_type: str | None
-    body: bytes | None
+def log_damage(damage: Damage) -> None:
+    logger.warning("%s, and was left out. Run: tshol check", damage)
 
 
-class StoredPage(NamedTuple):
-    id: int
-    url: str
-    title: str
-    date: str | None
-    language: str
-    fetched_at: str
-    sha256: str
-    noarchive: int
-    hidden: str | None
-    """The outcome for which it is out of results."""
-    copy_group: int
-    packed_text: bytes
-
-    @property
-    def text(self) -> str:
-        return unpack_text(self.packed_text)
+def ignore_damage(damage: Damage) -> None:
+    """For callers to which a damaged part is as good as none."""
 
 
-class Saved(StrEnum):
-    ADDED = "added"
-    CHANGED = "changed"
-    UNCHANGED = "unchanged"
-    REMOVED = "removed"
-    """The operator removed this URL or its site, so nothing was stored."""
+def _checked(row: tuple[Any, ...] | None) -> StoredPage | None:
+    if row is None or row[-1] != row_checksum(row[1:8], row[10]):
+        return None
+    page = StoredPage._make(row[:-1])
+    is_sound = page.hidden in _HIDDEN_VALUES and type(page.copy_group) is int
+    return page if is_sound and page.copy_group >= 0 else None
 
 
-def pack_page(page: Page, original: Original | None = None) -> PackedPage:
-    """The costly half of saving. Call it outside the write transaction."""
-    return PackedPage(
-        page.url,
-        page.title,
-        page.date,
-        page.language,
-        page.fetched_at,
-        hashlib.sha256(page.text.encode()).hexdigest(),
-        page.noarchive,
-        near_duplicates.sketch(page.title, page.text),
-        pack_text(page.text),
-        original.content_type if original else None,
-        pack(original.body) if original else None,
-    )
+def find(store: Store, url: str) -> StoredPage | None:
+    """A damaged page counts as none, so that a crawl or an import stores it afresh."""
+    page = _checked(store.db.execute(_SELECT + "url = ?", (url,)).fetchone())
+    return page if page and page.url == url else None
 
 
-def save(store: Store, page: PackedPage) -> Saved:
-    """Store a good version of a page and make it searchable.
-
-    A version that reads the same as the stored one keeps its `fetched_at`, the time at which
-    that content was first seen, and causes no publish.
-    """
-    with store.write() as db:
-        if is_removed(store, page.url):
-            return Saved.REMOVED
-        content = (page.title, page.date, page.language, page.sha256, page.noarchive)
-        known = db.execute(
-            "SELECT id, sketch, hidden, title, date, language, sha256, noarchive"
-            " FROM pages WHERE url = ?",
-            (page.url,),
-        ).fetchone()
-        if known and known[2:] == (None, *content):
-            _keep_original(store, known[0], page, "IGNORE")
-            return Saved.UNCHANGED
-        if known:
-            near_duplicates.forget(db, known[0], known[1])
-        change = store.mark_change()
-        page_id = db.execute(
-            "INSERT INTO pages (url, title, date, language, sha256, noarchive, fetched_at,"
-            " first_stored_at, sketch, change, copy_group) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)"
-            " ON CONFLICT (url) DO UPDATE SET title = ?2, date = ?3, language = ?4, sha256 = ?5,"
-            " noarchive = ?6, fetched_at = ?7, sketch = ?9, change = ?10, copy_group = 0,"
-            " hidden = NULL, hidden_reason = NULL, hidden_detail = NULL",
-            (page.url, *content, page.fetched_at, timestamp(), page.sketch, change),
-        ).lastrowid
-        if known:
-            page_id = known[0]
-            db.execute("DELETE FROM originals WHERE page = ?", (page_id,))
-        assert page_id is not None
-        db.execute("INSERT OR REPLACE INTO texts VALUES (?, ?)", (page_id, page.text))
-        _keep_original(store, page_id, page, "REPLACE")
-        near_duplicates.join_group(db, page_id, page.sketch, change)
-        return Saved.CHANGED if known else Saved.ADDED
+def by_id(store: Store, page_id: int) -> StoredPage | None:
+    """None if it is damaged."""
+    try:
+        return _checked(store.db.execute(_SELECT + "id = ?", (page_id,)).fetchone())
+    except sqlite3.DatabaseError:
+        return None
 
 
-def _keep_original(store: Store, page_id: int, page: PackedPage, on_conflict: str) -> None:
-    if page.body is not None:
-        store.db.execute(
-            f"INSERT OR {on_conflict} INTO originals VALUES (?, ?, ?)",
-            (page_id, page.content_type, page.body),
-        )
+def id_of(store: Store, url: str) -> int | None:
+    """Of a damaged page too."""
+    row = store.db.execute("SELECT id FROM pages WHERE url = ?", (url,)).fetchone()
+    return row[0] if row else None
 
 
-def hide(store: Store, url: str, verdict: Verdict) -> bool:
-    """Take a page out of results, snapshots and export, until it is saved again.
+def recorded_hash(store: Store, page_id: int) -> str:
+    """Of the current text, even if that is damaged."""
+    return str(store.db.execute("SELECT sha256 FROM pages WHERE id = ?", (page_id,)).fetchone()[0])
 
-    Its text stays in the store. Returns whether anything changed.
-    """
-    with store.write() as db:
-        known = db.execute("SELECT 1 FROM pages WHERE url = ?", (url,)).fetchone()
-        if not known or hidden_verdict(store, url) == verdict:
-            return False
-        db.execute(
-            "UPDATE pages SET hidden = ?, hidden_reason = ?, hidden_detail = ?, change = ?"
-            " WHERE url = ?",
-            (*verdict, store.mark_change(), url),
-        )
-        return True
+
+def addresses(store: Store) -> dict[int, str]:
+    """Each page's URL by its id, from both the table and its index, as damage may cut one short."""
+    found: dict[int, str] = {}
+    failures = []
+    for source in ("NOT INDEXED", "INDEXED BY sqlite_autoindex_pages_1"):
+        try:
+            query = f"SELECT id, CAST(url AS BLOB) FROM pages {source}"
+            for page_id, url in store.db.execute(query):
+                if type(page_id) is int and (url or page_id not in found):
+                    found[page_id] = (url or b"").decode(errors="replace")
+        except sqlite3.DatabaseError as error:
+            failures.append(error)
+    if len(failures) > 1:
+        raise DamagedStoreError.naming(f"its list of pages cannot be read ({failures[0]})")
+    return found
+
+
+def read(
+    store: Store, listed: Iterable[tuple[int, str]], on_damage: OnDamage = log_damage
+) -> Iterator[StoredPage]:
+    """The pages with these ids and URLs. One at a time, so that damage costs no other page."""
+    for page_id, url in listed:
+        if page := by_id(store, page_id):
+            yield page
+        else:
+            on_damage(Damage(page_id, url))
+
+
+def in_url_order(store: Store) -> list[tuple[int, str]]:
+    return sorted(addresses(store).items(), key=lambda listed: listed[1])
+
+
+def searchable(store: Store, on_damage: OnDamage = log_damage) -> Iterator[StoredPage]:
+    """Ordered by URL."""
+    return (page for page in read(store, in_url_order(store), on_damage) if not page.hidden)
+
+
+def changed_since(store: Store, change: int) -> list[tuple[int, str]]:
+    """Ids and URLs, of hidden pages too."""
+    return store.db.execute("SELECT id, url FROM pages WHERE change > ?", (change,)).fetchall()
+
+
+def last_id(store: Store) -> int:
+    return int(store.db.execute("SELECT coalesce(max(id), 0) FROM pages").fetchone()[0])
+
+
+def count_searchable(store: Store) -> int:
+    every, hidden = store.db.execute(
+        "SELECT count(*), (SELECT count(*) FROM pages WHERE hidden IS NOT NULL) FROM pages"
+    ).fetchone()
+    return int(every - hidden)
+
+
+def is_searchable(store: Store, page_id: int) -> bool:
+    """Whether `count_searchable` counts it."""
+    with suppress(sqlite3.DatabaseError):
+        query = "SELECT 1 FROM pages WHERE id = ? AND hidden IS NULL"
+        return bool(store.db.execute(query, (page_id,)).fetchone())
+    return False
+
+
+def count_changed(store: Store, since: int) -> int:
+    """Hidden pages too."""
+    query = "SELECT count(*) FROM pages WHERE change > ?"
+    return int(store.db.execute(query, (since,)).fetchone()[0])
 
 
 def hidden_verdict(store: Store, url: str) -> Verdict | None:
@@ -177,48 +157,10 @@ def hidden_verdict(store: Store, url: str) -> Verdict | None:
     return Verdict.from_row(*row) if row else None
 
 
-def select(store: Store, condition: str, *values: Any) -> Iterator[StoredPage]:
-    """The pages that meet an SQL condition, which may end in an ORDER BY."""
-    rows = store.db.execute(
-        "SELECT id, url, title, date, language, fetched_at, sha256, noarchive, hidden, copy_group,"
-        f" text FROM pages JOIN texts ON page = id WHERE {condition}",
-        values,
-    )
-    return map(StoredPage._make, rows)
-
-
-def find(store: Store, url: str) -> StoredPage | None:
-    return next(select(store, "url = ?", url), None)
-
-
-def searchable(store: Store) -> Iterator[StoredPage]:
-    """Ordered by URL."""
-    return select(store, "hidden IS NULL ORDER BY url")
-
-
-def changed(store: Store, since: int | None) -> Iterator[StoredPage]:
-    """The searchable pages that changed after a change number; with None, all of them."""
-    if since is None:
-        return select(store, "hidden IS NULL ORDER BY id")
-    return select(store, "hidden IS NULL AND change > ? ORDER BY change", since)
-
-
-def changed_ids(store: Store, since: int) -> list[int]:
-    """Hidden pages too."""
-    return [row[0] for row in store.db.execute("SELECT id FROM pages WHERE change > ?", (since,))]
-
-
-def count_searchable(store: Store) -> int:
-    every, hidden = store.db.execute(
-        "SELECT count(*), (SELECT count(*) FROM pages WHERE hidden IS NOT NULL) FROM pages"
-    ).fetchone()
-    return int(every - hidden)
-
-
-def count_changed(store: Store, since: int) -> int:
-    """Hidden pages too."""
-    query = "SELECT count(*) FROM pages WHERE change > ?"
-    return int(store.db.execute(query, (since,)).fetchone()[0])
+def hidden_at(store: Store, page_id: int) -> str:
+    """Empty if it is not hidden, or the time is not known."""
+    row = store.db.execute("SELECT hidden_at FROM pages WHERE id = ?", (page_id,)).fetchone()
+    return str(row[0] or "")
 
 
 def with_text(store: Store, sha256: str, limit: int) -> list[tuple[str, str, str | None]]:
@@ -227,18 +169,22 @@ def with_text(store: Store, sha256: str, limit: int) -> list[tuple[str, str, str
     return store.db.execute(query, (sha256, limit)).fetchall()
 
 
-def is_outdated(store: Store, page: PackedPage) -> bool:
-    """Whether the store has another text of this URL that was fetched later."""
-    query = "SELECT 1 FROM pages WHERE url = ? AND fetched_at > ? AND sha256 != ?"
-    return bool(store.db.execute(query, (page.url, page.fetched_at, page.sha256)).fetchone())
-
-
 def urls_with_originals(store: Store) -> list[str]:
     return [url for (url,) in store.db.execute("SELECT url FROM pages JOIN originals ON page = id")]
 
 
-def original(store: Store, page_id: int) -> Original | None:
-    row = store.db.execute(
-        "SELECT content_type, body FROM originals WHERE page = ?", (page_id,)
-    ).fetchone()
-    return Original(row[0], unpack(row[1])) if row else None
+def original(store: Store, page_id: int, on_damage: OnDamage = log_damage) -> Original | None:
+    """None if the page has none, or if it is damaged."""
+    url = f"page {page_id}"
+    with suppress(sqlite3.DatabaseError, ZstdError, TypeError):
+        url, checksum, content_type, body = store.db.execute(
+            "SELECT url, original_checksum, content_type, body"
+            " FROM pages LEFT JOIN originals ON page = id WHERE id = ?",
+            (page_id,),
+        ).fetchone()
+        if checksum is None and body is None:
+            return None
+        if checksum == row_checksum((page_id, content_type), body):
+            return Original(content_type, unpack(body))
+    on_damage(Damage(page_id, url, "its original file"))
+    return None

@@ -1,87 +1,145 @@
-"""What the operator has removed: erased from the store, and refused from then on."""
+"""The list of what the operator has removed: addresses, and texts on a host. All are refused."""
 
-from typing import Any
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from tshol.store import near_duplicates
+from tshol.files.checked_json import read_checked, write_checked
 from tshol.store.crawl import urls
-from tshol.store.database import Store
-from tshol.urls.same_site import ALIAS_PREFIXES, is_within, site_key, url_key
+from tshol.store.database import REMOVALS_FILE, Store
+from tshol.urls.parts import is_web_url
+from tshol.urls.same_site import ALIAS_PREFIXES, host_of, is_within, site_key, url_key
 
-_BATCH = 500
+
+class RemovedAddress(NamedTuple):
+    key: str
+    """A `url_key`."""
+    whole_site: int
+    root: str
+    """The key that the operator removed, for whose sake this is on the list."""
 
 
-def _covers(removed: str, whole_site: bool, url: str) -> bool:
+class RemovedText(NamedTuple):
+    sha256: str
+    host: str
+    root: str
+
+
+class Removals(NamedTuple):
+    addresses: list[RemovedAddress]
+    texts: list[RemovedText]
+
+
+def _covers(removed: str, whole_site: int, url: str) -> bool:
     return is_within(url, removed) if whole_site else url_key(url) == url_key(removed)
 
 
-def all_removals(store: Store) -> list[tuple[str, int]]:
-    """Each one's `url_key`, and whether it covers a whole site."""
-    return store.db.execute("SELECT url, whole_site FROM removals").fetchall()
+def removed_addresses(store: Store) -> list[RemovedAddress]:
+    return list(map(RemovedAddress._make, store.db.execute("SELECT * FROM removals")))
+
+
+def all_removals(store: Store) -> Removals:
+    texts = map(RemovedText._make, store.db.execute("SELECT * FROM removed_texts"))
+    return Removals(removed_addresses(store), list(texts))
 
 
 def is_removed(store: Store, url: str) -> bool:
-    # Every covering removal starts with the URL's host, so one range of the key is enough.
+    # A covering removal is the key up to one of its separators, with or without a final slash.
     key = url_key(url)
-    rows = store.db.execute(
-        "SELECT url, whole_site FROM removals WHERE url BETWEEN ? AND ?",
-        (key.partition("/")[0], key + "/"),
+    query = "SELECT url, whole_site FROM removals WHERE url BETWEEN ? AND ?"
+    if not store.db.execute(query, (key.partition("/")[0], key + "/")).fetchone():
+        return False
+    starts = [key[:at] for at, mark in enumerate(f"{key}/") if mark in "/?#"]
+    return any(
+        _covers(removed, whole_site, url)
+        for start in starts
+        for removed, whole_site in store.db.execute(
+            "SELECT url, whole_site FROM removals WHERE url IN (?1, ?1 || '/')", (start,)
+        )
     )
-    return any(_covers(removed, whole_site, url) for removed, whole_site in rows)
 
 
-def _covered(store: Store, selection: str, url: str, whole_site: bool) -> list[tuple[Any, ...]]:
-    """The rows of a table of URLs that a removal covers."""
-    found = {
-        row[0]: row[1:]
+def is_removed_text(store: Store, url: str, sha256: str) -> bool:
+    rows = store.db.execute("SELECT host FROM removed_texts WHERE sha256 = ?", (sha256,)).fetchall()
+    return bool(rows) and is_web_url(url) and (host_of(url),) in rows
+
+
+def covered(store: Store, table: str, url: str, whole_site: int) -> dict[int, str]:
+    """The ids and URLs in `pages` or `urls` that a removal covers."""
+    # For one page, the range ends before the pages below it.
+    end = "\U0010ffff" if whole_site else "/"
+    return {
+        row_id: found
         for prefix in ("", *ALIAS_PREFIXES)
-        for row in store.db.execute(
-            f"SELECT url, {selection} WHERE url BETWEEN ?1 AND ?1 || char(1114111)",
-            (prefix + site_key(url),),
+        for row_id, found in store.db.execute(
+            f"SELECT id, url FROM {table} WHERE url BETWEEN ?1 AND ?1 || ?2",
+            (prefix + site_key(url), end),
         )
-        if _covers(url, whole_site, row[0])
+        if _covers(url, whole_site, found)
     }
-    return list(found.values())
 
 
-def _mark_urls(store: Store, url: str, whole_site: bool, *, removed: bool) -> None:
-    ids = [url_id for (url_id,) in _covered(store, "id FROM urls", url, whole_site)]
-    for first in range(0, len(ids), _BATCH):
-        urls.set_removed(store, ids[first : first + _BATCH], removed)
-
-
-def remove(store: Store, url: str, *, whole_site: bool) -> int:
-    """Erase one page, or every page at or below `url`. Returns how many were erased."""
+def add(store: Store, new: Removals) -> None:
+    """Only lists them. `erasure.enforce` erases what they cover."""
     with store.write() as db:
-        db.execute(
-            "INSERT INTO removals VALUES (?1, ?2)"
-            " ON CONFLICT (url) DO UPDATE SET whole_site = max(whole_site, ?2)",
-            (url_key(url), whole_site),
+        db.executemany(
+            "INSERT INTO removals VALUES (?1, ?2, ?3) ON CONFLICT (url)"
+            " DO UPDATE SET whole_site = max(whole_site, ?2), root = iif(?1 = ?3, ?3, root)",
+            new.addresses,
         )
-    covered = _covered(store, "id, sketch FROM pages", url, whole_site)
-    for first in range(0, len(covered), _BATCH):
-        with store.write() as db:
-            for page_id, sketch in covered[first : first + _BATCH]:
-                near_duplicates.forget(db, page_id, sketch)
-                db.execute("DELETE FROM pages WHERE id = ?", (page_id,))
-                db.execute(
-                    "INSERT OR IGNORE INTO erased VALUES (?, ?)", (page_id, store.mark_change())
-                )
-    _mark_urls(store, url, whole_site, removed=True)
-    store.sync()
-    return len(covered)
+        db.executemany("INSERT OR IGNORE INTO removed_texts VALUES (?, ?, ?)", new.texts)
+        _note_change(store)
 
 
-def allow_again(store: Store, url: str) -> bool:
-    """Lift a removal, so that a crawl or an import may store the URL again."""
+def roots_of(store: Store, url: str) -> set[str]:
+    """What must be undone to lift the removal of this very address."""
     keys = (site_key(url), site_key(url) + "/")
+    rows = store.db.execute("SELECT root FROM removals WHERE url IN (?, ?)", keys)
+    return {root for (root,) in rows}
+
+
+def allow_again(store: Store, url: str) -> list[str]:
+    """Lift a removal, with all that it took along. Returns the keys that may be stored again."""
     with store.write() as db:
-        lifted = db.execute("SELECT * FROM removals WHERE url IN (?, ?)", keys).fetchall()
-        db.execute("DELETE FROM removals WHERE url IN (?, ?)", keys)
-    for key, whole_site in lifted:
-        _mark_urls(store, key, whole_site, removed=False)
-    return bool(lifted)
+        roots = roots_of(store, url)
+        lifted = [removed for removed in removed_addresses(store) if removed.root in roots]
+        for table in ("removals", "removed_texts"):
+            db.executemany(f"DELETE FROM {table} WHERE root = ?", [(root,) for root in roots])
+        for key, whole_site, _ in lifted:
+            urls.set_removed(store, covered(store, "urls", key, whole_site), False)
+        _note_change(store)
+    return [removed.key for removed in lifted]
+
+
+def _note_change(store: Store) -> None:
+    store.mark_table_changed("removals")
+    write_copy(store)
+
+
+def write_copy(store: Store) -> None:
+    listed: list[Iterable[Any]] = [list(map(tuple, rows)) for rows in all_removals(store)]
+    write_checked(store.directory / REMOVALS_FILE, listed)
+
+
+def ensure_copy(store: Store) -> None:
+    if not (store.directory / REMOVALS_FILE).exists():
+        with store.write():
+            write_copy(store)
+
+
+def read_copy(directory: Path) -> Removals | None:
+    """None if it is missing or damaged."""
+    with suppress(FileNotFoundError, ValueError):
+        addresses, texts = read_checked(directory / REMOVALS_FILE)
+        return Removals([RemovedAddress(*a) for a in addresses], [RemovedText(*t) for t in texts])
+    return None
 
 
 def erased_since(store: Store, change: int) -> dict[int, int]:
-    """The ids of the pages erased after a change, each with the change that erased it."""
+    """The pages that lost a version after a change, each with the change that last erased one."""
     return dict(store.db.execute("SELECT page, change FROM erased WHERE change > ?", (change,)))
+
+
+def has_erased_since(store: Store, change: int) -> bool:
+    return bool(store.db.execute("SELECT 1 FROM erased WHERE change > ?", (change,)).fetchone())

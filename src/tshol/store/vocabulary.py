@@ -34,4 +34,5 @@ def record(store: Store, new: Iterable[Change]) -> None:
             if change.name == WHOLE_ENTRY:
                 db.execute("DELETE FROM vocabulary_changes WHERE term = ?", (change.term,))
             db.execute("INSERT OR REPLACE INTO vocabulary_changes VALUES (?, ?, ?, ?, ?)", change)
+        store.mark_table_changed("vocabulary")
         store.set_fact("vocabulary_change", store.mark_change())

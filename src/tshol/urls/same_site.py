@@ -3,7 +3,7 @@
 The scheme and a leading `www.` make no difference. A port and any other subdomain do.
 """
 
-from tshol.urls.parts import is_web_url
+from tshol.urls.parts import is_web_url, split
 
 _WWW = "www."
 ALIAS_PREFIXES = ("https://", "http://", f"https://{_WWW}", f"http://{_WWW}")
@@ -29,10 +29,18 @@ def site_key(url: str) -> str:
     return url_key(url).rstrip("/")
 
 
+def spellings_of(url: str) -> list[str]:
+    """A web URL as given, then with another scheme or www, then also with another final slash."""
+    host, (path, mark, query) = host_of(url), split(url)[1].partition("?")
+    paths = (path, path.rstrip("/") or "/", path.rstrip("/") + "/")
+    others = (prefix + host + path + mark + query for path in paths for prefix in ALIAS_PREFIXES)
+    return list(dict.fromkeys((url, *others)))
+
+
 def is_within(url: str, site: str) -> bool:
     """Whether a page lies at or below a site's address: /bo/x is within /bo, and /bod is not."""
     key, start = url_key(url), site_key(site)
-    return key.startswith(start) and key[len(start) :][:1] in ("", "/", "?")
+    return key.startswith(start) and key[len(start) :][:1] in ("", "/", "?", "#")
 
 
 def domains_of(name: str) -> list[str]:

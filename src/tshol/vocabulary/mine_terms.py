@@ -47,7 +47,7 @@ class Suggestion:
 def _sampled_texts(store: Store) -> Iterator[str]:
     characters = 0
     for page_id in sample_ids(store, MOST_PAGES):
-        for page in pages.select(store, "id = ?", page_id):
+        if page := pages.by_id(store, page_id):
             characters += len(page.text)
             yield f"{page.title}\n{page.text}"
         if characters > MOST_CHARACTERS:

@@ -62,7 +62,7 @@ def test_crawl_then_look_at_what_happened(operator):
 def test_a_removed_site_counts_as_removed_and_comes_back_after_undo(operator):
     site = operator.website(tree(3))
     tshol(operator, "crawl", site.url, "--delay", "0")
-    tshol(operator, "remove", site.url)
+    tshol(operator, "remove", "--site", site.url)
     assert set(tshol(operator, "status", "--json")["crawl"]["outcomes"]) == {"removed"}
     tshol(operator, "remove", "--undo", site.url)
     assert tshol(operator, "explain", site.url, "--json")["outcome"] == "waiting"

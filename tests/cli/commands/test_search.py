@@ -78,9 +78,10 @@ def test_generations_and_remove(data):
 
     assert "up to date" in run("index")
     assert "generation 2" in run("index", "--rebuild")
-    assert "Erased 1 page." in run("remove", "other.example")
+
     assert "Generation 1 is live" in run("generations", "rollback")
     assert [g["live"] for g in json.loads(run("generations", "list", "--json"))] == [True, False]
+    assert "Erased 1 page." in run("remove", "other.example")
     assert tshol.open(data).search("ལྷ་ས").total == 1
     assert "stored again" in run("remove", "--undo", "other.example")
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.collections import remove
 from tests.support.websites import Answer, article, chinese, html, tibetan
 from tshol.crawl.admin.reextract import reextract
 from tshol.store import removals
@@ -132,7 +133,7 @@ def test_a_page_that_was_erased_is_fetched_whole(operator):
 
     site = operator.website({"/": page})
     operator.crawl(site)
-    removals.remove(operator.store, site.url, whole_site=False)
+    remove(operator.settings, site.url, whole_site=False)
     removals.allow_again(operator.store, site.url)
     operator.crawl(refresh=True)
     assert "/" in operator.kept(site)
@@ -143,7 +144,7 @@ def test_a_removed_page_is_not_fetched_again_until_it_is_allowed(operator):
         {"/": article(0, ["/a"]), "/a": Answer(article(1), headers={"ETag": '"1"'})}
     )
     operator.crawl(site)
-    removals.remove(operator.store, f"{site.origin}/a", whole_site=False)
+    remove(operator.settings, f"{site.origin}/a")
     operator.crawl(refresh=True)
     assert site.paths.count("/a") == 1
     assert operator.explain(site, "/a").outcome == "removed"

@@ -1,12 +1,20 @@
+from itertools import count
+
 import pytest
 
-from tests.support.websites import Answer, article, chinese, html, redirect, tibetan, tree
+from tests.support.import_export import import_into, jsonl, write
+from tests.support.websites import (
+    Answer,
+    article,
+    chinese,
+    html,
+    redirect,
+    tibetan,
+    tree,
+    with_etag,
+)
 from tshol.crawl.admin import sites
 from tshol.crawl.admin.status import crawl_status
-
-
-def texts(operator):
-    return {url: page.text for url, page in operator.kept().items()}
 
 
 def make_due(operator, site, *paths):
@@ -44,11 +52,11 @@ def test_a_failed_fetch_changes_nothing_and_does_not_save_a_deleted_page(operato
     site = operator.website(tree(7))
     operator.configure(timeout=2)
     operator.crawl(site)
-    before = texts(operator)
+    before = operator.texts()
     site.pages |= {"/n/1": 503, "/n/2": site.hang, "/n/3": 403, "/n/4": 404, "/n/5": ""}
     operator.crawl(refresh=True)
     del before[f"{site.origin}/n/4"]
-    assert texts(operator) == before
+    assert operator.texts() == before
     assert operator.explain(site, "/n/1").last_error == "HTTP 503"
 
 
@@ -60,6 +68,7 @@ def test_a_site_that_vanishes_stays_readable(operator):
     assert len(operator.kept()) == 5
 
 
+VISITS = count(9)
 FATES = {
     "404": 404,
     "English parking": html("This domain is for sale. Make an offer today.", lang="en"),
@@ -67,6 +76,9 @@ FATES = {
     "parking that quotes the path": lambda request: html(f"{tibetan('parked')} {request.path}"),
     "parking with noindex": Answer(html(chinese(0)), headers={"X-Robots-Tag": "noindex"}),
     "redirect": redirect("http://parking.example/"),
+    "a notice with a counter": lambda request: html(f"{tibetan('expired')} ལྟ་གྲངས། {next(VISITS)}"),
+    "403": 403,
+    "451": 451,
 }
 
 
@@ -75,16 +87,16 @@ FATES = {
 def test_most_of_a_site_vanishing_waits_for_the_operator(operator, fate, due):
     site = operator.website(tree(30))
     operator.crawl(site)
-    before = texts(operator)
+    before = operator.texts()
     site.pages, site.otherwise = {}, FATES[fate]
     make_due(operator, site, "/")
     operator.crawl(refresh=due == "all")
-    assert texts(operator) == before
+    assert operator.texts() == before
     assert crawl_status(operator.store).held[site.url] >= 3
     assert "tshol sites confirm" in operator.explain(site).waiting_on
 
     operator.crawl(refresh=True)
-    assert texts(operator) == before
+    assert operator.texts() == before
     assert sites.confirm_losses(operator.store, operator.settings.crawl, site.url) == 30
     assert operator.kept() == {}
     assert operator.stored(site, "/").text == tibetan(0)
@@ -112,20 +124,160 @@ def test_a_batch_of_deletions_in_a_sound_site_is_not_a_mass_disappearance(operat
     assert len(operator.kept()) == 50
 
 
-def test_pages_that_are_all_rewritten_are_all_updated(operator):
+def held(operator, site):
+    return crawl_status(operator.store).held.get(site.url, 0)
+
+
+def crawl_for(operator, clock, days, *, every_hours=24):
+    for _ in range(days * 24 // every_hours):
+        clock.advance(hours=every_hours)
+        operator.crawl()
+
+
+def test_most_paths_turning_to_other_tibetan_texts_are_held_until_confirmed(operator, clock):
+    site = operator.website(tree(12))
+    operator.crawl(site)
+    before = operator.texts()
+    site.pages |= {path: article(f"new {path}") for path in list(site.pages)[:10]}
+    crawl_for(operator, clock, 200, every_hours=240)
+    assert (operator.texts(), held(operator, site)) == (before, 10)
+    sites.confirm_losses(operator.store, operator.settings.crawl, site.url)
+    assert operator.history(site, "/n/3") == [tibetan(3), tibetan("new /n/3")]
+
+
+def test_a_new_owners_pages_do_not_vouch_for_the_site_but_are_judged_among_themselves(
+    operator, clock
+):
+    site = operator.website(tree(6))
+    operator.crawl(site)
+    before = operator.texts()
+    site.pages = {f"/ad/{n}": article(f"ad {n}") for n in range(30)}
+    site.pages["/"] = article("new owner", list(site.pages))
+    crawl_for(operator, clock, 60, every_hours=240)
+    del site.pages["/ad/7"]
+    operator.crawl(refresh=True)
+    assert before.items() <= operator.texts().items()
+    assert (held(operator, site), "/ad/7" in operator.kept(site)) == (6, False)
+
+
+@pytest.mark.parametrize("status", [500, 403])
+@pytest.mark.parametrize("parked", ["everywhere", "at the start page"])
+def test_weeks_of_errors_and_then_a_parking_page_are_held(operator, clock, status, parked):
     site = operator.website(tree(8))
     operator.crawl(site)
-    site.pages = {path: article(f"new {path}") for path in site.pages}
-    assert operator.crawl(refresh=True).progress.changed == 8
-    assert operator.stored(site, "/n/3").text == tibetan("new /n/3")
+    before = operator.texts()
+    site.pages, site.otherwise = {}, status
+    crawl_for(operator, clock, 30, every_hours=120)
+    site.pages["/"] = article("parked")
+    if parked == "everywhere":
+        site.otherwise = site.pages["/"]
+    crawl_for(operator, clock, 30, every_hours=72)
+    assert operator.texts() == before
+    assert held(operator, site)
 
 
-def test_removing_a_page_erases_a_version_in_doubt_too(operator):
-    from tshol.store import removals
+ERROR_PAGES = {
+    "Tibetan": html("དྲ་ཚིགས་ལ་ནོར་འཁྲུལ་བྱུང་སོང་། རྗེས་སུ་ཡང་བསྐྱར་གཟིགས་རོགས།"),
+    "English": html("Error establishing a database connection", lang="en"),
+    "no text": html(""),
+    "XML": Answer("<?xml version='1.0'?><urlset/>", headers={"Content-Type": "text/xml"}),
+}
 
-    site = operator.website(tree(5))
+
+@pytest.mark.parametrize("error", ERROR_PAGES)
+def test_an_error_page_in_place_of_one_article_counts_only_after_days(operator, clock, error):
+    site = operator.website(tree(6))
     operator.crawl(site)
-    site.pages = dict.fromkeys(site.pages, article("parked"))
+    site.pages["/n/2"] = ERROR_PAGES[error]
     operator.crawl(refresh=True)
-    removals.remove(operator.store, site.url, whole_site=True)
-    assert operator.store.db.execute("SELECT count(*) FROM pending_changes").fetchone() == (0,)
+    crawl_for(operator, clock, 1, every_hours=3)
+    assert operator.texts(site)["/n/2"] == tibetan(2)
+    assert crawl_status(operator.store).in_doubt == {site.url: 1}
+    crawl_for(operator, clock, 2, every_hours=6)
+    assert operator.texts(site).get("/n/2") != tibetan(2)
+    assert crawl_status(operator.store).in_doubt == {}
+    site.pages = tree(6)
+    operator.crawl(refresh=True)
+    assert operator.texts(site)["/n/2"] == tibetan(2)
+
+
+def test_an_error_page_that_passes_leaves_no_trace(operator, clock):
+    site = operator.website(tree(6))
+    operator.crawl(site)
+    site.pages["/n/2"] = ERROR_PAGES["Tibetan"]
+    operator.crawl(refresh=True)
+    site.pages = tree(6)
+    crawl_for(operator, clock, 1)
+    assert operator.history(site, "/n/2") == [tibetan(2)]
+    assert operator.explain(site, "/n/2").outcome == "kept"
+
+
+def test_a_rewrite_counts_when_it_is_seen_again_and_an_edit_at_once(operator, clock):
+    site = operator.website(tree(6))
+    operator.crawl(site)
+    site.pages |= {"/n/2": article("rewritten"), "/n/3": html(tibetan(3, 7))}
+    assert operator.crawl(refresh=True).progress.changed == 1
+    assert operator.texts(site)["/n/2"] == tibetan(2)
+    clock.advance(hours=7)
+    assert operator.crawl().progress.changed == 1
+    assert operator.history(site, "/n/2") == [tibetan(2), tibetan("rewritten")]
+    assert operator.history(site, "/n/3") == [tibetan(3), tibetan(3, 7)]
+
+
+def test_one_404_hides_a_settled_page_for_an_hour_and_a_lasting_one_costs_few_requests(
+    operator, clock
+):
+    site = operator.website(tree(6))
+    operator.crawl(site)
+    for _ in range(6):
+        operator.crawl(refresh=True)
+    site.pages |= {"/n/2": 404, "/n/3": 404}
+    operator.crawl(refresh=True)
+    assert "/n/2" not in operator.kept(site)
+    site.pages["/n/2"] = article(2)
+    site.requests.clear()
+    clock.advance(hours=1.1)
+    operator.crawl()
+    assert "/n/2" in operator.kept(site)
+    crawl_for(operator, clock, 60, every_hours=48)
+    assert site.paths.count("/n/2") == 1
+    assert 3 <= site.paths.count("/n/3") <= 6
+
+
+@pytest.mark.parametrize("refusal", [401, 403, 451, "robots.txt"])
+def test_a_page_that_is_withdrawn_for_good_leaves_the_results_and_may_return(
+    operator, clock, refusal
+):
+    site = operator.website(tree(6))
+    operator.crawl(site)
+    forbidding = Answer("User-agent: *\nDisallow: /n/2", headers={"Content-Type": "text/plain"})
+    site.pages |= {"/robots.txt": forbidding} if refusal == "robots.txt" else {"/n/2": refusal}
+    operator.crawl(refresh=True)
+    assert "/n/2" in operator.kept(site)
+    crawl_for(operator, clock, 1)
+    assert len(operator.kept()) == 5
+    assert str(refusal) in operator.explain(site, "/n/2").hidden_because
+    assert operator.stored(site, "/n/2").text == tibetan(2)
+    site.pages = tree(6)
+    crawl_for(operator, clock, 3)
+    assert len(operator.kept()) == 6
+
+
+def test_a_site_that_shuts_the_crawler_out_is_held(operator, clock):
+    site = operator.website(tree(6))
+    operator.crawl(site)
+    site.pages["/robots.txt"] = "User-agent: *\nDisallow: /"
+    crawl_for(operator, clock, 30, every_hours=120)
+    assert (len(operator.kept()), held(operator, site)) == (6, 6)
+
+
+@pytest.mark.parametrize("fetched_at", [None, "2999-01-01T00:00:00Z"])
+def test_the_next_crawl_restores_what_an_import_replaced(operator, tmp_path, fetched_at):
+    site = operator.website({path: with_etag(body) for path, body in tree(5).items()})
+    operator.crawl(site)
+    before = operator.texts()
+    lines = [{"url": url, "text": tibetan("parked"), "fetched_at": fetched_at} for url in before]
+    assert import_into(operator.directory, write(tmp_path / "a.jsonl", jsonl(*lines))).changed == 5
+    operator.crawl()
+    assert operator.texts() == before
+    assert tibetan("parked") in operator.history(site, "/n/1")

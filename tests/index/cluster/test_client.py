@@ -7,7 +7,7 @@ import pytest
 import urllib3
 
 from tests.support.cluster_proxy import Call, cluster_proxy
-from tests.support.collections import store_pages
+from tests.support.collections import remove, store_pages
 from tests.support.opensearch import (
     ask_cluster,
     cluster_settings,
@@ -120,7 +120,7 @@ def test_a_failed_publish_leaves_the_live_generation(
         collection.publish()
     assert searchable(collection) == list(range(20))
     prefix = recorded_prefix(collection.settings.directory)
-    assert len(ask_cluster("GET", f"/{prefix}-*/_alias")) == 1
+    assert len(ask_cluster("GET", f"/{prefix}-*/_alias")) == 2  # With the withheld list.
 
 
 def test_a_switch_whose_answer_is_lost_keeps_the_new_generation(collection, proxy):
@@ -132,7 +132,7 @@ def test_a_switch_whose_answer_is_lost_keeps_the_new_generation(collection, prox
 
 def test_every_step_of_a_publish_bears_being_sent_twice(collection, proxy):
     proxy.rules["/"] = lambda call: call.forward() and call.forward()
-    collection.remove("https://site.example/0", whole_site=False)
+    remove(collection.settings, "https://site.example/0")
     collection.publish()
     assert searchable(collection) == list(range(1, 40))
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.collections import build_collection, run_tshol, store_pages
+from tests.support.collections import build_collection, remove, run_tshol, store_pages
 from tests.support.opensearch import (
     ask_cluster,
     cluster_settings,
@@ -13,7 +13,7 @@ from tests.support.opensearch import (
     on_cluster,
 )
 from tshol.collection import Collection
-from tshol.errors import NoIndexError, TsholError
+from tshol.errors import DamagedIndexError, NoIndexError, TsholError
 from tshol.index.cluster.prefix import PREFIX_FILE, recorded_prefix
 from tshol.index.factory import open_engine
 from tshol.search.searcher import Searcher
@@ -51,7 +51,7 @@ def test_a_server_without_data_follows_every_switch_at_once(collection, elsewher
         assert found_numbers(server) == list(range(last))
         publish(collection, [last], rebuild=last == 4)
     assert [generation.number for generation in collection.engine.generations()] == [2, 3, 4]
-    assert len(indices(collection)) == 3
+    assert len(indices(collection)) == 4  # With the withheld list.
 
     collection.rollback(2)
     assert found_numbers(server) == [0, 1, 2, 3]
@@ -64,29 +64,19 @@ def test_the_reader_is_the_same_until_something_changes(collection, monkeypatch)
     monkeypatch.setattr("tshol.index.cluster.engine.LEASE_SECONDS", 0)
     reader = collection.engine.reader()
     assert collection.engine.reader() is reader
-    collection.remove("https://site.example/1", whole_site=False)
+    remove(collection.settings, "https://site.example/1")
     assert collection.engine.reader() is not reader
 
 
-def test_a_removed_page_is_gone_at_once_and_after_a_rollback(collection, elsewhere):
+def test_a_removed_page_is_gone_from_every_index(collection, elsewhere):
     server = Searcher.from_settings(elsewhere)
     publish(collection, [3])
     for removed, left in ((1, [0, 2, 3]), (2, [0, 3])):
         assert removed in found_numbers(server)
-        collection.remove(f"https://site.example/{removed}", whole_site=False)
+        remove(collection.settings, f"https://site.example/{removed}")
         assert found_numbers(server) == left
     assert server.search("ལྷ་ས", narrow=True).facets.site == {"site.example": 2}
-    collection.rollback()
-    assert found_numbers(server) == [0]
-
-
-def test_a_page_removed_during_a_publish_never_shows(collection):
-    def remove_meanwhile(*_):
-        with Collection(collection.settings) as other:
-            other.remove("https://site.example/4", whole_site=False)
-
-    publish(collection, [3, 4], progress=remove_meanwhile)
-    assert found_numbers(Searcher.from_settings(collection.settings)) == [0, 1, 2, 3]
+    assert len(indices(collection)) == 2
 
 
 def test_more_pages_can_be_withheld_than_a_stock_query_takes(collection):
@@ -170,3 +160,24 @@ def test_moving_to_a_cluster_from_the_command_line(tmp_path):
         answer = run_tshol("search", "lha sa", "--json", env=variables)
     assert answer.stderr == ""
     assert json.loads(answer.stdout)["exact_total"] == 2
+
+
+@pytest.mark.parametrize("lost", ["the withheld list", "a page", "the live alias"])
+def test_damage_on_the_cluster_fails_closed_and_is_mended_by_a_publish(collection, elsewhere, lost):
+    prefix, server = (
+        recorded_prefix(collection.settings.directory),
+        Searcher.from_settings(elsewhere),
+    )
+    assert server.verify().pages == 3
+    (live,) = ask_cluster("GET", f"/{prefix}-live/_alias")
+    if lost == "a page":
+        ask_cluster("PUT", f"/{live}/_settings", {"blocks.write": False})
+        ask_cluster("DELETE", f"/{live}/_doc/1?refresh=true")
+    elif lost == "the live alias":
+        ask_cluster("DELETE", f"/{live}/_alias/{prefix}-live")
+    else:
+        ask_cluster("DELETE", f"/{prefix}-withheld-list")
+    with pytest.raises(DamagedIndexError):
+        server.verify()
+    collection.publish()
+    assert found_numbers(server) == [0, 1, 2]

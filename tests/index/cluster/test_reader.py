@@ -11,6 +11,7 @@ from tshol.index.cluster.reader import RESULT_WINDOW
 from tshol.index.engine import Document, Generation
 from tshol.index.factory import embedded_engine, open_engine
 from tshol.index.plan import EVERYTHING, Combined, Constant, Days, Groups, Phrase, Term
+from tshol.index.terms import ANALYSER_VERSION
 
 pytestmark = pytest.mark.slow
 
@@ -66,9 +67,11 @@ def random_plan(rng, depth=2):
 
 
 def published(engine, entries):
+    engine.withhold({})
     draft = engine.draft(1, None)
     draft.add(entries)
-    draft.commit(Generation(1, "2024-01-01T00:00:00Z", len(entries), 1, 1, "store", 0), ASSETS)
+    when = "2024-01-01T00:00:00Z"
+    draft.commit(Generation(1, when, len(entries), 1, ANALYSER_VERSION, "store", 0), ASSETS)
     return engine.reader()
 
 

@@ -2,8 +2,10 @@ import hashlib
 import random
 from urllib.parse import urljoin
 
-from tests.support.collections import build_collection
+from tests.support.collections import build_collection, run_tshol
+from tests.support.import_export import write
 from tests.support.web import FESTIVAL, link, served, texts
+from tests.support.websites import tibetan
 from tshol.web.pages import snapshot
 
 
@@ -67,3 +69,16 @@ def test_parts_lose_no_text_and_no_highlight(monkeypatch):
         assert max(len(part.text) for part in each) <= 50
         holders = [part.number for part in each for _ in part.highlights]
         assert holders == [parts.holding(number + 1) for number in range(len(highlights))]
+
+
+def test_no_reader_sees_the_folders_of_an_imported_file(tmp_path):
+    for folder in ("private-a", "private-b"):
+        write(tmp_path / "books" / folder / "tea.txt", f"ཇ་སྲུབ་མ། {tibetan(folder)}")
+    run_tshol("import", tmp_path / "books", "--data", tmp_path / "data")
+    with served(tmp_path / "data") as site:
+        hits = site.get("/api/search", q="ཇ་སྲུབ་མ").json()["hits"]
+        assert len({hit["url"] for hit in hits}) == 2
+        paths = ["/search", "/feed", "/api/search", hits[0]["snapshot"]]
+        for path in (*paths, f"/similar/{hits[0]['key']}", f"/api/similar/{hits[0]['key']}"):
+            answer = site.get(path, q="ཇ་སྲུབ་མ")
+            assert (answer.status, b"private-" in answer.data) == (200, False)

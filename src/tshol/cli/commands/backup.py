@@ -15,12 +15,15 @@ def backup(
     file: Annotated[
         Path, typer.Argument(help="A tar archive; .gz, .xz, .bz2 or .zst compresses it.")
     ],
+    damaged: Annotated[
+        bool, typer.Option("--damaged", help="Save even a damaged store, under a new name.")
+    ] = False,
     data: Data = None,
 ) -> None:
     """Save the store, the settings and the operator's files. Safe while tshol runs."""
     from tshol.backup.create import write_backup
 
-    manifest = write_backup(_directory(data), file)
+    manifest = write_backup(_directory(data), file, damaged=damaged)
     note(f"Backed up {counted(manifest.pages, 'page')} to {file}.")
 
 
@@ -39,18 +42,26 @@ def restore(
     """Check a backup, put it in the data directory and rebuild the index."""
     from tshol.backup.restore import restore_backup
     from tshol.collection import Collection
+    from tshol.store.pages import ignore_damage
 
-    manifest = restore_backup(file, _directory(data), force=force, take_over=take_over)
-    note(f"Restored {counted(manifest.pages, 'page')} from the backup of {manifest.created_at}.")
+    restored = restore_backup(file, _directory(data), force=force, take_over=take_over)
+    made = restored.manifest.created_at
+    note(f"Restored {counted(restored.pages, 'page')} from the backup of {made}.")
+    if restored.removed:
+        note(f"Left out {counted(restored.removed, 'page')} that had been removed since.")
+    for problem in restored.problems:
+        note(f"tshol: {problem}.")
     try:
         settings = settings_from(data, opensearch)
         with Collection(settings) as collection, progress_bar("Indexing") as progress:
-            collection.publish(rebuild=True, progress=progress)
+            collection.publish(rebuild=True, progress=progress, on_damage=ignore_damage)
     except TsholError as error:
         raise TsholError(
             f"{error} The data is restored; `tshol index --rebuild` makes it searchable."
         ) from None
     note("The index is rebuilt.")
+    if restored.problems:
+        raise TsholError("The store was damaged when it was backed up. Run: tshol check")
 
 
 def _directory(data: Path | None) -> Path:

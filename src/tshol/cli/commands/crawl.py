@@ -107,7 +107,7 @@ def _has_sites(settings: Settings) -> bool:
 
 
 def _print_summary(settings: Settings, summary: Summary, searchable: int, as_json: bool) -> None:
-    from tshol.cli.crawl_display import held_notice
+    from tshol.cli.crawl_display import held_notices
     from tshol.crawl.admin.status import crawl_status
     from tshol.store.database import existing_store
 
@@ -116,8 +116,8 @@ def _print_summary(settings: Settings, summary: Summary, searchable: int, as_jso
     for problem in summary.problems:
         verb = "cannot be reached" if problem.unreachable else "was not crawled to the end"
         note(f"tshol: {problem.site} {verb}: {problem.reason}.")
-    for site, pages in state.held.items():
-        note(held_notice(site, pages))
+    for notice in held_notices(state):
+        note(notice)
     progress = summary.progress
     if as_json:
         print_json({"searchable": searchable, "queued": state.queued, **vars(summary)})

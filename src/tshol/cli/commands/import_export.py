@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from tshol.cli.options import Data, Json, OpenSearch, settings_from
-from tshol.cli.output import counted, note, print_json, progress_bar, say
+from tshol.cli.output import counted, note, print_json, progress_bar, reporting_damage, say
 from tshol.errors import TsholError
 
 if TYPE_CHECKING:
@@ -78,9 +78,9 @@ def _summary(report: "ImportReport") -> str:
     others = {
         "changed": report.changed,
         "unchanged": report.unchanged,
-        "older than the stored version": report.older,
+        "older than the stored version, and kept as earlier ones": report.older,
         "refused because they were removed": report.removed,
-        "left out as a repeated URL": report.repeated,
+        "with a repeated URL, kept as earlier versions where they differ": report.repeated,
         "skipped": report.skipped,
     }
     counts = [f"{number:,} {label}" for label, number in others.items() if number]
@@ -120,14 +120,20 @@ def export(
     duplicates: Annotated[
         bool, typer.Option(help="Keep near-duplicate pages, or only the first of each group.")
     ] = True,
+    all_versions: Annotated[
+        bool, typer.Option("--all-versions", help="Earlier versions and hidden pages too.")
+    ] = False,
     data: Data = None,
     opensearch: OpenSearch = None,
 ) -> None:
     """Write every searchable page, ordered by URL, as JSON Lines or WARC."""
+    from tshol.collection import upgrade_index
     from tshol.exporting.filters import ExportFilter
     from tshol.exporting.pipeline import export_pages
 
     settings = settings_from(data, opensearch)
+    if query:
+        upgrade_index(settings)
     selection = ExportFilter.parse(
         settings,
         sites=site or (),
@@ -136,9 +142,13 @@ def export(
         languages=language or (),
         query=query,
         duplicates=duplicates,
+        all_versions=all_versions,
     )
-    with progress_bar("Exporting") as progress:
-        count = export_pages(settings.directory, selection, output, file_format, progress)
-    note(f"Exported {counted(count, 'page')}.")
+    with reporting_damage() as on_damage:
+        with progress_bar("Exporting") as progress:
+            count = export_pages(
+                settings.directory, selection, output, file_format, progress, on_damage
+            )
+        note(f"Exported {counted(count, 'version' if all_versions else 'page')}.")
     if query and not count:
         note("--query takes exact hits only: those that `tshol search --mode exact` gives.")

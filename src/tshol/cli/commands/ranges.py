@@ -30,7 +30,7 @@ def _use(only: bool, allow: bool, deny: bool) -> "Use":
 
 
 def _save(data: Path | None, records: "list[RangeRecord]") -> None:
-    from tshol.store import ranges as registry
+    from tshol.store.crawl import ranges as registry
     from tshol.store.database import Store
 
     with Store(settings_from(data).directory) as store:

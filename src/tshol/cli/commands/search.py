@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+import tshol
 from tshol.cli.options import Data, Json, OpenSearch, settings_from
 from tshol.cli.output import counted, note, print_json, say
 from tshol.text.terminal import printable
@@ -63,11 +64,11 @@ def search(
     opensearch: OpenSearch = None,
 ) -> None:
     """Search the index."""
-    from tshol.search.searcher import Searcher
 
     if unknown := [word for word in query if word.startswith("--") and word[2:3].isalpha()]:
         raise typer.BadParameter(f"No such option: {unknown[0]}")
-    searcher = Searcher.from_settings(settings_from(data, opensearch))
+    settings = settings_from(data, opensearch)
+    searcher = tshol.open(settings.directory, opensearch=settings.opensearch.url)
     text = " ".join(query)
     if csv:
         from tshol.exporting.kwic import write_kwic

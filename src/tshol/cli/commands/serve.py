@@ -1,11 +1,24 @@
-"""`tshol serve`."""
+"""`tshol serve` and `tshol start`."""
 
+import os
+import signal
+from contextlib import suppress
 from dataclasses import replace
+from threading import Event
 from typing import Annotated
 
 import typer
 
+from tshol.cli.commands.crawl import (
+    Delay,
+    Discover,
+    SkipDynamic,
+    Urls,
+    add_given_sites,
+    with_switches,
+)
 from tshol.cli.options import Data, OpenSearch, settings_from
+from tshol.cli.output import note
 from tshol.errors import TsholError
 from tshol.settings import Settings
 
@@ -47,6 +60,7 @@ def serve(
     opensearch: OpenSearch = None,
 ) -> None:
     """Serve the search site, its API and the console."""
+    from tshol.collection import upgrade_index
     from tshol.web.server import supervisor
 
     settings = settings_from(data, opensearch)
@@ -57,6 +71,45 @@ def serve(
         )
     if prefix:
         settings = replace(settings, opensearch=replace(settings.opensearch, prefix=prefix))
+    upgrade_index(settings)
     supervisor.serve(
         with_server(settings, host=host, port=port, public_url=public_url, workers=workers)
     )
+
+
+def start(
+    urls: Urls = None,
+    host: Host = None,
+    port: Port = None,
+    delay: Delay = None,
+    discover: Discover = False,
+    skip_dynamic: SkipDynamic = False,
+    data: Data = None,
+    opensearch: OpenSearch = None,
+) -> None:
+    """Add sites, serve search, and keep crawling and publishing on schedule until Ctrl-C."""
+    from tshol.cli.crawl_display import crawl_with_display, stop_on_sigterm
+    from tshol.collection import Collection, upgrade_index
+    from tshol.crawl.engine import RunOptions
+    from tshol.crawl.runner import keep_crawling
+    from tshol.web.server.supervisor import serving
+
+    settings = with_server(settings_from(data, opensearch), host=host, port=port)
+    settings = with_switches(settings, discover=discover, skip_dynamic=skip_dynamic)
+    add_given_sites(settings, urls or [])
+    upgrade_index(settings)
+    stop_on_sigterm()
+    server_lost = Event()
+
+    def stop_crawling() -> None:
+        server_lost.set()
+        os.kill(os.getpid(), signal.SIGINT)
+
+    with serving(settings, on_loss=stop_crawling) as address, suppress(KeyboardInterrupt):
+        print(f"Search is at {address}/", flush=True)
+        note("Crawling on schedule. `tshol status` shows how it goes; Ctrl-C stops.")
+        keep_crawling(lambda: crawl_with_display(settings, RunOptions(forever=True, delay=delay)))
+    with Collection(settings) as collection:
+        collection.publish_in_child(scheduled=True)
+    if server_lost.is_set():
+        raise TsholError("The search server has stopped, so the crawl has too. Start tshol again.")

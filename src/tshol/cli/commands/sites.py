@@ -154,7 +154,8 @@ def remove(addresses: Addresses, data: Data = None) -> None:
     with existing_store_from(data) as store:
         for address in addresses:
             url = remove_site(store, address).url
-            say(f"Removed {url}. Its pages stay searchable; `tshol remove {url}` erases them.")
+            say(f"Removed {url}. Its pages stay searchable.")
+            say(f"`tshol remove --site {url}` erases them.")
 
 
 @sites.command("resume", help="Go on crawling paused sites.")
@@ -170,7 +171,7 @@ def pause_or_resume(context: typer.Context, addresses: Addresses, data: Data = N
 
 @sites.command()
 def confirm(address: Address, data: Data = None, opensearch: OpenSearch = None) -> None:
-    """After most of a site vanished at once: accept that, and take those pages out of results."""
+    """Accept what a site now shows in place of its held pages. Their texts stay in the store."""
     from tshol.collection import Collection
     from tshol.crawl.admin.sites import confirm_losses
 

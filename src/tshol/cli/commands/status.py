@@ -27,12 +27,12 @@ def _publishing(index: "IndexStatus") -> str | None:
 
 def status(as_json: Json = False, data: Data = None, opensearch: OpenSearch = None) -> None:
     """Show the index and the crawl, and what is waiting on what."""
-    from tshol.cli.crawl_display import held_notice, progress_line
+    from tshol.cli.crawl_display import held_notices, progress_line
     from tshol.cli.output import print_record
     from tshol.crawl.admin.status import crawl_status
     from tshol.index.factory import open_engine
     from tshol.index.publishing import index_status
-    from tshol.store.database import existing_store, has_store
+    from tshol.store.database import has_store, store_for_reading
     from tshol.store.pages import count_searchable
 
     settings = settings_from(data, opensearch)
@@ -40,7 +40,7 @@ def status(as_json: Json = False, data: Data = None, opensearch: OpenSearch = No
         note(f"There is no data in {settings.directory}.")
         if not (as_json or settings.opensearch.url):
             return
-    with existing_store(settings.directory) as store:
+    with store_for_reading(settings.directory) as store:
         crawl, index, pages = (
             crawl_status(store),
             index_status(store, open_engine(settings)),
@@ -79,8 +79,8 @@ def status(as_json: Json = False, data: Data = None, opensearch: OpenSearch = No
         print_table(("Host", "Queued", "Rests until", "Waiting on"), rows)
         if len(crawl.waiting) > _HOSTS_SHOWN:
             say(f"and {counted(len(crawl.waiting) - _HOSTS_SHOWN, 'other host')}; --json has all")
-    for site, count in crawl.held.items():
-        say(f"\n{held_notice(site, count)}")
+    for notice in held_notices(crawl):
+        say(f"\n{notice}")
 
 
 def explain(
@@ -89,10 +89,10 @@ def explain(
     """Say where a URL was found, what became of it and why, and when it is next due."""
     from tshol.cli.output import print_record
     from tshol.crawl.admin import explain as explaining
-    from tshol.store.database import existing_store
+    from tshol.store.database import store_for_reading
 
     settings = settings_from(data)
-    with existing_store(settings.directory) as store:
+    with store_for_reading(settings.directory) as store:
         found = explaining.explain(store, settings.crawl, url)
     if as_json:
         print_json(found)

@@ -7,14 +7,14 @@ from tshol.clock import iso
 from tshol.crawl.admin.messages import reason_text, sentence, short_text
 from tshol.crawl.policy.scope import UNLINKED, Scope, owner
 from tshol.settings.crawl import CrawlSettings
-from tshol.store import pages
+from tshol.store import moves, pages, versions
 from tshol.store.crawl import candidates, hosts, pending_changes, ranges, sites, urls
 from tshol.store.crawl.urls import PARKED, QUEUED, UrlRecord
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome
 from tshol.store.removals import is_removed
 from tshol.urls.parts import split
-from tshol.urls.same_site import ALIAS_PREFIXES, host_of
+from tshol.urls.same_site import host_of, spellings_of
 from tshol.urls.typed import typed_url
 
 
@@ -38,12 +38,15 @@ class Explanation:
     title: str | None = None
     language: str | None = None
     stored_version_from: str | None = None
+    earlier_versions: int = 0
+    moved_to: str | None = None
+    damaged: bool | None = None
 
 
 def explain(store: Store, settings: CrawlSettings, address: str) -> Explanation:
     # An imported page's URL need not be a web address.
-    spellings = [address] if pages.find(store, address) else _spellings(typed_url(address))
-    url = next((u for u in spellings if urls.find(store, u) or pages.find(store, u)), spellings[0])
+    spellings = [address] if pages.id_of(store, address) else spellings_of(typed_url(address))
+    url = next((u for u in spellings if urls.find(store, u) or pages.id_of(store, u)), spellings[0])
     found = Explanation(url)
     if page := pages.find(store, url):
         found.stored, found.searchable = True, page.hidden is None
@@ -51,23 +54,21 @@ def explain(store: Store, settings: CrawlSettings, address: str) -> Explanation:
         found.title, found.language = page.title, page.language
         if hidden := pages.hidden_verdict(store, url):
             found.hidden_because = short_text(hidden.outcome, reason_text(hidden, url))
+        found.earlier_versions = versions.count(store, page.id)
+        if new := pages.by_id(store, moves.moved_to(store, page.id) or 0):
+            found.moved_to = new.url
+    elif pages.id_of(store, url):
+        found.stored = found.damaged = True
     if is_removed(store, url):
         found.outcome, found.reason = Outcome.REMOVED, sentence(Outcome.REMOVED)
     elif record := urls.find(store, url):
         _describe_record(store, record, found)
-    elif page:
+    elif found.stored:
         found.outcome = "stored"
         found.reason = "It was imported, or its site is no longer crawled."
     else:
         _describe_unknown_url(store, settings, found)
     return found
-
-
-def _spellings(url: str) -> list[str]:
-    """The URL as given, then with another scheme, www or final slash."""
-    host, path = host_of(url), split(url)[1]
-    paths = [path] if "?" in path else [path, path.rstrip("/") or "/", path.rstrip("/") + "/"]
-    return [url, *(prefix + host + path for path in paths for prefix in ALIAS_PREFIXES)]
 
 
 def _describe_record(store: Store, record: UrlRecord, found: Explanation) -> None:
@@ -91,6 +92,8 @@ def _describe_record(store: Store, record: UrlRecord, found: Explanation) -> Non
         found.next_due, found.waiting_on = None, "its site is paused"
     elif pending and pending.held:
         found.waiting_on = f"most of its site vanished; `tshol sites confirm {found.site}` drops it"
+    elif pending:
+        found.waiting_on = f"whether that lasts; `tshol sites confirm {found.site}` accepts it now"
     elif host.rest_until > time.time():
         found.waiting_on = f"its host rests: {host.reason}"
     elif record.due == QUEUED:

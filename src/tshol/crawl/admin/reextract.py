@@ -8,11 +8,12 @@ from tshol.extract.document import extract_document
 from tshol.extract.extracted import Unreadable
 from tshol.extract.legacy_encodings import Tables, load_tables
 from tshol.settings import Settings
-from tshol.store import pages
+from tshol.store import pages, saving
 from tshol.store.crawl import ranges, sites, urls
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome, Verdict
-from tshol.store.pages import Page, Saved, StoredPage
+from tshol.store.page_types import Page, StoredPage, pack_page
+from tshol.store.saving import Saved
 from tshol.urls.parts import is_web_url
 from tshol.urls.same_site import host_of
 
@@ -69,12 +70,12 @@ def _reextract_page(store: Store, stored: StoredPage, scope: Scope | None, table
     page = Page.from_extracted(
         stored.url, found, stored.fetched_at, noarchive=bool(stored.noarchive)
     )
-    packed = pages.pack_page(page, original)
+    packed = pack_page(page, original)
     with store.write():
         if pages.find(store, stored.url) != stored:
             # A running crawl has stored something newer.
             return "unchanged"
-        saved = pages.save(store, packed)
+        saved = saving.save(store, packed, stored.source)
         if was_unreadable:
             urls.set_verdict(store, stored.url, Verdict(Outcome.KEPT))
             return "recovered"

@@ -160,14 +160,14 @@ def remove_site(store: Store, address: str) -> Site:
 
 
 def confirm_losses(store: Store, settings: CrawlSettings, address: str) -> int:
-    """Accept that the pages held after a mass disappearance are gone. Publish afterwards."""
+    """Accept what the site shows in place of its held and doubted pages. Publish afterwards."""
     found = pending_changes.on_site(store, find_site(store, address).id)
     apply_changes(store, found, keep_gone=settings.keep_gone)
     return len(found)
 
 
 def list_sites(store: Store) -> list[SiteReport]:
-    outcomes, held = urls.outcome_counts(store), pending_changes.held_by_site(store)
+    outcomes, held = urls.outcome_counts(store), pending_changes.count_by_site(store, held=True)
     resting = {host.name: host.reason for host in hosts.all_hosts(store) if host.postponements}
     reports = []
     for site in sites.all_sites(store):

@@ -31,6 +31,8 @@ class CrawlStatus:
     """Hosts with queued URLs: first those that rest, then the longest queues."""
     held: dict[str, int]
     """Sites that mostly vanished, and how many of their pages wait for the operator."""
+    in_doubt: dict[str, int]
+    """For each site, the pages that seem replaced or withdrawn, and stay until that has lasted."""
     outcomes: dict[str, int]
 
 
@@ -39,8 +41,9 @@ def crawl_status(store: Store) -> CrawlStatus:
     known, queued, held = (
         sites.all_sites(store),
         urls.queued_by_host(store),
-        pending_changes.held_by_site(store),
+        pending_changes.count_by_site(store, held=True),
     )
+    in_doubt = pending_changes.count_by_site(store, held=False)
     turn = "its turn" if running else "a crawl: run `tshol crawl` or `tshol start`"
     waiting = [
         WaitingHost(host.name, queued[host.id], iso(host.rest_until), host.reason or turn)
@@ -62,5 +65,6 @@ def crawl_status(store: Store) -> CrawlStatus:
         next_due=iso(urls.next_due(store)),
         waiting=sorted(waiting, key=lambda host: (host.until is None, -host.queued)),
         held={site.url: held[site.id] for site in known if site.id in held},
+        in_doubt={site.url: in_doubt[site.id] for site in known if site.id in in_doubt},
         outcomes=dict(sorted(outcomes.items(), key=lambda item: -item[1])),
     )

@@ -16,7 +16,6 @@ from aiohttp.abc import AbstractResolver
 from multidict import CIMultiDictProxy
 from yarl import URL
 
-from tshol import __version__
 from tshol.crawl.net.ip_filter import IpFilter
 from tshol.crawl.net.redirects import Redirect
 from tshol.errors import TsholError
@@ -24,6 +23,7 @@ from tshol.files.file_types import FileType, served_type
 from tshol.settings.crawl import CrawlSettings
 from tshol.urls.normalize import normalize_url
 from tshol.urls.parts import hostname
+from tshol.version import VERSION
 
 AGENT = "tshol"
 LEAST_BYTES_PER_SECOND = 20_000
@@ -85,7 +85,7 @@ class Response:
 
 def user_agent(settings: CrawlSettings) -> str:
     contact = f"; +{quote(settings.contact, safe=_VISIBLE_ASCII)}" if settings.contact else ""
-    return f"{AGENT}/{__version__} (Tibetan search crawler{contact})"
+    return f"{AGENT}/{VERSION} (Tibetan search crawler{contact})"
 
 
 def _proxy(settings: CrawlSettings) -> str | None:

@@ -1,52 +1,77 @@
-"""Applying pending changes: a replaced page is updated, and a lost one is hidden."""
+"""Applying pending changes: a replaced page is updated, and a lost or moved one is hidden."""
 
 from collections import Counter
+from collections.abc import Iterable
 
-from tshol.store import pages
+from tshol.crawl.pipeline.find_moves import successor
+from tshol.store import moves, pages, saving
 from tshol.store.crawl import pending_changes, urls
 from tshol.store.crawl.pending_changes import PendingChange
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome, Reason, Verdict
+from tshol.store.page_types import Source
 
 _BATCH = 200
 _HIDDEN_DESPITE_KEEP_GONE = (Outcome.NOINDEX, Outcome.DUPLICATE)
 
 
-def losses(changes: list[PendingChange]) -> list[PendingChange]:
-    """All but the pages that were replaced, each by a text of its own."""
-    shared = Counter(change.fingerprint for change in changes)
-    return [
-        change
-        for change in changes
-        if change.verdict.outcome is not Outcome.KEPT or shared[change.fingerprint] > 1
-    ]
-
-
 def hide_page(store: Store, url: str, verdict: Verdict) -> None:
     """Take a page out of results. One of its duplicates may now stand in for it."""
     with store.write():
-        if pages.hide(store, url, verdict):
+        if saving.hide(store, url, verdict):
             urls.queue_duplicates_of(store, url)
 
 
-def apply_changes(store: Store, changes: list[PendingChange], *, keep_gone: bool) -> None:
-    """A lost page's last good version stays in the store."""
-    lost = {change.page for change in losses(changes)}
+def apply_moves(store: Store, changes: Iterable[PendingChange]) -> int:
+    """A page that the site has at a new address is not lost, however many went with it."""
+    moved = 0
+    for change in changes:
+        may_have_moved = change.verdict.outcome in moves.MAY_HAVE_MOVED
+        old = pages.by_id(store, change.page) if may_have_moved else None
+        if old and (new := successor(store, old, change.verdict)):
+            with store.write():
+                hide_page(store, old.url, change.verdict)
+                moves.link(store, old.id, new.id)
+                urls.set_verdict(store, old.url, change.verdict)
+                urls.end_doubt(store, old.url)
+                pending_changes.drop(store, old.url)
+            moved += 1
+    return moved
+
+
+def apply_changes(
+    store: Store,
+    changes: list[PendingChange],
+    *,
+    keep_gone: bool,
+    others: Iterable[PendingChange] = (),
+) -> int:
+    """Returns how many pages got a new text. Every earlier text stays in the store.
+
+    A new text that several pages share, among these or the `others`, is an error page.
+    """
+    sharing = Counter(change.fingerprint for change in {*changes, *others})
+    replaced = 0
     for first in range(0, len(changes), _BATCH):
         with store.write():
             for change in changes[first : first + _BATCH]:
-                _apply(store, change, change.page in lost, keep_gone)
+                replaced += _apply(store, change, sharing[change.fingerprint] > 1, keep_gone)
+    return replaced
 
 
-def _apply(store: Store, change: PendingChange, is_lost: bool, keep_gone: bool) -> None:
-    verdict = change.verdict
-    if is_lost:
-        if verdict.outcome is Outcome.KEPT:
-            verdict = Verdict(Outcome.SOFT_404, Reason.SHARED_TEXT)
-        if not keep_gone or verdict.outcome in _HIDDEN_DESPITE_KEEP_GONE:
-            hide_page(store, change.url, verdict)
-    elif page := pending_changes.new_version(store, change):
-        pages.save(store, page)
-        urls.queue_duplicates_of(store, change.url)
-    urls.set_verdict(store, change.url, verdict)
-    pending_changes.drop(store, change.url)
+def _apply(store: Store, change: PendingChange, is_shared: bool, keep_gone: bool) -> bool:
+    url, verdict = change.url, change.verdict
+    if verdict.outcome is Outcome.KEPT and is_shared:
+        verdict = Verdict(Outcome.SOFT_404, Reason.SHARED_TEXT, str(change.fingerprint))
+    page = pending_changes.new_version(store, change) if verdict.outcome is Outcome.KEPT else None
+    if page:
+        saving.save(store, page, Source.CRAWL)
+        urls.queue_duplicates_of(store, url)
+        urls.end_doubt(store, url)
+    elif verdict.outcome is not Outcome.KEPT and (
+        not keep_gone or verdict.outcome in _HIDDEN_DESPITE_KEEP_GONE
+    ):
+        hide_page(store, url, verdict)
+    urls.set_verdict(store, url, verdict)
+    pending_changes.drop(store, url)
+    return page is not None

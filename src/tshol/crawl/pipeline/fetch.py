@@ -8,14 +8,16 @@ from tshol.store import pages
 from tshol.store.crawl.urls import UrlRecord
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome
+from tshol.store.page_types import Source
 
 NOT_MODIFIED = 304
 GONE_STATUSES = (404, 410)
+REFUSAL_STATUSES = (401, 403, 451)
 _TRANSIENT_STATUSES = (*BUSY, 408, 500)
 
 
 async def fetch(visit: Visit, store: Store) -> Response:
-    """A body, a redirect, "not modified" or "gone". Any other answer raises FetchError."""
+    """A body, a redirect, "not modified", "gone" or a refusal. Others raise FetchError."""
     conditions = _conditions(visit.record, store)
     response = await visit.host.server.get(visit.record.url, conditions or None)
     status = response.status
@@ -27,15 +29,19 @@ async def fetch(visit: Visit, store: Store) -> Response:
         if not response.redirect():
             cause = "it redirects to something that is not an http or https URL"
             raise FetchError(Fault.ANSWER, cause)
-    elif not (status in GONE_STATUSES or (status == NOT_MODIFIED and conditions)):
+    elif not (
+        status in GONE_STATUSES + REFUSAL_STATUSES or (status == NOT_MODIFIED and conditions)
+    ):
         fault = Fault.TRANSIENT if status in _TRANSIENT_STATUSES else Fault.ANSWER
         raise FetchError(fault, f"HTTP {status}")
     return response
 
 
 def _conditions(record: UrlRecord, store: Store) -> dict[str, str]:
-    """None are sent for a kept page whose text the store no longer has."""
+    """None are sent for a kept page whose text the store no longer has, or has from an import."""
     conditions = {"If-None-Match": record.etag, "If-Modified-Since": record.last_modified}
     headers = {name: value for name, value in conditions.items() if value}
-    needs_text = headers and record.outcome is Outcome.KEPT
-    return {} if needs_text and not pages.find(store, record.url) else headers
+    if headers and record.outcome is Outcome.KEPT:
+        stored = pages.find(store, record.url)
+        return headers if stored and stored.source != Source.IMPORT else {}
+    return headers

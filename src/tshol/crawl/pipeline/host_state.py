@@ -1,5 +1,6 @@
 """What the crawler keeps in memory about one host, and one visit to a URL of it."""
 
+import time
 from typing import NamedTuple
 
 from tshol.crawl.net.politeness import PoliteHost
@@ -26,7 +27,14 @@ class HostState:
         """Those that it has been visited for."""
         self.budget_recovered = False
         self.page_recovered = False
-        """Whether a page that seemed gone or replaced has answered as before."""
+        """Whether a page that failed, or seemed gone or replaced, has answered as before."""
+        self.last_page = 0
+        """The newest stored page when the host's task began."""
+        self._run_started = time.time()
+
+    def recent(self, scope: Scope) -> float:
+        """What has been seen of the host since this moment need not be seen again."""
+        return max(self._run_started, time.time() - 60 * scope.settings.revisit_min_minutes)
 
     @property
     def has_no_pause(self) -> bool:

@@ -5,19 +5,31 @@ from dataclasses import replace
 from tshol.clock import timestamp
 from tshol.crawl.net.http_client import Response
 from tshol.crawl.net.redirects import Redirect
-from tshol.crawl.pipeline.fetch import GONE_STATUSES, NOT_MODIFIED
+from tshol.crawl.pipeline.fetch import GONE_STATUSES, NOT_MODIFIED, REFUSAL_STATUSES
 from tshol.crawl.pipeline.host_state import Visit
-from tshol.crawl.pipeline.results import Hop, Judged, Listed, NotModified, PageAction, Result
-from tshol.crawl.policy.page_similarity import is_edit
+from tshol.crawl.pipeline.results import (
+    Failed,
+    Hop,
+    Judged,
+    Listed,
+    NotModified,
+    PageAction,
+    Refused,
+    Result,
+)
+from tshol.crawl.policy import lasting
+from tshol.crawl.policy.page_similarity import fingerprint, is_edit, is_much_shorter
 from tshol.crawl.policy.scope import Scope
 from tshol.crawl.state.url_state import Validators
 from tshol.crawl.state.write_buffer import WriteBuffer
 from tshol.extract.extracted import Extracted
 from tshol.extract.sitemaps_feeds import Listing
-from tshol.store import pages
+from tshol.store import pages, versions
 from tshol.store.crawl.urls import UrlRecord
 from tshol.store.outcomes import Outcome, Reason, Verdict
-from tshol.store.pages import Original, PackedPage, Page, StoredPage
+from tshol.store.page_types import Original, PackedPage, Page, Source, StoredPage, pack_page
+from tshol.store.removals import is_removed_text
+from tshol.urls.parts import is_web_url
 from tshol.urls.same_site import host_of
 
 
@@ -31,25 +43,42 @@ class Judge:
         """`hops` are the redirects that led here. May request a made-up path, to spot soft 404s."""
         host, scope, record = visit
         if isinstance(content, Listing):
+            if record.outcome in (Outcome.KEPT, Outcome.IN_DOUBT) and self._is_searchable(record):
+                return self._no_page(visit, Verdict(Outcome.LISTING))
             return Listed(content, _validators(response))
         if content is None:
-            return response.redirect() or self._without_content(record, response)
+            return response.redirect() or self._without_content(visit, response)
         if content.refresh and content.is_stub:
             return Redirect(content.refresh, by_refresh=True)
-        if record.depth > 0 and await host.soft404.is_error_page(scope, record.url, content):
+        if _is_known_notice(record, content):
+            verdict = record.verdict
+        elif record.depth > 0 and await host.soft404.is_error_page(scope, record.url, content):
             verdict = Verdict(Outcome.SOFT_404)
         else:
             verdict = _verdict_on(content, record.url, scope)
-        return self._document(record, response, content, verdict, hops)
+        return self._document(visit, response, content, verdict, hops)
 
-    def unreadable(self, record: UrlRecord, error: str) -> Judged:
-        return self._no_page(record, Verdict(Outcome.UNREADABLE, Reason.EXTRACTION_ERROR, error))
+    def refusal(self, visit: Visit, verdict: Verdict) -> Refused | Judged:
+        """A stored page that robots.txt has come to forbid is withdrawn."""
+        record = visit.record
+        if verdict.outcome is Outcome.ROBOTS and record.visited_at and self._is_searchable(record):
+            if record.outcome is Outcome.ROBOTS and visit.scope.settings.keep_gone:
+                return Refused(verdict)
+            return Judged(verdict, PageAction.VERIFY, sightings_needed=lasting.TWICE)
+        return Refused(verdict)
 
-    def redirect(self, hop: Hop, end: UrlRecord | None) -> Judged:
+    def unreadable(self, visit: Visit, error: str) -> Judged:
+        return self._no_page(visit, Verdict(Outcome.UNREADABLE, Reason.EXTRACTION_ERROR, error))
+
+    def redirect(self, visit: Visit, hop: Hop, end: UrlRecord | None) -> Judged:
         """`end` is where the chain ended, if that URL was requested."""
         reason = Reason.REDIRECT_OUT_OF_SCOPE if hop.out_of_scope else Reason.REDIRECT
         verdict = Verdict(Outcome.REDIRECTED, reason, hop.redirect.url)
-        return self._no_page(hop.record, verdict, certain=self._has_moved(hop.record, end))
+        return self._no_page(visit, verdict, certain=self._has_moved(hop.record, end))
+
+    def _is_searchable(self, record: UrlRecord) -> bool:
+        stored = pages.find(self._buffer.store, record.url)
+        return stored is not None and not stored.hidden
 
     def _has_moved(self, old: UrlRecord, new: UrlRecord | None) -> bool:
         if new is None or not (old.outcome is new.outcome is Outcome.KEPT):
@@ -57,66 +86,107 @@ class Judge:
         before = self._buffer.text_hash(old.url)
         return before is not None and before == self._buffer.text_hash(new.url)
 
-    def _without_content(self, record: UrlRecord, response: Response) -> Result:
-        if response.status == NOT_MODIFIED:
+    def _without_content(self, visit: Visit, response: Response) -> Result:
+        record, status = visit.record, response.status
+        if status == NOT_MODIFIED:
             return NotModified()
-        if response.status in GONE_STATUSES:
-            verdict = Verdict(Outcome.GONE, Reason.HTTP_STATUS, str(response.status))
-        else:
+        if status in GONE_STATUSES:
+            verdict = Verdict(Outcome.GONE, Reason.HTTP_STATUS, str(status))
+        elif status not in REFUSAL_STATUSES:
             verdict = Verdict(Outcome.NOT_A_PAGE, Reason.CONTENT_TYPE, response.content_type[:100])
-        return self._no_page(record, verdict)
+        elif record.visited_at and pages.find(self._buffer.store, record.url):
+            verdict = Verdict(Outcome.WITHDRAWN, Reason.HTTP_STATUS, str(status))
+        else:
+            return Failed(f"HTTP {status}")
+        return self._no_page(visit, verdict)
 
-    def _no_page(self, record: UrlRecord, verdict: Verdict, *, certain: bool = False) -> Judged:
-        stored = pages.find(self._buffer.store, record.url)
-        return Judged(verdict, _action_on_loss(record, stored, verdict, certain=certain))
+    def _no_page(self, visit: Visit, verdict: Verdict, *, certain: bool = False) -> Judged:
+        judged = Judged(verdict, PageAction.NONE)
+        _judge_loss(visit.record, pages.find(self._buffer.store, visit.record.url), judged, certain)
+        return judged
 
     def _document(
         self,
-        record: UrlRecord,
+        visit: Visit,
         response: Response,
         document: Extracted,
         verdict: Verdict,
         hops: list[Hop],
     ) -> Judged:
+        store, url = self._buffer.store, visit.record.url
         judged = Judged(verdict, PageAction.NONE, document, _validators(response))
-        stored = pages.find(self._buffer.store, record.url)
-        page = Page.from_extracted(record.url, document, timestamp())
+        stored = pages.find(store, url)
+        page = Page.from_extracted(url, document, timestamp())
         original = Original(response.content_type, response.body)
         if verdict.outcome is Outcome.KEPT:
-            packed = pages.pack_page(page, original)
+            packed = pack_page(page, original)
             is_new_text = stored is None or stored.sha256 != packed.sha256
-            is_searchable_already = stored and not (stored.hidden or is_new_text)
-            repeated = None
-            if not is_searchable_already:
-                repeated, judged.superseded = self._duplicates(packed, hops)
-            if repeated is None:
-                replaced = stored and is_new_text and not is_edit(stored.text, document.text)
-                judged.action = PageAction.VERIFY if replaced else PageAction.SAVE
+            if stored and is_new_text and self._was_turned_down(stored, page):
+                return judged
+            if is_removed_text(store, url, packed.sha256):
+                judged.verdict = Verdict(Outcome.REMOVED, Reason.REMOVED_TEXT)
+            elif is_new_text or (stored and stored.hidden):
+                self._find_duplicates(packed, hops, judged)
+            if judged.verdict is verdict:
                 judged.version, judged.packed = (page, original), packed
                 judged.is_new_text, judged.replaces_text = is_new_text, bool(stored and is_new_text)
+                judged.action = PageAction.SAVE
+                if stored and is_new_text and not self._continues(stored, page.text):
+                    _verify_first(judged, stored)
                 return judged
-            judged.verdict = Verdict(Outcome.DUPLICATE, Reason.ORIGINAL, repeated)
         if verdict.outcome is Outcome.UNREADABLE and not (stored and stored.text):
             judged.action = PageAction.SAVE_HIDDEN
-            judged.packed = pages.pack_page(replace(page, title="", text=""), original)
+            judged.packed = pack_page(replace(page, title="", text=""), original)
         else:
             # If the text is mostly unchanged, this is no outage and needs no verifying.
-            certain = stored is not None and is_edit(stored.text, document.text)
-            judged.action = _action_on_loss(record, stored, judged.verdict, certain=certain)
+            _judge_loss(
+                visit.record, stored, judged, bool(stored and is_edit(stored.text, page.text))
+            )
         return judged
 
-    def _duplicates(self, page: PackedPage, hops: list[Hop]) -> tuple[str | None, list[UrlRecord]]:
-        """The page of this host that `page` repeats, and those before it that give way to it."""
-        own_urls = {page.url, *(hop.record.url for hop in hops)}
-        superseded: list[UrlRecord] = []
-        for url in self._buffer.duplicates(page):
-            if url in own_urls or host_of(url) != host_of(page.url):
+    def _was_turned_down(self, stored: StoredPage, page: Page) -> bool:
+        """Whether the site still gives the text that the operator has gone back from."""
+        if stored.source != Source.REVERT or page.noarchive > stored.noarchive:
+            return False
+        theirs = versions.last_crawled(self._buffer.store, stored.id)
+        if theirs is None or theirs.text == page.text:
+            return theirs is not None
+        return is_edit(theirs.text, page.text) and not is_edit(stored.text, page.text)
+
+    def _continues(self, stored: StoredPage, text: str) -> bool:
+        """Whether a new text is an edit of the page, or the page back after an import or error."""
+        current, is_imported = stored.text, stored.source == Source.IMPORT
+        # Another program's extraction may have kept the menus too.
+        if is_edit(current, text) or (is_imported and is_edit(text, current)):
+            return True
+        if is_imported or is_much_shorter(text, current):
+            before = versions.last_crawled(self._buffer.store, stored.id)
+            return before is not None and is_edit(before.text, text)
+        return False
+
+    def _find_duplicates(self, page: PackedPage, hops: list[Hop], judged: Judged) -> None:
+        """Among the host's pages with this title and text: the original, or those that give way."""
+        own_urls = {hop.record.url for hop in hops}
+        for url, is_hidden in self._buffer.duplicates(page):
+            if url == page.url or not is_web_url(url) or host_of(url) != host_of(page.url):
                 continue
             other = self._buffer.find_url(url)
-            if other is None or not _names_as_canonical(other.verdict, page.url):
-                return url, superseded
-            superseded.append(other)
-        return None, superseded
+            if is_hidden or url in own_urls or (other and other.outcome is Outcome.IN_DOUBT):
+                judged.has_moved_here = True
+            elif other and (
+                other.outcome is Outcome.GONE or _names_as_canonical(other.verdict, page.url)
+            ):
+                judged.superseded.append(other)
+            else:
+                judged.verdict = Verdict(Outcome.DUPLICATE, Reason.ORIGINAL, url)
+                judged.has_moved_here = False
+                return
+
+
+def _is_known_notice(record: UrlRecord, document: Extracted) -> bool:
+    """Whether the URL still gives the text that it and other pages turned into."""
+    _, reason, detail = record.verdict
+    return reason is Reason.SHARED_TEXT and detail == str(fingerprint(document, record.url))
 
 
 def _names_as_canonical(verdict: Verdict, url: str) -> bool:
@@ -139,13 +209,24 @@ def _verdict_on(document: Extracted, url: str, scope: Scope) -> Verdict:
     return Verdict(Outcome.KEPT)
 
 
-def _action_on_loss(
-    record: UrlRecord, stored: StoredPage | None, verdict: Verdict, *, certain: bool
-) -> PageAction:
+def _judge_loss(
+    record: UrlRecord, stored: StoredPage | None, judged: Judged, certain: bool
+) -> None:
     """The URL no longer gives a page to keep. `certain`: that cannot be an outage."""
-    if stored is None or stored.hidden or record.outcome is verdict.outcome:
-        return PageAction.NONE
-    return PageAction.HIDE if certain else PageAction.VERIFY
+    if stored is None or stored.hidden or record.outcome is judged.verdict.outcome:
+        return
+    if certain:
+        judged.action = PageAction.HIDE
+    else:
+        _verify_first(judged, stored)
+
+
+def _verify_first(judged: Judged, stored: StoredPage) -> None:
+    new_text = judged.document.text if judged.document else ""
+    judged.action = PageAction.VERIFY
+    judged.sightings_needed = lasting.sightings_needed(
+        judged.verdict.outcome, stored.text, new_text
+    )
 
 
 def _validators(response: Response) -> Validators:

@@ -12,13 +12,13 @@ from tshol.crawl.pipeline.fetch import fetch
 from tshol.crawl.pipeline.host_state import Visit
 from tshol.crawl.pipeline.judge import Judge
 from tshol.crawl.pipeline.record import Recorder
-from tshol.crawl.pipeline.results import Failed, Hop, Judged, Refused, Result
+from tshol.crawl.pipeline.results import Failed, Hop, Judged, Result
 from tshol.crawl.state import url_state
 from tshol.crawl.state.write_buffer import WriteBuffer
 from tshol.errors import TsholError
 from tshol.extract.extracted import Unreadable
 from tshol.store.crawl.urls import UrlRecord
-from tshol.store.outcomes import Outcome
+from tshol.store.outcomes import Outcome, Reason
 
 CRAWL_FAULTS = (TsholError, OSError, sqlite3.Error)
 """These concern the whole crawl, such as a full disk, and are never blamed on a URL."""
@@ -51,21 +51,41 @@ class Pipeline:
             # Otherwise one odd answer would end this run, and each one after it.
             await self._recorder.record(visit, Failed(report_bug(error, record.url)))
 
-    async def _examine(self, visit: Visit, hops: list[Hop]) -> Result | Redirect:
-        """Stages 1 to 4."""
+    async def _examine(
+        self, visit: Visit, hops: list[Hop], is_recheck: bool
+    ) -> Result | Redirect | None:
+        """Stages 1 to 4. None if another visit has dealt with the URL meanwhile."""
         record, encoding = visit.record, visit.scope.options.encoding
         if refusal := await self._chooser.refusal(visit):
-            return Refused(refusal)
+            return self._judge.refusal(visit, refusal)
         try:
             response = await fetch(visit, self._buffer.store)
             content = await self._extractor.extract(response, encoding, as_listing=record.listing)
         except FetchError as error:
             return Failed(str(error), transient=error.fault is Fault.TRANSIENT)
         except Unreadable as error:
-            return self._judge.unreadable(record, str(error))
+            return self._judge.unreadable(visit, str(error))
+        result = await self._judge.answer(visit, response, content, hops)
+        if is_recheck or not (original := self._original_to_recheck(visit, result)):
+            return result
+        last_visit = record.visited_at
+        await self._process_chain(visit._replace(record=original), is_recheck=True)
+        self._buffer.committed()
+        if record.visited_at != last_visit:  # The original redirects to it.
+            return None
         return await self._judge.answer(visit, response, content, hops)
 
-    async def _process_chain(self, first: Visit) -> None:
+    def _original_to_recheck(self, visit: Visit, result: Result | Redirect) -> UrlRecord | None:
+        """A page that seems a duplicate may have moved here. Only its old address can tell."""
+        if not isinstance(result, Judged) or result.verdict.reason is not Reason.ORIGINAL:
+            return None
+        original = self._buffer.find_url(result.verdict.detail or "")
+        if not original or original.site != visit.record.site or original.error:
+            return None
+        is_stale = (original.visited_at or 0) < visit.host.recent(visit.scope)
+        return original if is_stale and original.outcome is Outcome.KEPT else None
+
+    async def _process_chain(self, first: Visit, *, is_recheck: bool = False) -> None:
         """Redirects are recorded last, since where they end tells whether a page has moved."""
         hops: list[Hop] = []
 
@@ -74,7 +94,9 @@ class Pipeline:
             if record is None:
                 return None
             visit = Visit(first.host, first.scope, record)
-            result = await self._examine(visit, hops)
+            result = await self._examine(visit, hops, is_recheck)
+            if result is None:
+                return record
             if isinstance(result, Redirect):
                 hops.append(Hop(record, result))
                 return result
@@ -90,8 +112,8 @@ class Pipeline:
             failure = Failed(str(error))
         for record, hop in {hop.record: hop for hop in hops}.items():
             if record is not end:
-                result = failure or self._judge.redirect(hop, end)
-                await self._recorder.record(Visit(first.host, first.scope, record), result)
+                visit = first._replace(record=record)
+                await self._recorder.record(visit, failure or self._judge.redirect(visit, hop, end))
 
     async def _recheck_if_error_page(self, visit: Visit, duplicate: Judged) -> None:
         """Two equal pages may both be their folder's error page. If so, judge both again."""

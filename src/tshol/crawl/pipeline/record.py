@@ -15,17 +15,19 @@ from tshol.crawl.pipeline.results import (
     Refused,
     Result,
 )
-from tshol.crawl.policy import page_similarity, traps
+from tshol.crawl.policy import lasting, page_similarity, traps
 from tshol.crawl.state import url_state
 from tshol.crawl.state.frontier import Frontier
 from tshol.crawl.state.progress import Progress
 from tshol.crawl.state.write_buffer import WriteBuffer
 from tshol.extract.extracted import Extracted
 from tshol.extract.sitemaps_feeds import Listing
-from tshol.store import pages
+from tshol.store import saving
 from tshol.store.crawl import pending_changes, urls
+from tshol.store.crawl.pending_changes import Sighting
 from tshol.store.crawl.urls import QUEUED
 from tshol.store.outcomes import Outcome, Reason, Verdict
+from tshol.store.page_types import Source
 from tshol.urls.parts import hostname
 
 _FEEDS_OF_A_START_PAGE = 10
@@ -39,13 +41,14 @@ class Recorder:
         self._buffer, self._frontier, self._progress = buffer, frontier, progress
 
     async def record(self, visit: Visit, result: Result) -> None:
-        _, scope, record = visit
+        host, scope, record = visit
+        was_in_trouble = record.outcome is Outcome.IN_DOUBT or record.error is not None
         match result:
             case Judged():
                 self._record_answer(visit, result)
                 self._report(visit, result.verdict.outcome, result.verdict.detail)
             case Refused(verdict):
-                url_state.after_refusal(record, verdict)
+                url_state.after_refusal(record, scope, verdict)
                 self._report(visit, record.outcome, verdict.detail)
             case Failed(error, transient):
                 url_state.after_failure(record, scope, error, transient=transient)
@@ -62,28 +65,46 @@ class Recorder:
                 verdict = Verdict(Outcome.LISTING)
                 url_state.after_answer(record, scope, verdict, validators, changed=changed)
                 self._report(visit, Outcome.LISTING)
+        if was_in_trouble and record.outcome is Outcome.KEPT and record.error is None:
+            host.page_recovered = True
         self._buffer.update_url(record)
 
     def _record_answer(self, visit: Visit, judged: Judged) -> None:
-        host, scope, record = visit
-        verdict, document, changed = judged.verdict, judged.document, judged.is_new_text
+        _, scope, record = visit
+        verdict, document = judged.verdict, judged.document
+        # A text that waits to be accepted is new only once.
+        changed = judged.is_new_text and record.outcome is not Outcome.IN_DOUBT
         for other in judged.superseded:
             url_state.set_verdict(other, Verdict(Outcome.DUPLICATE, Reason.ORIGINAL, record.url))
             self._buffer.update_url(other)
             self._buffer.defer(hide_page, other.url, other.verdict)
         if document:
-            changed |= self._queue_links(visit, document, verdict.outcome)
+            changed |= self._queue_links(visit, document, judged)
             self._count_read(visit)
             if verdict.outcome is not Outcome.SOFT_404:
                 self._count_facts(visit, document)
-        self._write_page(visit, judged)
         if judged.action is PageAction.VERIFY:
-            url_state.after_pending_change(record, scope, verdict, changed=changed)
+            self._record_doubt(visit, judged, changed)
             return
+        self._write_page(visit, judged)
         if record.outcome is Outcome.IN_DOUBT:
             self._buffer.defer(pending_changes.drop, record.url)
-            host.page_recovered = True
         url_state.after_answer(record, scope, verdict, judged.validators, changed=changed)
+
+    def _record_doubt(self, visit: Visit, judged: Judged, changed: bool) -> None:
+        host, scope, record = visit
+        if record.outcome is not Outcome.IN_DOUBT:
+            # The page may have moved to one of them.
+            self._buffer.defer(urls.queue_duplicates_of, record.url)
+        needed, document = judged.sightings_needed, judged.document
+        url_state.after_pending_change(
+            record, scope, judged.verdict, changed=changed, must_last=needed > lasting.AT_ONCE
+        )
+        mark = page_similarity.fingerprint(document, record.url) if document else None
+        seen = Sighting(
+            judged.verdict, mark, judged.version, needed, host.last_page, host.recent(scope)
+        )
+        self._buffer.defer(pending_changes.add, record, seen)
 
     def _write_page(self, visit: Visit, judged: Judged) -> None:
         buffer, record, packed = self._buffer, visit.record, judged.packed
@@ -93,20 +114,19 @@ class Recorder:
                     buffer.defer(urls.queue_duplicates_of, record.url)
                 buffer.save_page(packed)
             case PageAction.SAVE_HIDDEN if packed:
-                buffer.defer(pages.save, packed)
+                buffer.defer(saving.save, packed, Source.CRAWL)
                 buffer.defer(hide_page, record.url, judged.verdict)
             case PageAction.HIDE:
                 buffer.defer(hide_page, record.url, judged.verdict)
-            case PageAction.VERIFY:
-                document = judged.document
-                mark = page_similarity.fingerprint(document, record.url) if document else None
-                buffer.defer(pending_changes.add, record, judged.verdict, mark, judged.version)
 
-    def _queue_links(self, visit: Visit, document: Extracted, outcome: Outcome) -> bool:
+    def _queue_links(self, visit: Visit, document: Extracted, judged: Judged) -> bool:
         """Charge the trap budgets, and queue the page's links. Returns whether any is new."""
         host, scope, record = visit
+        outcome = judged.verdict.outcome
         novel = kept = outcome is Outcome.KEPT
-        if record.visited_at is None:
+        if judged.has_moved_here and kept:
+            host.budgets.reward(record.url)
+        elif record.visited_at is None:
             text = "" if outcome in (Outcome.DUPLICATE, Outcome.SOFT_404) else document.text
             novel = host.budgets.account(record, document.title, text, kept)
             if novel and (source := self._frontier.credit_source(scope, record)):

@@ -10,7 +10,7 @@ from tshol.extract.extracted import Extracted
 from tshol.extract.sitemaps_feeds import Listing
 from tshol.store.crawl.urls import UrlRecord
 from tshol.store.outcomes import Verdict
-from tshol.store.pages import Original, PackedPage, Page
+from tshol.store.page_types import Original, PackedPage, Page
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +69,11 @@ class Judged:
     replaces_text: bool = False
     """Whether it replaces a stored text, whose duplicates must then be fetched again."""
     superseded: list[UrlRecord] = field(default_factory=list)
-    """Duplicates that named this URL as canonical, and now give way to it."""
+    """Duplicates that are gone or named this URL as canonical, and now give way to it."""
+    has_moved_here: bool = False
+    """Whether its text is that of a page which the host no longer has at its old address."""
+    sightings_needed: int = 1
+    """For VERIFY: on how many visits this must be seen."""
 
 
 Result: TypeAlias = Refused | Failed | NotModified | Listed | Judged

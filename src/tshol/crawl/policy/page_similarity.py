@@ -9,16 +9,20 @@ from tshol.extract.extracted import Extracted
 from tshol.text.clauses import distinct_clauses
 from tshol.urls.parts import split
 
+_SERIAL_OR_NUMBER = re.compile(r"[0-9a-f]{10,}|\d[\d,.:]*")
+
+
+# In a link's text a number may be all that tells one issue or chapter from the next.
 _CLOCK_OR_SERIAL = re.compile(r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?|[0-9a-f]{10,}")
 
 
-def _without_echo(text: str, url: str) -> str:
-    """Error pages often quote the address that was asked for, and the time."""
+def _without_echo(text: str, url: str, noise: re.Pattern[str] = _SERIAL_OR_NUMBER) -> str:
+    """Error pages often quote the address that was asked for, the time, or a count of visitors."""
     target = split(url)[1]
     path = target.partition("?")[0]
     for echo in (target, unquote(target), path, unquote(path), path[1:]):
         text = text.replace(echo, "") if len(echo) > 1 else text
-    return _CLOCK_OR_SERIAL.sub("", text.replace("/", ""))
+    return noise.sub("", text.replace("/", ""))
 
 
 def fingerprint(document: Extracted, url: str) -> int:
@@ -34,7 +38,9 @@ class ErrorPage(NamedTuple):
 
     @classmethod
     def of(cls, document: Extracted, url: str) -> "ErrorPage":
-        anchors = frozenset(_without_echo(link.text, url) for link in document.links)
+        anchors = frozenset(
+            _without_echo(link.text, url, _CLOCK_OR_SERIAL) for link in document.links
+        )
         return cls(len(document.text), fingerprint(document, url), anchors)
 
     def matches(self, document: Extracted, url: str) -> bool:
@@ -52,3 +58,7 @@ def is_edit(old: str, new: str) -> bool:
     before = distinct_clauses(old)
     kept = before & distinct_clauses(new)
     return 2 * sum(map(len, kept)) >= sum(map(len, before))
+
+
+def is_much_shorter(old: str, new: str) -> bool:
+    return 2 * len(new) < len(old)

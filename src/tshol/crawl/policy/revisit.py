@@ -45,6 +45,11 @@ def wait_after_visit(url_id: int, interval: float, priority: int, settings: Craw
     return _within_limits(interval * jitter / 2 ** (priority / 2), settings)
 
 
+def wait_in_doubt(elapsed: float, settings: CrawlSettings, *, must_last: bool) -> float:
+    """A lost or replaced page is rechecked soon, and ever more rarely while that goes on."""
+    return _within_limits(max(6 * HOUR if must_last else HOUR, 2 * elapsed), settings)
+
+
 def wait_after_failure(record: UrlRecord, settings: CrawlSettings, *, transient: bool) -> float:
     """0 for the first few transient failures; after that the wait doubles with each one."""
     if transient and record.failures < TRIES_IN_A_ROW:

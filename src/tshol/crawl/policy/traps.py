@@ -117,5 +117,10 @@ class Budgets:
             self._add(_WHOLE_HOST, amount)
         return novel
 
+    def reward(self, url: str) -> None:
+        """For a page that has moved here. Its text is not new, but it is no trap."""
+        self._add(pattern_of(url), REWARD)
+        self._add(_WHOLE_HOST, REWARD)
+
     def refund(self, url: str) -> None:
         self._add(pattern_of(url), REFUND)

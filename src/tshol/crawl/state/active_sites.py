@@ -58,7 +58,8 @@ class ActiveSites:
         for removed in before.keys() - self.scopes.keys():
             sites.delete(store, removed)
         urls.unpark(store)
-        shared_rules = crc32(repr((self._ranges, *removals.all_removals(store))).encode())
+        addresses = [address[:2] for address in removals.removed_addresses(store)]
+        shared_rules = crc32(repr((self._ranges, *addresses)).encode())
         for scope in self.scopes.values():
             self._requeue_if_rules_changed(scope, shared_rules)
 

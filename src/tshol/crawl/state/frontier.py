@@ -207,7 +207,7 @@ class Frontier:
             self._buffer.next_id(), url, *place, listing, depth, detour, stale, score
         )
         if refusal := scope.refusal(record):
-            url_state.after_refusal(record, refusal)
+            url_state.after_refusal(record, scope, refusal)
         self._buffer.add_url(record)
         return record, True
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import orjson
 
-from tshol.store.database import Store
+from tshol.store.database import Store, decoding
 
 CRAWL_LOCK = "crawl"
 _FACT = "crawl_progress"
@@ -41,4 +41,5 @@ def save_progress(store: Store, progress: Progress) -> None:
 
 def load_progress(store: Store) -> Progress | None:
     saved = store.fact(_FACT)
-    return Progress(**orjson.loads(saved)) if saved else None
+    with decoding("the last crawl's counts"):
+        return Progress(**orjson.loads(saved)) if saved else None

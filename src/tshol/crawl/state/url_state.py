@@ -1,7 +1,7 @@
 """Decides a URL's next state: its verdict, its validators and when it is due.
 
 Nothing else sets these on a record. The caller then gives the record to the write buffer.
-Changes made outside a visit, such as `--refresh` or a confirmed loss, are SQL in `store.crawl.urls`.
+Changes outside a visit, such as `--refresh` or a confirmed loss, are SQL in `store.crawl.urls`.
 """
 
 import time
@@ -48,13 +48,15 @@ def set_verdict(record: UrlRecord, verdict: Verdict) -> None:
     record.verdict = verdict
 
 
-def after_refusal(record: UrlRecord, verdict: Verdict) -> None:
+def after_refusal(record: UrlRecord, scope: Scope, verdict: Verdict) -> None:
     """No request was made, so a pending change stays pending."""
     if record.outcome is not Outcome.IN_DOUBT:
         record.verdict = verdict
         forget_validators(record)
     wait = revisit.wait_after_refusal(record, verdict.outcome)
     record.due = None if wait is None else time.time() + wait
+    if verdict.outcome is Outcome.ROBOTS:
+        _recheck_if_in_doubt(record, scope)
 
 
 def after_failure(record: UrlRecord, scope: Scope, error: str, *, transient: bool) -> None:
@@ -66,10 +68,17 @@ def after_failure(record: UrlRecord, scope: Scope, error: str, *, transient: boo
     record.score -= _FAILURE_PENALTY
     wait = revisit.wait_after_failure(record, scope.settings, transient=transient)
     record.due = time.time() + wait if wait else QUEUED
+    _recheck_if_in_doubt(record, scope)
 
 
 def after_answer(
-    record: UrlRecord, scope: Scope, verdict: Verdict, validators: Validators, *, changed: bool
+    record: UrlRecord,
+    scope: Scope,
+    verdict: Verdict,
+    validators: Validators,
+    *,
+    changed: bool,
+    must_last: bool = False,
 ) -> None:
     record.verdict = verdict
     record.etag, record.last_modified = validators
@@ -80,6 +89,16 @@ def after_answer(
     record.due = record.visited_at + revisit.wait_after_visit(
         record.id, record.revisit, scope.options.priority, scope.settings
     )
+    if verdict.outcome is Outcome.KEPT:
+        record.doubt_since = None
+    _recheck_if_in_doubt(record, scope, must_last=must_last)
+
+
+def _recheck_if_in_doubt(record: UrlRecord, scope: Scope, *, must_last: bool = False) -> None:
+    if record.due and record.doubt_since is not None:
+        now = time.time()
+        wait = revisit.wait_in_doubt(now - record.doubt_since, scope.settings, must_last=must_last)
+        record.due = min(record.due, now + wait)
 
 
 def after_not_modified(record: UrlRecord, scope: Scope) -> None:
@@ -87,7 +106,11 @@ def after_not_modified(record: UrlRecord, scope: Scope) -> None:
     after_answer(record, scope, record.verdict, validators, changed=False)
 
 
-def after_pending_change(record: UrlRecord, scope: Scope, seen: Verdict, *, changed: bool) -> None:
+def after_pending_change(
+    record: UrlRecord, scope: Scope, seen: Verdict, *, changed: bool, must_last: bool
+) -> None:
     """The stored page seems gone or replaced. Its next answer must be whole, to be judged again."""
+    if record.outcome is not Outcome.IN_DOUBT or record.doubt_since is None:
+        record.doubt_since = time.time()
     verdict = seen._replace(outcome=Outcome.IN_DOUBT)
-    after_answer(record, scope, verdict, Validators(), changed=changed)
+    after_answer(record, scope, verdict, Validators(), changed=changed, must_last=must_last)

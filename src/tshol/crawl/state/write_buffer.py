@@ -10,13 +10,14 @@ from typing import Concatenate, ParamSpec
 from weakref import WeakValueDictionary
 
 from tshol.crawl.state.progress import Progress
-from tshol.store import pages
+from tshol.store import pages, saving
 from tshol.store.crawl import hosts, pending_changes, sites, urls
 from tshol.store.crawl.pending_changes import PendingChange
 from tshol.store.crawl.sites import Site
 from tshol.store.crawl.urls import UrlRecord
 from tshol.store.database import Store
-from tshol.store.pages import PackedPage, Saved
+from tshol.store.page_types import PackedPage, Source
+from tshol.store.saving import Saved
 
 MAX_UNWRITTEN_PER_HOST = 8
 MAX_UNWRITTEN = 64
@@ -98,28 +99,28 @@ class WriteBuffer:
         found = page or pages.find(self.store, url)
         return found.sha256 if found else None
 
-    def duplicates(self, page: PackedPage) -> list[str]:
-        """The URLs of searchable pages with the same title and text."""
+    def duplicates(self, page: PackedPage) -> list[tuple[str, bool]]:
+        """The URLs of pages with the same title and text, and whether each is hidden."""
         stored = pages.with_text(self.store, page.sha256, _SAME_TEXTS_READ)
         content = (page.sha256, page.title)
         return [
-            *(url for url, title, hidden in stored if title == page.title and hidden is None),
-            *(other.url for other in self._pages if (other.sha256, other.title) == content),
+            *((url, bool(hidden)) for url, title, hidden in stored if title == page.title),
+            *((new.url, False) for new in self._pages if (new.sha256, new.title) == content),
         ]
 
     def queued(self, host: int, limit: int) -> list[UrlRecord]:
-        records = urls.queued(self._committed(), host, limit)
+        records = urls.queued(self.committed(), host, limit)
         self._records.update({record.url: record for record in records})
         return records
 
     def hosts_with_queued_urls(self) -> list[int]:
-        return hosts.with_queued_urls(self._committed())
+        return hosts.with_queued_urls(self.committed())
 
     def found_on(self, url_id: int) -> list[UrlRecord]:
-        return list(map(self.tracked, urls.found_on(self._committed(), url_id)))
+        return list(map(self.tracked, urls.found_on(self.committed(), url_id)))
 
     def pending_changes(self, host: int) -> list[PendingChange]:
-        return pending_changes.on_host(self._committed(), host)
+        return pending_changes.on_host(self.committed(), host)
 
     def end_visit(self, host: int, *, may_wait: bool) -> None:
         """`may_wait`: the host's next request follows at once, so a few can be written together."""
@@ -132,7 +133,8 @@ class WriteBuffer:
         """Write everything. Facts and budgets wait for this, as losing a few does no harm."""
         self._commit(statistics=bool(self._facts or self._budgets))
 
-    def _committed(self) -> Store:
+    def committed(self) -> Store:
+        """The store, with all that the buffer held."""
         self._commit()
         return self.store
 
@@ -143,7 +145,7 @@ class WriteBuffer:
         with self.store.write():
             urls.insert(self.store, self._new.values())
             urls.update(self.store, self._changed.values())
-            saved = [pages.save(self.store, page) for page in self._pages]
+            saved = [saving.save(self.store, page, Source.CRAWL) for page in self._pages]
             for write in self._deferred:
                 write()
             for site in self._sites.values():

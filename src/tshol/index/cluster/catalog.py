@@ -5,6 +5,8 @@ from typing import Any
 
 from tshol.index.cluster.client import LOOKUP_SECONDS, WRITE_SECONDS, Client, RefusedError
 from tshol.index.cluster.layout import DESCRIPTION_ID, Description, Names, draft_alias, stored_blob
+from tshol.index.cluster.queries import translate
+from tshol.index.plan import EVERYTHING
 
 _NO_INDEX = "index_not_found_exception"
 
@@ -59,6 +61,12 @@ class Catalog:
     def descriptions(self, indices: Iterable[str]) -> list[Description]:
         found = fetch(self.client, [with_record(index, DESCRIPTION_ID) for index in indices])
         return [Description.decode(stored_blob(document)) for document in found if document]
+
+    def count_pages(self, index: str) -> int:
+        every_page, check = {"query": translate(EVERYTHING)}, self.client.check_shards
+        return int(
+            self.client.request("POST", f"/{index}/_count", every_page, check=check)["count"]
+        )
 
     def create(self, path: str, definition: dict[str, Any]) -> None:
         self._change("PUT", path, definition, done_already="resource_already_exists_exception")

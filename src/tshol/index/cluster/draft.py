@@ -12,9 +12,7 @@ from tshol.errors import UnavailableError
 from tshol.index.cluster import bulk, layout
 from tshol.index.cluster.catalog import Catalog
 from tshol.index.cluster.client import WRITE_SECONDS
-from tshol.index.cluster.queries import translate
-from tshol.index.engine import KEPT_GENERATIONS, TEXT_FIELDS, Document, Generation
-from tshol.index.plan import EVERYTHING
+from tshol.index.engine import TEXT_FIELDS, Document, Generation, VersionChain
 from tshol.index.terms import PAIR_JOINT
 from tshol.settings.opensearch import OpenSearchSettings
 
@@ -105,6 +103,15 @@ class ClusterDraft:
     def add(self, documents: Iterable[Document]) -> None:
         self._write(bulk.put(document.id, _page_document(document)) for document in documents)
 
+    def add_version_chains(self, chains: Iterable[VersionChain]) -> None:
+        self._write(
+            bulk.put(
+                f"versions-{chain.id}",
+                {"versions": chain.terms, "record": b64encode(chain.record).decode()},
+            )
+            for chain in chains
+        )
+
     def _routings(self) -> list[str]:
         shards = len(self._client.request("GET", f"/{self._index}/_search_shards")["shards"])
         found: dict[int, str] = {}
@@ -141,17 +148,13 @@ class ClusterDraft:
             check = self._check_no_copy_failed
             client.request("POST", f"/{index}/{step}", seconds=_FLUSH_SECONDS, check=check)
         client.request("PUT", f"/{index}/_settings", _SEALED, seconds=WRITE_SECONDS)
-        every_page = {"query": translate(EVERYTHING)}
-        held = client.request("POST", f"/{index}/_count", every_page, check=client.check_shards)
-        if held["count"] != generation.pages:
+        if (held := self._catalog.count_pages(index)) != generation.pages:
             raise UnavailableError(
-                f"OpenSearch holds {held['count']:,} of {generation.pages:,} pages, so the live "
+                f"OpenSearch holds {held:,} of {generation.pages:,} pages, so the live "
                 "index was left as it is. Run: tshol index --rebuild"
             )
         self._switching = True
         self._switch(index)
-        with suppress(UnavailableError):  # It is live; the next publish drops what is left over.
-            self._catalog.delete(self._catalog.kept()[:-KEPT_GENERATIONS])
 
     def abandon(self) -> None:
         # A switch whose answer was lost may still happen. If not, the next draft clears this one.

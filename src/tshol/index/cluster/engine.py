@@ -2,12 +2,13 @@
 
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from math import inf
 from typing import Any, NamedTuple
 
 import orjson
 
-from tshol.errors import NoIndexError, TsholError
+from tshol.errors import DamagedIndexError, NoIndexError, TsholError
 from tshol.index.cluster import layout
 from tshol.index.cluster.catalog import Catalog, fetch, with_record
 from tshol.index.cluster.client import WRITE_SECONDS, Client
@@ -80,6 +81,11 @@ class ClusterEngine:
         list_version = {"_index": names.withheld, "_id": WITHHELD_ID, "_source": False}
         wanted = [with_record(names.live, DESCRIPTION_ID), list_version]
         live, withheld = fetch(self._client, wanted, self._deadline)
+        if live is None and (kept := Catalog(self._client, names).kept()):
+            # A first publish may have ended between the two requests.
+            if not fetch(self._client, wanted[:1], self._deadline)[0]:
+                raise DamagedIndexError.naming(f"{kept[-1]} is there, but no index is live")
+            return self.reader()
         if live is None:
             raise NoIndexError(
                 f"OpenSearch at {self._client.addresses} has no index with the prefix "
@@ -99,15 +105,41 @@ class ClusterEngine:
         """So that a cluster that is down is reported as that, and not as an empty index."""
         self._client.request("GET", "/")
 
-    def _erased(self, names: Names) -> list[list[int]]:
+    def _erased(self, names: Names) -> list[list[int]] | None:
         (document,) = fetch(self._client, [with_record(names.withheld, WITHHELD_ID)])
-        return orjson.loads(layout.stored_blob(document)) if document else []
+        return orjson.loads(layout.stored_blob(document)) if document else None
 
     def _open(self, names: Names, live: Any) -> IndexReader:
         description = Description.decode(layout.stored_blob(live))
-        reflected = description.generation.change
-        withheld = [page for page, change in self._erased(names) if change > reflected]
+        description.generation.require_current_format()
+        if (erased := self._erased(names)) is None:
+            raise DamagedIndexError.naming(f"{names.withheld} is missing")
+        withheld = [page for page, change in erased if change > description.generation.change]
         return ClusterReader(self._client, live["_index"], description, withheld, self._deadline)
+
+    def verify(self, number: int | None = None, *, thorough: bool = False) -> None:
+        """The cluster checks its own files. This sees that every page and asset is there."""
+        if number is None:
+            self._lease = self._lease and self._lease._replace(asked_at=-inf)
+            number = self.reader().generation.number
+        names = self._names()
+        assert names
+        catalog = Catalog(self._client, names)
+        index = catalog.index_of(number)
+        descriptions = catalog.descriptions([index])
+        if not descriptions:
+            raise DamagedIndexError.naming(f"{index} has lost its description")
+        ((generation, assets, _),) = descriptions
+        if (held := catalog.count_pages(index)) != generation.pages:
+            raise DamagedIndexError.naming(f"{index} has {held:,} of {generation.pages:,} pages")
+        parts = [{"_index": index, "_id": part} for parts in assets.values() for part in parts]
+        if not all(fetch(self._client, parts)):
+            raise DamagedIndexError.naming(f"{index} has lost part of its vocabulary")
+
+    def last_number(self) -> int:
+        names = self._names()
+        kept = Catalog(self._client, names).kept() if names else []
+        return (names and kept and names.number(kept[-1])) or 0
 
     def generations(self) -> list[Generation]:
         names = self._names()
@@ -136,6 +168,11 @@ class ClusterEngine:
 
     def activate(self, number: int) -> None:
         self._switch(self._own_catalog().index_of(number))
+
+    def keep_only(self, numbers: Collection[int]) -> None:
+        catalog = self._own_catalog()
+        unwanted = [i for i in catalog.kept() if catalog.names.number(i) not in numbers]
+        catalog.delete([*unwanted, *catalog.drafts()])
 
     def withhold(self, erased: Mapping[int, int]) -> None:
         catalog, listed = self._own_catalog(), sorted(map(list, erased.items()))

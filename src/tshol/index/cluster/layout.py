@@ -1,6 +1,6 @@
 """What a collection keeps on the cluster, with P for its prefix.
 
-P-7-1f3a9c02        generation 7: its pages, its assets and its description; never changed
+P-7-1f3a9c02        generation 7: its pages, version chains, assets and description; never changed
 P-7-1f3a9c02-draft  alias of that index until it is whole; every write goes through it
 P-kept              alias of each whole generation
 P-live              alias of the live one; moving it is the switch
@@ -65,7 +65,7 @@ class Description(NamedTuple):
     @classmethod
     def decode(cls, blob: bytes) -> "Description":
         generation, assets, routings = orjson.loads(blob)
-        return cls(Generation(**generation), assets, routings)
+        return cls(Generation.from_fields(generation), assets, routings)
 
 
 def blob_document(content: bytes) -> dict[str, str]:
@@ -92,5 +92,6 @@ def mappings() -> dict[str, Any]:
     }
     fields |= {name: {"type": "keyword"} for name in FACETS}
     fields |= {name: {"type": "long"} for name in ("id", "group", "day", "recency")}
+    fields["versions"] = {"type": "text", "analyzer": "whitespace", "index_options": "docs"}
     fields["record"] = {"type": "binary", "store": True}
     return {"dynamic": "strict", "_source": {"enabled": False}, "properties": fields}

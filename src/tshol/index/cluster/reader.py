@@ -106,6 +106,13 @@ class ClusterReader:
     def records(self, pages: Sequence[Scored]) -> list[bytes]:
         return list(map(stored_record, self._documents([str(page.ref) for page in pages])))
 
+    def version_chain(self, terms: Sequence[str]) -> bytes | None:
+        body = {"query": {"terms": {"versions": terms}}, "size": 1, "stored_fields": ["record"]}
+        answer = self._client.request(
+            "POST", f"/{self._index}/_search", body, seconds=self._seconds, check=self._whole
+        )
+        return next(map(stored_record, answer["hits"]["hits"]), None)
+
     def frequencies(self, field: str, terms: Sequence[str]) -> list[int]:
         """Asks each shard for the statistics of a made-up page: it reads no postings."""
         if not terms:

@@ -7,15 +7,18 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-import orjson
 import tantivy
 
+from tshol.child_process import core_count
 from tshol.errors import TsholError
 from tshol.files.atomic_file import replace_file
+from tshol.files.checked_json import write_checked
 from tshol.index.embedded import folder
-from tshol.index.engine import FACETS, KEPT_GENERATIONS, TEXT_FIELDS, Document, Generation
+from tshol.index.embedded.integrity import describe_files
+from tshol.index.engine import FACETS, TEXT_FIELDS, Document, Generation, VersionChain
 
 _HEAP_BYTES = 400_000_000
+_VERSIONS_HEAP_BYTES = 50_000_000
 _MOST_THREADS = 2  # One Python thread feeds them, and each leaves segments of its own.
 # tantivy queues 10,000 documents whatever their size; a commit drains the queue.
 _COMMIT_AFTER_CHARACTERS = 400_000_000
@@ -38,6 +41,23 @@ def _create(path: Path) -> None:
     tantivy.Index(schema.build(), str(path))
 
 
+def _create_versions(path: Path) -> None:
+    schema = tantivy.SchemaBuilder()
+    for name in ("id", "terms"):
+        schema.add_text_field(name, tokenizer_name="whitespace", index_option="basic")
+    schema.add_unsigned_field("record", fast=True)
+    path.mkdir()
+    tantivy.Index(schema.build(), str(path))
+
+
+def _append(records: BinaryIO, record: bytes) -> int:
+    """Returns where it starts."""
+    offset = records.tell()
+    records.write(folder.RECORD_LENGTH.pack(len(record)))
+    records.write(record)
+    return offset
+
+
 def _link(source: Path, target: Path) -> None:
     try:
         os.link(source, target)
@@ -45,11 +65,11 @@ def _link(source: Path, target: Path) -> None:
         shutil.copyfile(source, target)
 
 
-def _link_generation(source: Path, target: Path) -> None:
-    _link(source / folder.RECORDS, target / folder.RECORDS)
-    for path in (source / folder.TERMS).iterdir():
-        if path.suffix != ".lock":
-            _link(path, target / folder.TERMS / path.name)
+def _link_generation(source: Path, manifest: folder.Manifest, target: Path) -> None:
+    for name in manifest:
+        if not name.startswith(folder.ASSETS):
+            (target / name).parent.mkdir(exist_ok=True)
+            _link(source / name, target / name)
 
 
 @contextmanager
@@ -71,9 +91,10 @@ class EmbeddedDraft:
         shutil.rmtree(self._path, ignore_errors=True)
         terms = self._path / folder.TERMS
         terms.mkdir(parents=True)
+        self._inherited = folder.read_description(root, base.number)[1] if base else {}
         with _writing():
             if base:
-                _link_generation(root / str(base.number), self._path)
+                _link_generation(root / str(base.number), self._inherited, self._path)
             else:
                 _create(terms)
                 (self._path / folder.RECORDS).touch()
@@ -81,7 +102,7 @@ class EmbeddedDraft:
             index.config_reader("manual")
             self._schema = index.schema
             self._inherited_bytes = (self._path / folder.RECORDS).stat().st_size
-            threads = 1 if base else min(_MOST_THREADS, os.cpu_count() or 1)
+            threads = 1 if base else min(_MOST_THREADS, core_count())
             self._writer = index.writer(_HEAP_BYTES, threads)
 
     def delete(self, ids: Iterable[int]) -> None:
@@ -91,14 +112,19 @@ class EmbeddedDraft:
                 stale = tantivy.Query.term_set_query(self._schema, "id", listed)
                 self._writer.delete_documents_by_query(stale)
 
-    def add(self, documents: Iterable[Document]) -> None:
+    @contextmanager
+    def _records(self) -> Iterator[BinaryIO]:
         with (self._path / folder.RECORDS).open("ab") as records:
-            self._add(documents, records)
+            yield records
             records.flush()
             os.fsync(records.fileno())
 
+    def add(self, documents: Iterable[Document]) -> None:
+        with self._records() as records:
+            self._add(documents, records)
+
     def _add(self, documents: Iterable[Document], records: BinaryIO) -> None:
-        queued, offset = 0, records.tell()
+        queued = 0
         for document in documents:
             fields = tantivy.Document()
             for name in (*TEXT_FIELDS, *FACETS):
@@ -108,16 +134,33 @@ class EmbeddedDraft:
                 fields.add_unsigned(name, getattr(document, name))
             # The last bit says whether it has a group, so most queries never open that column.
             fields.add_unsigned("recency", document.recency << 1 | bool(document.group))
-            fields.add_unsigned("record", offset)
-            offset += records.write(
-                folder.RECORD_LENGTH.pack(len(document.record)) + document.record
-            )
+            fields.add_unsigned("record", _append(records, document.record))
             queued += len(document.pairs)
             with _writing():
                 self._writer.add_document(fields)
                 if queued > _COMMIT_AFTER_CHARACTERS:
                     self._writer.commit()
                     queued = 0
+
+    def add_version_chains(self, chains: Iterable[VersionChain]) -> None:
+        with self._records() as records:
+            placed = [(chain.id, chain.terms, _append(records, chain.record)) for chain in chains]
+        if not placed:
+            return
+        path = self._path / folder.VERSIONS
+        with _writing():
+            if not path.exists():
+                _create_versions(path)
+            index = tantivy.Index.open(str(path))
+            index.config_reader("manual")
+            writer = index.writer(_VERSIONS_HEAP_BYTES, 1)
+            for chain_id, terms, offset in placed:
+                fields = tantivy.Document(id=chain_id, terms=terms)
+                fields.add_unsigned("record", offset)
+                writer.delete_documents_by_term("id", chain_id)
+                writer.add_document(fields)
+            writer.commit()
+            writer.wait_merging_threads()
 
     def commit(self, generation: Generation, assets: Mapping[str, bytes]) -> None:
         with _writing():
@@ -126,15 +169,13 @@ class EmbeddedDraft:
         (self._path / folder.ASSETS).mkdir()
         for name, content in assets.items():
             replace_file(self._path / folder.ASSETS / name, content)
-        replace_file(self._path / folder.DESCRIPTION, orjson.dumps(generation))
+        files = describe_files(self._path, self._inherited)
+        listed = {name: tuple(state) for name, state in files.items()}
+        write_checked(self._path / folder.DESCRIPTION, (generation, listed))
         final = self._root / str(generation.number)
         shutil.rmtree(final, ignore_errors=True)
         self._path.rename(final)
         self._activate(generation.number)
-        for number in folder.generation_numbers(self._root)[:-KEPT_GENERATIONS]:
-            # Without its description a half-deleted generation is never offered for rollback.
-            (self._root / str(number) / folder.DESCRIPTION).unlink(missing_ok=True)
-            shutil.rmtree(self._root / str(number))
 
     def abandon(self) -> None:
         with suppress(ValueError, RuntimeError):

@@ -4,7 +4,7 @@ import os
 import weakref
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from tantivy import FieldType, Index, Occur, Query
 
@@ -23,11 +23,17 @@ class EmbeddedReader:
         self._assets = {file.name: file.read_bytes() for file in (path / folder.ASSETS).iterdir()}
         self._records = os.open(path / folder.RECORDS, os.O_RDONLY)
         weakref.finalize(self, os.close, self._records)
+        self._records_end = os.fstat(self._records).st_size
         index = Index.open(str(path / folder.TERMS))
         index.config_reader("manual")
         self._schema = index.schema
         self._searcher: Any = index.searcher()  # The binding's stubs lack SearchResult.count.
         self._withheld = Query.term_set_query(self._schema, "id", withheld) if withheld else None
+        self._versions = None
+        if (path / folder.VERSIONS).is_dir():
+            versions = Index.open(str(path / folder.VERSIONS))
+            versions.config_reader("manual")
+            self._versions = versions.schema, versions.searcher()
 
     def _translate(self, plan: Plan) -> Query | None:
         """None matches nothing. A plain phrase runs much faster than one inside a wrapper."""
@@ -115,10 +121,19 @@ class EmbeddedReader:
     def _record(self, offset: int) -> bytes:
         start = folder.RECORD_LENGTH.size
         read = os.pread(self._records, _USUAL_RECORD, offset)
-        end = start + folder.RECORD_LENGTH.unpack_from(read)[0]
+        # The record's own checksum shows if it is cut short or has a wrong length.
+        end = min(start + int.from_bytes(read[:start], "little"), self._records_end - offset)
         if end > len(read):
             read += os.pread(self._records, end - len(read), offset + len(read))
         return read[start:end]
+
+    def version_chain(self, terms: Sequence[str]) -> bytes | None:
+        if self._versions is None:
+            return None
+        schema, searcher = self._versions
+        hits = searcher.search(Query.term_set_query(schema, "terms", list(terms)), 1).hits
+        offsets = searcher.fast_field_values("record", [address for _, address in hits])
+        return self._record(cast(int, offsets[0])) if offsets else None
 
     def frequencies(self, field: str, terms: Sequence[str]) -> list[int]:
         doc_freq = self._searcher.doc_freq

@@ -5,11 +5,10 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from math import log
 
-from tshol.errors import UnavailableError
 from tshol.index.engine import IndexReader
 from tshol.index.plan import Combined, Phrase, Plan, Term
 from tshol.index.table import Table
-from tshol.index.terms import ANALYSER_VERSION, PAIR_JOINT, to_term
+from tshol.index.terms import PAIR_JOINT, to_term
 from tshol.text.grammar.fusion import fused_forms
 
 Words = tuple[str, ...]
@@ -40,10 +39,6 @@ def any_of(plans: Sequence[Plan]) -> Plan:
 
 class IndexView:
     def __init__(self, reader: IndexReader) -> None:
-        if reader.generation.analyser != ANALYSER_VERSION:
-            raise UnavailableError(
-                "The index was built by another version of tshol. Run: tshol index"
-            )
         self.reader = reader
         self.size = reader.generation.pages
         self._frequencies: dict[Words, int] = {}

@@ -119,3 +119,5 @@ class MatchedPage:
     highlights: list[Span]
     title_highlights: list[Span]
     match: Literal["exact", "near"] = "exact"
+    is_current: bool = True
+    """Otherwise it is an earlier version, which was asked for by its hash."""

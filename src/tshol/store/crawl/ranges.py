@@ -30,6 +30,7 @@ def all_ranges(store: Store) -> list[RangeRecord]:
 def add(store: Store, records: Iterable[RangeRecord]) -> None:
     with store.write() as db:
         db.executemany("INSERT OR REPLACE INTO ranges VALUES (?, ?, ?, ?)", records)
+        store.mark_table_changed("IP ranges")
         sites.mark_changed(store)
 
 
@@ -39,4 +40,5 @@ def delete(store: Store, records: Iterable[RangeRecord]) -> None:
             "DELETE FROM ranges WHERE name = ? AND first = ? AND last = ?",
             [record[:3] for record in records],
         )
+        store.mark_table_changed("IP ranges")
         sites.mark_changed(store)

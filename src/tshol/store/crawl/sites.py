@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Literal
 
-from tshol.store.database import Store
+from tshol.store.database import Store, decoding
 
 Origin = Literal["operator", "discovered"]
 
@@ -49,9 +49,10 @@ class Site:
 
 
 def _options(saved: str) -> SiteOptions:
-    values = json.loads(saved)
-    values.update({name: tuple(value) for name, value in values.items() if type(value) is list})
-    return SiteOptions(**values)
+    with decoding("a site's options"):
+        values = json.loads(saved)
+        values.update({name: tuple(value) for name, value in values.items() if type(value) is list})
+        return SiteOptions(**values)
 
 
 def all_sites(store: Store) -> list[Site]:
@@ -65,7 +66,7 @@ def all_sites(store: Store) -> list[Site]:
 
 def version(store: Store) -> int:
     """Grows when the sites or the ranges change, which tells a running crawl to read them."""
-    return int(store.fact("sites_version", 0))
+    return store.counter("sites_version")
 
 
 def mark_changed(store: Store) -> None:
@@ -79,6 +80,7 @@ def add(store: Store, url: str, options: SiteOptions, origin: Origin) -> None:
             "INSERT INTO sites (url, origin, added_at, options) VALUES (?, ?, ?, ?)",
             (url, origin, time.time(), json.dumps(asdict(options))),
         )
+        store.mark_table_changed("sites")
         mark_changed(store)
 
 
@@ -89,6 +91,7 @@ def update(store: Store, site: Site) -> None:
             "UPDATE sites SET options = ?, paused = ? WHERE id = ?",
             (json.dumps(asdict(site.options)), site.paused, site.id),
         )
+        store.mark_table_changed("sites")
         mark_changed(store)
 
 
@@ -108,6 +111,7 @@ def delete(store: Store, site_id: int) -> None:
         for table in ("urls", "pending_changes", "site_facts", "outside_links"):
             db.execute(f"DELETE FROM {table} WHERE site = ?", (site_id,))
         if db.execute("DELETE FROM sites WHERE id = ?", (site_id,)).rowcount:
+            store.mark_table_changed("sites")
             mark_changed(store)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome, Verdict
@@ -38,6 +38,7 @@ class UrlRecord:
     revisit: float | None = None
     etag: str | None = None
     last_modified: str | None = None
+    doubt_since: float | None = None
     verdict: Verdict = _WAITING
 
     @property
@@ -54,6 +55,21 @@ _INSERT = f"INSERT OR IGNORE INTO urls ({_COLUMNS}) VALUES ({', '.join('?' * len
 _UPDATE = f"UPDATE urls SET {' = ?, '.join(_CHANGING)} = ? WHERE id = ?".replace("verdict.", "")
 _REQUEUE = "UPDATE urls SET due = 0, etag = NULL, last_modified = NULL"
 _SET_VERDICT = "outcome = ?, reason = ?, detail = ?"
+_USUAL_DUE = "due = iif(due > 0, max(due, coalesce(visited_at + revisit, 0)), due)"
+_IN_COHORT = (
+    "site = ?1 AND outcome = 'kept' AND host = ?2 AND EXISTS ("
+    " SELECT 1 FROM pages WHERE pages.url = urls.url AND (pages.id BETWEEN ?3 AND ?4 OR EXISTS ("
+    "  SELECT 1 FROM pages AS old WHERE old.moved_to = pages.id AND old.id BETWEEN ?3 AND ?4)))"
+)
+
+
+class Cohort(NamedTuple):
+    """The kept pages of a site on one host that have these ids, or have moved from one that has."""
+
+    site: int
+    host: int
+    first_page: int
+    last_page: int
 
 
 def insert(store: Store, records: Iterable[UrlRecord]) -> None:
@@ -99,24 +115,29 @@ def found_on(store: Store, url_id: int) -> list[UrlRecord]:
     return _select(store, "found_on = ?", url_id)
 
 
-def kept_sample(store: Store, site: int, host: int, before: float, size: int) -> list[UrlRecord]:
-    """Random kept pages that were last read before a moment."""
-    return _select(
-        store,
-        "site = ? AND outcome = 'kept' AND host = ? AND visited_at < ? AND error IS NULL"
-        " ORDER BY random() LIMIT ?",
-        *(site, host, before, size),
-    )
+def unconfirmed_sample(store: Store, cohort: Cohort, since: float, size: int) -> list[UrlRecord]:
+    """Random pages that have not answered as before since a moment."""
+    condition = "(visited_at < ?5 OR error IS NOT NULL) ORDER BY random() LIMIT ?6"
+    return _select(store, f"{_IN_COHORT} AND {condition}", *cohort, since, size)
 
 
-def count_kept(store: Store, site: int, host: int, since: float) -> tuple[int, int]:
-    """The kept pages that were tried since a moment, and those that were not."""
-    fresh, total = store.db.execute(
-        "SELECT total(visited_at >= ? OR error IS NOT NULL), count(*) FROM urls"
-        " WHERE site = ? AND outcome = 'kept' AND host = ?",
-        (since, site, host),
+def count_confirmed(store: Store, cohort: Cohort, since: float) -> tuple[int, int]:
+    """The pages that have answered as before since a moment, and those that have not."""
+    confirmed, total = store.db.execute(
+        f"SELECT total(visited_at >= ?5 AND error IS NULL), count(*) FROM urls WHERE {_IN_COHORT}",
+        (*cohort, since),
     ).fetchone()
-    return int(fresh), total - int(fresh)
+    return int(confirmed), total - int(confirmed)
+
+
+def redirecting_to(store: Store, url: str) -> list[str]:
+    query = "SELECT url FROM urls WHERE outcome = 'redirected' AND detail = ?"
+    return [source for (source,) in store.db.execute(query, (url,))]
+
+
+def duplicates_of(store: Store, url: str) -> list[str]:
+    query = "SELECT url FROM urls WHERE outcome = 'duplicate' AND detail = ?"
+    return [copy for (copy,) in store.db.execute(query, (url,))]
 
 
 def outcome_counts(store: Store) -> dict[int, dict[str, int]]:
@@ -158,6 +179,20 @@ def queue_afresh(store: Store, site: int, outcomes: Iterable[Outcome]) -> None:
     """Queue URLs without their validators, so that each is fetched whole and judged again."""
     for outcome in outcomes:
         _change(store, f"{_REQUEUE} WHERE site = ? AND outcome = ?", site, outcome)
+
+
+def queue_whole(store: Store, url: str) -> None:
+    """For a kept page whose stored text is no longer the one that its validators stand for."""
+    _change(store, f"{_REQUEUE} WHERE url = ? AND outcome = 'kept'", url)
+
+
+def end_doubt(store: Store, url: str) -> None:
+    """It has moved or has a new text, so it needs no early recheck."""
+    _change(store, f"UPDATE urls SET doubt_since = NULL, {_USUAL_DUE} WHERE url = ?", url)
+
+
+def skip_early_recheck(store: Store, url: str) -> None:
+    _change(store, f"UPDATE urls SET {_USUAL_DUE} WHERE url = ?", url)
 
 
 def queue_duplicates_of(store: Store, url: str) -> None:

@@ -60,7 +60,7 @@ class Api:
 
     def on_get_health(self, request: Request, response: Response) -> None:
         try:
-            generation = self._context.searcher.generation()
+            generation = self._context.searcher.verify()
         except NoIndexError:
             send_json(response, {"status": "empty", "generation": None, "pages": 0})
         else:

@@ -26,6 +26,7 @@ _GROUP_OF: dict[str, str] = {
     Outcome.WAITING: "waiting",
     Outcome.OTHER_LANGUAGE: "language",
     Outcome.GONE: "failed",
+    Outcome.WITHDRAWN: "failed",
     Outcome.SOFT_404: "failed",
     Outcome.UNREADABLE: "failed",
     Outcome.FAILED: "failed",

@@ -71,7 +71,8 @@ class Snapshots:
     def on_get(self, request: Request, response: Response, key: str) -> None:
         query = parameters.text(request, "q").strip()
         shown_as = parameters.choice(request, "view", _VIEWS)
-        page = self._context.searcher.snapshot(key, query)
+        version = parameters.text(request, "version").strip()
+        page = self._context.searcher.snapshot(key, query, version)
         if page is None:
             raise falcon.HTTPNotFound
         if shown_as == "text":
@@ -88,6 +89,7 @@ class Snapshots:
         def address(number: int = part.number, wylie: bool = wylie) -> str:
             return view.link(
                 f"snapshot/{page.key}",
+                version=version,
                 q=query,
                 view="wylie" if wylie else None,
                 part=number if len(parts) > 1 else None,

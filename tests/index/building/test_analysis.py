@@ -4,7 +4,7 @@ from itertools import groupby, pairwise
 
 import pytest
 
-from tshol.index import analysis
+from tshol.index.building import analysis
 from tshol.index.offsets import locate
 from tshol.index.table import Table, build_table
 from tshol.index.terms import to_stream, to_term, to_word

@@ -1,0 +1,1 @@
+"""Making a generation: stored pages to terms, records and tables."""

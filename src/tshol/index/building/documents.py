@@ -1,0 +1,115 @@
+"""Stored pages as the documents that an engine indexes: finished terms, and a record."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date
+from itertools import takewhile
+
+from tshol.files.version_deltas import Content, pack_delta
+from tshol.index.building.analysis import Analyser, Analysis, halves_of
+from tshol.index.engine import Document, VersionChain
+from tshol.index.stored_fields import Metadata, Record, pack_record
+from tshol.index.tags import site_tags, tag
+from tshol.index.version_chains import Link, pack_chain
+from tshol.store import moves, pages, versions
+from tshol.store.database import Store
+from tshol.store.page_types import StoredPage
+from tshol.text.tokens import BREAK
+from tshol.urls.page_keys import page_key, public_url
+
+_ID_BITS = 40
+_BATCH_CHARACTERS = 400_000
+"""Enough to spread the cost of NumPy's calls."""
+_BATCH_PAGES = 500
+
+
+def _pairs(halves: str) -> str:
+    return halves[halves.find(" ") + 1 : halves.rfind(" ")]
+
+
+def _document(
+    page: StoredPage, former: Sequence[StoredPage], title: Analysis, body: Analysis
+) -> Document:
+    key, url = page_key(page.url), public_url(page.url)
+    site, tags = site_tags(url)
+    tags += [tag("former", page_key(old.url)) for old in former]
+    day = date.fromisoformat(page.date).toordinal() if page.date else 0
+    metadata = Metadata(
+        key,
+        url,
+        site,
+        page.title,
+        title.stream,
+        page.date,
+        page.language,
+        page.fetched_at,
+        page.sha256,
+        bool(page.noarchive),
+        page.id,
+        [old.id for old in former if not old.noarchive],
+    )
+    return Document(
+        id=page.id,
+        recency=((day + 1) << _ID_BITS) - page.id,
+        group=page.copy_group,
+        day=day,
+        words=(title.stream + body.stream).replace(BREAK, " "),
+        # No query holds two BREAKs in a row, so no phrase runs from the title into the body.
+        pairs=_pairs(title.halves + halves_of(BREAK) * 2 + body.halves),
+        title_words=title.stream.replace(BREAK, " ").strip(),
+        title_pairs=_pairs(title.halves),
+        tags=" ".join((tag("key", key), tag("language", page.language), *tags)),
+        site=site,
+        year=page.date[:4] if page.date else "",
+        language=page.language,
+        record=pack_record(metadata, body.stream, body.checkpoints, page.packed_text),
+    )
+
+
+def _batches(stored: Iterable[StoredPage]) -> Iterator[tuple[list[StoredPage], list[str]]]:
+    """Pages, and the title and the text of each in turn."""
+    batch, texts, size = [], [], 0
+    for page in stored:
+        batch.append(page)
+        texts += [page.title, page.text]
+        size += len(page.title) + len(texts[-1])
+        if size >= _BATCH_CHARACTERS or len(batch) >= _BATCH_PAGES:
+            yield batch, texts
+            batch, texts, size = [], [], 0
+    if batch:
+        yield batch, texts
+
+
+def make_documents(
+    stored: Iterable[StoredPage],
+    analyser: Analyser,
+    former_pages: Callable[[int], Sequence[StoredPage]] = lambda page_id: (),
+) -> Iterator[Document]:
+    for batch, texts in _batches(stored):
+        analysed = analyser.analyse(texts)[::-1]
+        texts.clear()
+        # Popped, so that a large page's analysis is freed before the engine copies its document.
+        for page in batch:
+            yield _document(page, former_pages(page.id), analysed.pop(), analysed.pop())
+
+
+def indexed_page(record: Record, url: str, group: int) -> StoredPage:
+    """A page as the store had it when it was indexed."""
+    about = record.metadata
+    fields = (about.title, about.date, about.language, about.fetched_at, about.sha256)
+    text = bytes(record.packed_text())
+    return StoredPage(about.id, url, *fields, int(about.noarchive), None, group, text)
+
+
+def make_version_chains(store: Store, since: int | None) -> Iterator[VersionChain]:
+    """Those that have changed; with None, all. A moved page's last text is a chain of its own."""
+    for page_id, chain in versions.chains(store, since):
+        sound = filter(None, takewhile(bool, versions.rows(store, page_id, chain)))
+        links = [
+            Link(None if row.noarchive else row.sha256.hex(), row.fetched_at, row.content)
+            for row in sound
+        ]
+        yield pack_chain(page_id, chain, links)
+    for page_id in moves.moved_since(store, since or 0):
+        if (old := pages.by_id(store, page_id)) and not old.noarchive:
+            whole = pack_delta(Content(old.title, old.date, old.language, old.text).encode(), b"")
+            yield pack_chain(page_id, "last", [Link(old.sha256, old.fetched_at, whole)])

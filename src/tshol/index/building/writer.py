@@ -1,0 +1,143 @@
+"""Writing one generation: from the store's changes, from all its pages, or from another one."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+from tshol.clock import timestamp
+from tshol.index.building.analysis import Analyser
+from tshol.index.building.documents import indexed_page, make_documents, make_version_chains
+from tshol.index.building.lexicon import extend_lexicon
+from tshol.index.engine import Engine, Generation, Progress
+from tshol.index.plan import EVERYTHING
+from tshol.index.stored_fields import Record
+from tshol.index.terms import ANALYSER_VERSION
+from tshol.index.vocabulary import build_asset
+from tshol.store import moves, pages
+from tshol.store.database import Store
+from tshol.store.page_types import StoredPage
+from tshol.store.pages import Damage, OnDamage
+
+_SMALL_COLLECTION = 1000
+_RECORDS_AT_ONCE = 200
+
+
+class GenerationWriter:
+    """The caller holds the publish lock, and a snapshot of the store."""
+
+    def __init__(
+        self,
+        store: Store,
+        engine: Engine,
+        identity: str,
+        progress: Progress | None,
+        on_damage: OnDamage,
+    ) -> None:
+        self._store, self._engine = store, engine
+        self._progress, self._on_damage = progress, on_damage
+        self._destinations = moves.destinations(store)
+        self._added = 0
+        self._damaged: set[int] = set()
+        change = store.last_change()
+        self._afresh = Generation(
+            engine.last_number() + 1, "", 0, change, ANALYSER_VERSION, identity, 0, built=change
+        )
+
+    def write(self, base: Generation | None, stacks: bytes) -> Generation:
+        """The store as it stands: `base` with its changes, or without one, all of it."""
+        store = self._store
+        listed = pages.changed_since(store, base.change) if base else []
+        # Old versions take up room and skew the statistics. Rebuilding once they outnumber the
+        # pages keeps the cost, on average, in proportion to what changed.
+        if base and base.replaced + len(listed) > max(
+            pages.count_searchable(store), _SMALL_COLLECTION
+        ):
+            base = None
+        stale = [page_id for page_id, _ in listed] if base else []
+        listed = listed if base else sorted(pages.addresses(store).items())
+        same_vocabulary = base and store.counter("vocabulary_change") <= base.change
+        assets = {
+            "stacks": stacks,
+            "vocabulary": (
+                self._engine.reader().asset("vocabulary") if same_vocabulary else build_asset(store)
+            ),
+        }
+
+        def describe() -> Generation:
+            damaged = self._damaged.union(set(base.left_out).difference(stale) if base else ())
+            left_out = tuple(sorted(page for page in damaged if pages.is_searchable(store, page)))
+            if base is None:
+                return replace(self._afresh, pages=self._added, left_out=left_out)
+            return replace(
+                self._afresh,
+                pages=pages.count_searchable(store) - len(left_out),
+                replaced=base.replaced + len(stale),
+                built=base.built,
+                left_out=left_out,
+            )
+
+        stored = (page for page in pages.read(store, listed, self._leave_out) if not page.hidden)
+        return self._write(base, stale, self._counted(stored, len(listed)), assets, describe)
+
+    def copy(self, live: Generation) -> Generation:
+        """The live generation's pages less those erased, for a removal during a rollback."""
+        reader, urls = self._engine.reader(), pages.addresses(self._store)
+        _, found = reader.top(EVERYTHING, live.pages, "recency")
+
+        def indexed() -> Iterator[StoredPage]:
+            for first in range(0, len(found), _RECORDS_AT_ONCE):
+                batch = found[first : first + _RECORDS_AT_ONCE]
+                for hit, record in zip(batch, map(Record, reader.records(batch)), strict=True):
+                    if url := urls.get(record.metadata.id):
+                        yield indexed_page(record, url, hit.group)
+
+        def describe() -> Generation:
+            return replace(
+                self._afresh, pages=self._added, change=live.change, left_out=live.left_out
+            )
+
+        assets = {name: reader.asset(name) for name in ("stacks", "vocabulary")}
+        return self._write(None, [], self._counted(indexed(), len(found)), assets, describe)
+
+    def _leave_out(self, damage: Damage) -> None:
+        self._damaged.add(damage.page)
+        self._on_damage(damage)
+
+    def _counted(self, stored: Iterable[StoredPage], total: int) -> Iterator[StoredPage]:
+        for page in stored:
+            if self._progress and self._added % 256 == 0:
+                self._progress(self._added, total)
+            self._added += 1
+            yield page
+
+    def _former_pages(self, page_id: int) -> list[StoredPage]:
+        if page_id not in self._destinations:
+            return []
+        former = moves.former_pages(self._store, page_id)
+        return list(pages.read(self._store, former, self._on_damage))
+
+    def _write(
+        self,
+        base: Generation | None,
+        stale: list[int],
+        stored: Iterable[StoredPage],
+        assets: dict[str, bytes],
+        describe: Callable[[], Generation],
+    ) -> Generation:
+        inherited = self._engine.reader().asset if base else lambda name: b""
+        analyser = Analyser()
+        draft = self._engine.draft(self._afresh.number, base)
+        try:
+            draft.delete(stale)
+            draft.add(make_documents(stored, analyser, self._former_pages))
+            draft.add_version_chains(
+                make_version_chains(self._store, base.change if base else None)
+            )
+            assets["syllables"], assets["lexicon"] = extend_lexicon(
+                inherited("syllables"), inherited("lexicon"), analyser.syllables
+            )
+            generation = replace(describe(), published_at=timestamp())
+            draft.commit(generation, assets)
+        except BaseException:
+            draft.abandon()
+            raise
+        return generation

@@ -1,0 +1,1 @@
+"""The operator's work on stored pages: versions, removal, checks and repairs."""

@@ -1,0 +1,154 @@
+"""A page as a value: as it is extracted, as it is packed for the store, and as it is read back."""
+
+import hashlib
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple, Self
+
+from tshol.extract.extracted import Extracted
+from tshol.files.zstd_blocks import pack, pack_text, unpack, unpack_text
+from tshol.store.near_duplicates import sketch
+
+
+class Source(StrEnum):
+    """What made a version the page's current one."""
+
+    CRAWL = "crawl"
+    IMPORT = "import"
+    REVERT = "revert"
+
+
+class VersionState(StrEnum):
+    CURRENT = "current"
+    HIDDEN = "hidden"
+    """The last version of a page that is out of results."""
+    EARLIER = "earlier"
+
+
+@dataclass(slots=True)
+class Page:
+    url: str
+    title: str
+    text: str
+    """As extracted, legacy codes converted, not normalised."""
+    date: str | None
+    """YYYY-MM-DD."""
+    language: str
+    fetched_at: str
+    noarchive: bool = False
+    version_state: str = VersionState.CURRENT.value
+    """An import of an export with all versions keeps it."""
+
+    @classmethod
+    def from_extracted(
+        cls, url: str, found: Extracted, fetched_at: str, *, noarchive: bool = False
+    ) -> Self:
+        """`noarchive` is for a directive from outside the document, such as a header."""
+        content = (found.title, found.text, found.date, found.language)
+        return cls(url, *content, fetched_at, noarchive or found.noarchive)
+
+
+class Original(NamedTuple):
+    """The bytes that a page was extracted from."""
+
+    content_type: str
+    body: bytes
+
+
+class PackedPage(NamedTuple):
+    """A page as the store keeps it. Only plain values, so that it can be staged on disk."""
+
+    url: str
+    title: str
+    date: str | None
+    language: str
+    fetched_at: str
+    sha256: str
+    noarchive: int
+    sketch: bytes
+    text: bytes
+    content_type: str | None
+    body: bytes | None
+    version_state: str
+
+    @property
+    def original(self) -> Original | None:
+        return None if self.body is None else Original(self.content_type or "", unpack(self.body))
+
+
+class StoredPage(NamedTuple):
+    """A page's current version."""
+
+    id: int
+    url: str
+    title: str
+    date: str | None
+    language: str
+    fetched_at: str
+    sha256: str
+    noarchive: int
+    hidden: str | None
+    """The outcome for which it is out of results."""
+    copy_group: int
+    packed_text: bytes
+    source: str = Source.IMPORT
+
+    @property
+    def text(self) -> str:
+        return unpack_text(self.packed_text)
+
+
+class Version(NamedTuple):
+    """Any version of a page, unpacked."""
+
+    title: str
+    date: str | None
+    language: str
+    text: str
+    fetched_at: str
+    sha256: str
+    noarchive: int
+    source: str
+    original: Original | None = None
+
+    @classmethod
+    def of(cls, page: StoredPage | PackedPage, source: str, original: Original | None) -> Self:
+        text = page.text if isinstance(page, StoredPage) else unpack_text(page.text)
+        content = (page.title, page.date, page.language, text)
+        return cls(*content, page.fetched_at, page.sha256, page.noarchive, source, original)
+
+    def packed(self, url: str) -> PackedPage:
+        content = (self.title, self.text, self.date, self.language)
+        return pack_page(Page(url, *content, self.fetched_at, bool(self.noarchive)), self.original)
+
+
+def reads_the_same(
+    one: StoredPage | PackedPage | Version, other: StoredPage | PackedPage | Version
+) -> bool:
+    return (
+        one.sha256 == other.sha256
+        and one.title == other.title
+        and (one.date, one.language, one.noarchive) == (other.date, other.language, other.noarchive)
+    )
+
+
+def text_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def pack_page(page: Page, original: Original | None = None) -> PackedPage:
+    """The costly half of saving. Call it outside the write transaction."""
+    return PackedPage(
+        page.url,
+        page.title,
+        page.date,
+        page.language,
+        page.fetched_at,
+        text_hash(page.text),
+        int(page.noarchive),
+        sketch(page.title, page.text),
+        pack_text(page.text),
+        original.content_type if original else None,
+        pack(original.body) if original else None,
+        page.version_state,
+    )

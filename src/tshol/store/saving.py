@@ -1,0 +1,153 @@
+"""Writing pages. A new version never destroys an earlier one; only `erasure` does."""
+
+from enum import StrEnum
+
+from tshol.clock import timestamp
+from tshol.files.zstd_blocks import pack
+from tshol.store import moves, near_duplicates, pages, versions
+from tshol.store.checksums import row_checksum
+from tshol.store.database import Store
+from tshol.store.outcomes import Verdict
+from tshol.store.page_types import PackedPage, Source, StoredPage, Version, reads_the_same
+from tshol.store.pages import ignore_damage
+from tshol.store.removals import is_removed, is_removed_text
+
+
+class Saved(StrEnum):
+    ADDED = "added"
+    CHANGED = "changed"
+    UNCHANGED = "unchanged"
+    REMOVED = "removed"
+    """The operator removed this URL, its site or this text, so nothing was stored."""
+
+
+def _is_refused(store: Store, page: PackedPage) -> bool:
+    return is_removed(store, page.url) or is_removed_text(store, page.url, page.sha256)
+
+
+def save(store: Store, page: PackedPage, source: str = Source.IMPORT) -> Saved:
+    """Make this the page's current version, and searchable.
+
+    A version that reads the same as the current one keeps its `fetched_at`, the time at which
+    that content was first seen.
+    """
+    with store.write():
+        if _is_refused(store, page):
+            return Saved.REMOVED
+        page_id = pages.id_of(store, page.url)
+        if page_id is None:
+            write_current(store, None, page, source)
+            return Saved.ADDED
+        stored = pages.by_id(store, page_id)
+        if stored and reads_the_same(stored, page):
+            return _confirm(store, stored, page, source)
+        if stored:
+            replaced = Version.of(stored, stored.source, pages.original(store, page_id))
+            versions.Appender(store, page_id).add(replaced, page.original)
+        elif page.sha256 != pages.recorded_hash(store, page_id):
+            versions.set_aside_damaged(store, page_id)
+        elif page.body is None:
+            page = with_stored_original(store, page_id, page)
+        _show(store, page_id)
+        write_current(store, page_id, page, source)
+        return Saved.CHANGED
+
+
+def with_stored_original(store: Store, page_id: int, page: PackedPage) -> PackedPage:
+    """For mending a damaged text from a copy that has no original."""
+    kept = pages.original(store, page_id, ignore_damage)
+    return page._replace(content_type=kept.content_type, body=pack(kept.body)) if kept else page
+
+
+def _confirm(store: Store, stored: StoredPage, page: PackedPage, source: str) -> Saved:
+    if source not in (Source.IMPORT, stored.source):
+        store.db.execute("UPDATE pages SET source = ? WHERE id = ?", (source, stored.id))
+    if page.body is not None and not pages.original(store, stored.id, ignore_damage):
+        write_original(store, stored.id, page.content_type, page.body)
+    if not stored.hidden:
+        return Saved.UNCHANGED
+    _show(store, stored.id)
+    return Saved.CHANGED
+
+
+def _show(store: Store, page_id: int) -> None:
+    moves.unlink(store, page_id)
+    store.db.execute(
+        "UPDATE pages SET hidden = NULL, hidden_reason = NULL, hidden_detail = NULL,"
+        " hidden_at = NULL, change = ? WHERE id = ?",
+        (store.mark_change(), page_id),
+    )
+
+
+def write_current(store: Store, page_id: int | None, page: PackedPage, source: str) -> None:
+    """Inside `write`. What the page held is overwritten, so the caller sees to that first."""
+    db, change = store.db, store.mark_change()
+    values = (*page[:8], source, change, row_checksum(page[:7], page.text))
+    columns = (
+        "url, title, date, language, fetched_at, sha256, noarchive, sketch, source, change,"
+        " checksum, copy_group"
+    )
+    if page_id is None:
+        page_id = db.execute(
+            f"INSERT INTO pages ({columns}, first_stored_at) VALUES ({'?, ' * 11}0, ?)",
+            (*values, timestamp()),
+        ).lastrowid
+        assert page_id is not None
+    else:
+        near_duplicates.forget(db, page_id)
+        statement = f"UPDATE pages SET ({columns}) = ({'?, ' * 11}0) WHERE id = ?"
+        db.execute(statement, (*values, page_id))
+        write_original(store, page_id, None, None)
+    db.execute("INSERT OR REPLACE INTO texts VALUES (?, ?)", (page_id, page.text))
+    if page.body is not None:
+        write_original(store, page_id, page.content_type, page.body)
+    near_duplicates.join_group(db, page_id, page.sketch, change)
+
+
+def write_original(
+    store: Store, page_id: int, content_type: str | None, packed: bytes | None
+) -> None:
+    """With None, the page has none."""
+    checksum = None
+    if packed is None:
+        store.db.execute("DELETE FROM originals WHERE page = ?", (page_id,))
+    else:
+        row = (page_id, content_type, packed)
+        store.db.execute("INSERT OR REPLACE INTO originals VALUES (?, ?, ?)", row)
+        checksum = row_checksum(row[:2], packed)
+    store.db.execute("UPDATE pages SET original_checksum = ? WHERE id = ?", (checksum, page_id))
+
+
+def save_earlier(store: Store, page: PackedPage) -> Saved:
+    """Keep an imported version of a stored page, without making it the current one."""
+    with store.write():
+        page_id = pages.id_of(store, page.url)
+        if page_id is None or _is_refused(store, page):
+            return Saved.REMOVED
+        current = pages.by_id(store, page_id)
+        if current and reads_the_same(current, page) and page.fetched_at >= current.fetched_at:
+            return Saved.UNCHANGED
+        if page.sha256 in versions.hashes(store, page_id):
+            # It is news only if it shows that the page went back to this text for a time.
+            then = versions.last_fetched_by(store, page_id, page.fetched_at)
+            is_undated = current and page.fetched_at >= current.fetched_at
+            if is_undated or (then and reads_the_same(then, page)):
+                return Saved.UNCHANGED
+        versions.Appender(store, page_id).add(Version.of(page, Source.IMPORT, page.original))
+        return Saved.ADDED
+
+
+def hide(store: Store, url: str, verdict: Verdict) -> bool:
+    """Take a page out of results, snapshots and export, until it is saved again.
+
+    Its text stays in the store. Returns whether anything changed.
+    """
+    with store.write() as db:
+        if pages.id_of(store, url) is None or pages.hidden_verdict(store, url) == verdict:
+            return False
+        db.execute(
+            "UPDATE pages SET hidden = ?, hidden_reason = ?, hidden_detail = ?, change = ?,"
+            " hidden_at = coalesce(hidden_at, ?) WHERE url = ?",
+            (*verdict, store.mark_change(), timestamp(), url),
+        )
+        return True

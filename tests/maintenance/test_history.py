@@ -1,0 +1,101 @@
+import json
+
+import pytest
+
+from tests.support.collections import run_tshol
+from tests.support.import_export import export_to, exported, import_into, jsonl, write
+from tests.support.websites import article, html, tibetan, tree
+from tshol.clock import timestamp
+from tshol.crawl.admin import sites
+from tshol.store.page_types import text_hash
+
+
+def command(operator, *arguments, status=0):
+    done = run_tshol(*arguments, "--data", operator.directory)
+    assert done.returncode == status, done.stderr
+    return done.stdout + done.stderr * status
+
+
+@pytest.fixture
+def site(operator, clock):
+    """/n/1 has been edited, and /n/2 deleted."""
+    site = operator.website(tree(6))
+    clock.advance(days=-10)
+    operator.crawl(site)
+    site.first_day = timestamp()[:10]
+    clock.advance(days=5)
+    site.pages |= {"/n/1": html(tibetan(1, 7)), "/n/2": 404}
+    operator.crawl(refresh=True)
+    clock.advance(days=5)
+    return site
+
+
+def test_the_operator_lists_and_reads_versions(operator, site):
+    url = f"{site.origin}/n/1"
+    first, second = json.loads(command(operator, "versions", f"{url}/", "--json"))
+    assert (first["state"], first["sha256"]) == ("earlier", text_hash(tibetan(1)))
+    assert second["state"] == "current"
+    assert first["sha256"][:12] in command(operator, "versions", second["snapshot"])
+    assert command(operator, "versions", url, "--version", first["sha256"][:8]) == tibetan(1)
+    assert url in command(operator, "versions", f"{url}.html", status=1)
+
+
+def test_a_version_that_is_put_back_stays_until_the_site_changes_again(operator, site):
+    command(operator, "revert", f"{site.origin}/n/1", "--version", text_hash(tibetan(1)))
+    operator.crawl(refresh=True)
+    assert operator.texts(site)["/n/1"] == tibetan(1)
+    site.pages["/n/1"] = html(tibetan(1, 8))
+    operator.crawl(refresh=True)
+    assert operator.texts(site)["/n/1"] == tibetan(1, 8)
+    assert tibetan(1, 7) in operator.history(site, "/n/1")
+
+
+def test_a_hidden_page_comes_back_only_when_that_is_asked_for(operator, site):
+    arguments = ("revert", f"{site.origin}/n/2", "--as-of", site.first_day)
+    assert "--unhide" in command(operator, *arguments, status=1)
+    command(operator, *arguments, "--unhide")
+    operator.crawl(refresh=True)
+    assert "/n/2" in operator.kept(site)
+
+
+def test_a_site_goes_back_to_a_date_after_a_wrong_confirmation(operator, site, clock):
+    before, yesterday = operator.texts(), timestamp()
+    clock.advance(hours=1)
+    site.pages = {path: article(f"advert {path}") for path in tree(6) if path != "/n/2"}
+    site.pages["/n/3"] = site.pages["/n/4"] = article("notice")
+    operator.crawl(refresh=True)
+    sites.confirm_losses(operator.store, operator.settings.crawl, site.url)
+    said = command(operator, "revert", "--site", site.url, "--as-of", yesterday)
+    assert "Put back 3 pages" in said
+    assert "--unhide: 2" in said
+    command(operator, "revert", "--site", site.url, "--as-of", yesterday, "--unhide")
+    for _ in range(3):
+        operator.crawl(refresh=True)
+    assert operator.texts() == before
+
+
+@pytest.mark.parametrize("name", ["all.jsonl", "all.warc.gz"])
+def test_an_export_of_all_versions_imports_as_it_was(operator, site, tmp_path, name):
+    everything = exported(operator.directory, all_versions=True)
+    assert [line["version_state"] for line in everything[1:4]] == ["earlier", "current", "hidden"]
+    file = export_to(operator.directory, tmp_path / name, all_versions=True)
+    for _ in range(2):
+        import_into(tmp_path / "copy", file)
+        assert exported(tmp_path / "copy", all_versions=True) == everything
+    assert exported(tmp_path / "copy") == exported(operator.directory)
+
+
+def test_an_import_keeps_each_capture_that_differs_and_unhides_nothing_old(
+    operator, site, tmp_path
+):
+    captures = [
+        {"url": f"{site.origin}/n/2", "text": text, "fetched_at": f"{year}-01-01"}
+        for year, text in enumerate("ཀཀཁཀག", 2001)
+    ]
+    file = write(tmp_path / "old.jsonl", jsonl(*reversed(captures)))
+    for _ in range(2):
+        import_into(operator.directory, file)
+        assert operator.history(site, "/n/2") == [*"ཀཁཀག", tibetan(2)]
+    same = {**captures[0], "text": tibetan(2), "title": "Title"}
+    import_into(operator.directory, write(file, jsonl(same)))
+    assert "/n/2" not in operator.kept(site)
