@@ -8,13 +8,14 @@ from urllib.parse import quote
 import falcon
 from falcon import Request, Response
 
-from tshol.web import metrics
 from tshol.web.api.endpoints import Api
 from tshol.web.api.openapi import OpenApi
 from tshol.web.assets import Assets
 from tshol.web.console.views import Console
 from tshol.web.context import Context
+from tshol.web.durations import Durations
 from tshol.web.errors import ErrorHandler
+from tshol.web.metrics import Metrics
 from tshol.web.overload import Occupancy, thread_count
 from tshol.web.pages.search import SearchPages
 from tshol.web.pages.snapshot import Snapshots
@@ -43,7 +44,8 @@ class _Request(Request):
 
 
 class _EveryRequest:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, durations: Durations) -> None:
+        self._durations = durations
         self._addresses = context.addresses
         self._occupancy = Occupancy(thread_count(context.settings))
 
@@ -64,12 +66,12 @@ class _EveryRequest:
     ) -> None:
         self._occupancy.leave()
         seconds = perf_counter() - request.context.started
-        metrics.durations(request.uri_template or "other", response.status_code).observe(seconds)
+        self._durations.add(request.uri_template or "other", response.status_code, seconds)
 
 
-def create_app(context: Context) -> falcon.App[Request, Response]:
+def create_app(context: Context, durations: Durations) -> falcon.App[Request, Response]:
     app: falcon.App[Request, Response] = falcon.App(
-        request_type=_Request, middleware=[_EveryRequest(context)]
+        request_type=_Request, middleware=[_EveryRequest(context, durations)]
     )
     app.req_options.strip_url_path_trailing_slash = True
     errors = ErrorHandler(context)
@@ -84,7 +86,7 @@ def create_app(context: Context) -> falcon.App[Request, Response]:
     app.add_route("/api/wylie", api, suffix="wylie")
     app.add_route("/healthz", api, suffix="health")
     app.add_route("/openapi.json", OpenApi(context))
-    app.add_route("/metrics", metrics.Metrics(context))
+    app.add_route("/metrics", Metrics(context, durations))
 
     search_pages = SearchPages(context)
     app.add_route("/", search_pages)

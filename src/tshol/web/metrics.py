@@ -1,50 +1,41 @@
 """Prometheus metrics. Labels hold route patterns and status codes: never a query or an address."""
 
-import os
 from collections.abc import Iterator
 from datetime import datetime
-from functools import cache
+from itertools import accumulate
 
 from falcon import Request, Response
-from prometheus_client import (
-    CONTENT_TYPE_PLAIN_0_0_4,
-    CollectorRegistry,
-    Histogram,
-    generate_latest,
-)
-from prometheus_client.core import GaugeMetricFamily
-from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from prometheus_client.core import GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
+from prometheus_client.utils import floatToGoString
 
 from tshol.errors import UnavailableError
 from tshol.web.context import Context
+from tshol.web.durations import BOUNDS, Durations
 
-_DURATIONS = Histogram(
-    "tshol_request_duration_seconds",
-    "Time taken to answer a request, not counting its wait for a thread.",
-    ("route", "status"),
-    buckets=(0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1, 5),
-    registry=None,
-)
-
-
-@cache
-def durations(route: str, status: int) -> Histogram:
-    return _DURATIONS.labels(route, status)
+_BUCKET_NAMES = list(map(floatToGoString, BOUNDS))
 
 
 class Metrics(Collector):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, durations: Durations) -> None:
         self._context = context
+        self._durations = durations
 
     def on_get(self, request: Request, response: Response) -> None:
-        registry = CollectorRegistry()
-        registry.register(self)
-        MultiProcessCollector(registry, os.environ["PROMETHEUS_MULTIPROC_DIR"])  # type: ignore[no-untyped-call]
         response.content_type = CONTENT_TYPE_PLAIN_0_0_4
-        response.data = generate_latest(registry)
+        response.data = generate_latest(self)
 
-    def collect(self) -> Iterator[GaugeMetricFamily]:
+    def collect(self) -> Iterator[Metric]:
+        histogram = HistogramMetricFamily(
+            "tshol_request_duration_seconds",
+            "Time taken to answer a request, not counting its wait for a thread.",
+            labels=("route", "status"),
+        )
+        for (route, status), counts, seconds in self._durations.totals():
+            buckets = list(zip(_BUCKET_NAMES, accumulate(counts), strict=True))
+            histogram.add_metric((route, str(status)), buckets, seconds)
+        yield histogram
         try:
             generation = self._context.searcher.generation()
         except UnavailableError:

@@ -1,8 +1,15 @@
 import http.client
+import os
+import re
+import shutil
+import signal
 import socket
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -12,7 +19,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from tests.support.cluster_proxy import cluster_proxy
 from tests.support.collections import build_collection
 from tests.support.opensearch import cluster_settings, on_cluster
-from tests.support.web import PAGES, parse, served, texts
+from tests.support.web import PAGES, Client, parse, served, texts
 from tshol.errors import TsholError
 from tshol.index.cluster.prefix import recorded_prefix
 from tshol.settings import load_settings
@@ -35,6 +42,14 @@ def status_of(client, path):
         return connection.getresponse().status
     finally:
         connection.close()
+
+
+def metric_values(exposition):
+    return {
+        (sample.name, *sorted(sample.labels.values())): sample.value
+        for family in text_string_to_metric_families(exposition)
+        for sample in family.samples
+    }
 
 
 def test_a_second_server_does_not_share_the_port(site, tmp_path):
@@ -68,13 +83,58 @@ def test_metrics_add_up_over_workers_and_hold_no_query(tmp_path):
             status_of(client, path)
         exposition = client.get("/metrics").data.decode()
     assert "confidential" not in exposition
-    values = {
-        (sample.name, *sorted(sample.labels.values())): sample.value
-        for family in text_string_to_metric_families(exposition)
-        for sample in family.samples
-    }
+    values = metric_values(exposition)
     assert values["tshol_request_duration_seconds_count", "/api/search", "200"] == 12
+    assert values["tshol_request_duration_seconds_bucket", "+Inf", "/api/search", "200"] == 12
+    assert values["tshol_request_duration_seconds_bucket", "/api/search", "200", "5.0"] <= 12
+    assert values["tshol_request_duration_seconds_sum", "/api/search", "200"] > 0
     assert values["tshol_pages",] == len(PAGES)
+
+
+@pytest.mark.slow
+def test_counts_and_workers_outlast_the_temporary_folder(tmp_path):
+    def next_worker():
+        lines = (re.search(r"Worker (\d+) has started", line) for line in server.stderr)
+        return int(next(filter(None, lines))[1])
+
+    def count_after_20_more():
+        assert {status_of(client, "/static/site.css") for _ in range(20)} == {200}
+        values = metric_values(Client(client.url).get("/metrics").data.decode())
+        return values["tshol_request_duration_seconds_count", "/static/{name}", "200"]
+
+    temporary = tmp_path / "temporary"
+    temporary.mkdir()
+    options = ["--verbose", "--port", "0", "--workers", "2", "--data", tmp_path / "none"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "tshol", "serve", *options],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        env={**os.environ, "TMPDIR": str(temporary)},
+    ) as server:
+        try:
+            client = Client(server.stdout.readline().split()[-1])
+            assert not list(temporary.iterdir())
+            shutil.rmtree(temporary)
+            assert count_after_20_more() == 20
+            for worker in (next_worker(), next_worker()):
+                os.kill(worker, signal.SIGKILL)
+                next_worker()
+            wait_until_served(client)
+            assert count_after_20_more() == 40
+        finally:
+            server.terminate()
+    assert not (tmp_path / "none").exists()
+
+
+def wait_until_served(client):
+    """A worker logs its start a moment before it listens."""
+    give_up = time.monotonic() + 60
+    while time.monotonic() < give_up:
+        with suppress(ConnectionError):
+            return status_of(client, "/robots.txt")
+        time.sleep(0.05)
+    raise TimeoutError
 
 
 def test_a_query_past_its_deadline_gets_a_clear_answer(tmp_path):

@@ -4,19 +4,18 @@ import errno
 import os
 import signal
 import socket
-import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from multiprocessing.connection import Connection
-from pathlib import Path
+from multiprocessing.connection import Connection, Pipe
 
 from tshol import log
 from tshol.child_process import ChildDiedError, ChildProcess, core_count, send_error
 from tshol.errors import TsholError
 from tshol.settings import Settings
 from tshol.web.addresses import checked_public_url
+from tshol.web.durations import memory_for
 from tshol.web.overload import thread_count
 from tshol.web.server import worker
 
@@ -94,21 +93,25 @@ def _supervise(settings: Settings, on_ready: Callable[[str], None]) -> None:
     os.environ[worker.HEAPS_VARIABLE] = "1"
     stopped = threading.Event()
     failures: list[str] = []
+    reports, workers_end = Pipe(duplex=False)
     with (
+        workers_end,
         _reserve(settings.server.host, settings.server.port) as reserved,
-        tempfile.TemporaryDirectory(prefix="tshol-serve-") as scratch,
+        # After SIGHUP, a worker's successor starts before it stops.
+        memory_for(2 * workers) as memory,
     ):
         address, port = reserved.getsockname()[:2]
         local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
 
         def await_workers() -> None:
+            with reports, suppress(EOFError):
+                for _ in range(workers):
+                    if problem := reports.recv():
+                        failures.append(problem)
+                        os.kill(os.getpid(), signal.SIGTERM)
+                        return
             while not stopped.wait(0.02):
-                reports = worker.reports(Path(scratch))
-                failures.extend(filter(None, reports))
-                if failures:
-                    os.kill(os.getpid(), signal.SIGTERM)
-                    return
-                if len(reports) >= workers and _accepts(local, port):
+                if _accepts(local, port):
                     on_ready(f"http://{f'[{local}]' if ':' in local else local}:{port}")
                     return
 
@@ -132,7 +135,9 @@ def _supervise(settings: Settings, on_ready: Callable[[str], None]) -> None:
         server.on_startup(threading.Thread(target=await_workers, daemon=True).start)
         try:
             server.serve(
-                target_loader=partial(worker.start, settings, Path(scratch), log.is_verbose()),
+                target_loader=partial(
+                    worker.start, settings, memory, workers_end, log.is_verbose()
+                ),
                 wrap_loader=False,
             )
         except SystemExit:

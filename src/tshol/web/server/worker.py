@@ -1,4 +1,4 @@
-"""Starting one serving process. Workers share a scratch directory for reports and metrics."""
+"""Starting one serving process."""
 
 from __future__ import annotations
 
@@ -7,16 +7,17 @@ import gc
 import logging
 import multiprocessing
 import os
-import shutil
 import signal
 import sys
 import threading
-from pathlib import Path
+from contextlib import suppress
+from multiprocessing.connection import Connection
 from typing import TYPE_CHECKING
 
 from tshol import log
 from tshol.errors import TsholError, UnavailableError
 from tshol.settings import Settings
+from tshol.web.durations import Durations, SharedMemory
 
 if TYPE_CHECKING:
     from wsgiref.types import WSGIApplication
@@ -29,19 +30,19 @@ SWITCH_SECONDS = 0.001
 logger = logging.getLogger(__name__)
 
 
-def start(settings: Settings, scratch: Path, verbose: bool) -> WSGIApplication:
-    """Build the application, and report to the supervisor whether the settings are usable."""
+def start(
+    settings: Settings, memory: SharedMemory, reports: Connection, verbose: bool
+) -> WSGIApplication:
+    """Build the application, and report what stops it from searching, or an empty string."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # until Granian installs its own handler
     log.configure(verbose=verbose)
-    threading.Thread(target=_end_with_supervisor, args=(scratch,), daemon=True).start()
+    threading.Thread(target=_end_with_supervisor, daemon=True).start()
     del os.environ[HEAPS_VARIABLE]  # not for the processes that the console starts
-    # prometheus_client reads this when it is imported.
-    os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(scratch)
     from tshol.web.app import create_app
     from tshol.web.context import Context
 
     context = Context(settings)
-    app = create_app(context)
+    app = create_app(context, Durations(memory.descriptor))
     problem = ""
     try:
         context.searcher.search("བོད", limit=1)  # loads what the first reader would wait for
@@ -55,21 +56,14 @@ def start(settings: Settings, scratch: Path, verbose: bool) -> WSGIApplication:
     sys.setswitchinterval(SWITCH_SECONDS)
     # Granian's threads abort the process if they wake while the interpreter is finalising.
     atexit.register(os._exit, 0)
-    draft = scratch / f"{os.getpid()}.draft"
-    draft.write_text(problem, "utf-8")
-    draft.rename(draft.with_suffix(".report"))
+    with reports, suppress(BrokenPipeError):  # Nobody listens to a worker that replaces another.
+        reports.send(problem)
     logger.info("Worker %d has started", os.getpid())
     return app
 
 
-def reports(scratch: Path) -> list[str]:
-    """For each worker that has started: what stops it from searching, or an empty string."""
-    return [path.read_text("utf-8") for path in scratch.glob("*.report")]
-
-
-def _end_with_supervisor(scratch: Path) -> None:
+def _end_with_supervisor() -> None:
     supervisor = multiprocessing.parent_process()
     assert supervisor
     supervisor.join()
-    shutil.rmtree(scratch, ignore_errors=True)
     os._exit(1)
