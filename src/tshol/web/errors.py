@@ -51,6 +51,7 @@ class ErrorHandler:
     ) -> None:
         failure, detail = self._page_for(error)
         response.status = failure.status
+        response.set_header("Cache-Control", "no-store")  # whatever the responder had set
         if isinstance(error, falcon.HTTPError):
             response.set_headers(error.headers or {})
         if failure.status == 503:
