@@ -1,9 +1,6 @@
 """The routes, and what holds for every response."""
 
-import string
 from time import perf_counter
-from typing import Any
-from urllib.parse import quote
 
 import falcon
 from falcon import Request, Response
@@ -11,6 +8,7 @@ from falcon import Request, Response
 from tshol.web.api.endpoints import Api
 from tshol.web.api.openapi import OpenApi
 from tshol.web.assets import Assets
+from tshol.web.bodies import BODY, LIMIT
 from tshol.web.console.views import Console
 from tshol.web.context import Context
 from tshol.web.durations import Durations
@@ -35,14 +33,6 @@ _PAGE_HEADERS = {
 }
 
 
-class _Request(Request):
-    def __init__(self, env: dict[str, Any], options: falcon.RequestOptions | None = None) -> None:
-        # curl sends Tibetan unescaped, and WSGI hands those bytes over as Latin-1.
-        if not (query := env["QUERY_STRING"]).isascii():
-            env["QUERY_STRING"] = quote(query, safe=string.punctuation, encoding="latin-1")
-        super().__init__(env, options)
-
-
 class _EveryRequest:
     def __init__(self, context: Context, durations: Durations) -> None:
         self._durations = durations
@@ -58,21 +48,22 @@ class _EveryRequest:
             # Granian hangs up after a refusal that left the body unread; let the client know.
             response.set_header("Connection", "close")
         response.set_headers(_API_HEADERS if request.path.startswith("/api/") else _PAGE_HEADERS)
-        if not self._occupancy.enter():
+        # A request that has its body does not run on the readers' threads.
+        if BODY not in request.env and not self._occupancy.enter():
             raise falcon.HTTPServiceUnavailable
 
     def process_response(
         self, request: Request, response: Response, resource: object, succeeded: bool
     ) -> None:
         self._occupancy.leave()
+        if LIMIT in request.env:
+            return  # It is counted when it runs again.
         seconds = perf_counter() - request.context.started
         self._durations.add(request.uri_template or "other", response.status_code, seconds)
 
 
 def create_app(context: Context, durations: Durations) -> falcon.App[Request, Response]:
-    app: falcon.App[Request, Response] = falcon.App(
-        request_type=_Request, middleware=[_EveryRequest(context, durations)]
-    )
+    app: falcon.App[Request, Response] = falcon.App(middleware=[_EveryRequest(context, durations)])
     app.req_options.strip_url_path_trailing_slash = True
     errors = ErrorHandler(context)
     app.add_error_handler(Exception, errors.handle)

@@ -85,7 +85,11 @@ class ErrorHandler:
             case falcon.HTTPError():
                 failure = ErrorPage(error.status_code, N_("This request was refused"), "")
                 return failure, error.description or error.title
-        # Not the exception's message, which may quote the query.
-        frames = "".join(traceback.format_tb(error.__traceback__))
-        logger.error("Unexpected %s at\n%s", type(error).__name__, frames.rstrip())
+        log_unexpected(error)
         return _FAULT, ""
+
+
+def log_unexpected(error: Exception) -> None:
+    """Leaves out the exception's message, which may quote the query."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    logger.error("Unexpected %s at\n%s", type(error).__name__, frames.rstrip())

@@ -1,10 +1,13 @@
 """A submitted form, read within a limit."""
 
 from dataclasses import dataclass, field
+from io import BytesIO
 
 import falcon
 from falcon import Request
 from falcon.media import MultipartFormHandler
+
+from tshol.web.bodies import read_body
 
 
 @dataclass
@@ -18,18 +21,13 @@ class Form:
 
 
 def read_form(request: Request, most_bytes: int) -> Form:
-    length = request.content_length or 0
-    if length > most_bytes:
-        raise falcon.HTTPContentTooLarge(description=f"The limit is {most_bytes:,} bytes.")
+    """Change nothing before calling this: see `read_body`."""
+    body = read_body(request, most_bytes)
     if not (request.content_type or "").startswith(falcon.MEDIA_MULTIPART):
-        values = falcon.uri.parse_query_string(
-            request.bounded_stream.read().decode(errors="replace")
-        )
+        values = falcon.uri.parse_query_string(body.decode(errors="replace"))
         return Form({name: value for name, value in values.items() if isinstance(value, str)})
     form = Form()
-    for part in MultipartFormHandler().deserialize(
-        request.bounded_stream, request.content_type, length
-    ):
+    for part in MultipartFormHandler().deserialize(BytesIO(body), request.content_type, len(body)):
         if part.name == "file":
             form.upload, form.upload_name = part.stream.read(), part.filename or ""
         else:

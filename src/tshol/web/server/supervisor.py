@@ -21,7 +21,7 @@ from tshol.web.server import worker
 
 MOST_DEFAULT_WORKERS = 4
 MAX_OPEN_REQUESTS = 96
-"""Requests that a worker runs, or queues in order of arrival; Granian refuses the rest."""
+"""Granian refuses more in one worker. Requests that wait for their client do not count."""
 STOP_SECONDS = 3
 
 
@@ -84,7 +84,7 @@ def _serve_for_parent(settings: Settings, connection: Connection) -> None:
 
 def _supervise(settings: Settings, on_ready: Callable[[str], None]) -> None:
     from granian import Granian
-    from granian.constants import HTTPModes, Interfaces
+    from granian.constants import HTTPModes, Interfaces, PyRuntimes
     from granian.log import LogLevels
 
     checked_public_url(settings.server.public_url)
@@ -119,7 +119,8 @@ def _supervise(settings: Settings, on_ready: Callable[[str], None]) -> None:
             "tshol",
             address=address,
             port=port,
-            interface=Interfaces.WSGI,
+            interface=Interfaces.RSGI,
+            py_runtime=PyRuntimes.threading,
             http=HTTPModes.http1,
             websockets=False,
             workers=workers,
