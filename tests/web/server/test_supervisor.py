@@ -44,6 +44,16 @@ def status_of(client, path):
         connection.close()
 
 
+def wait_for(outcome):
+    give_up = time.monotonic() + 30
+    while time.monotonic() < give_up:
+        with suppress(ConnectionError):
+            if found := outcome():
+                return found
+        time.sleep(0.05)
+    raise TimeoutError
+
+
 def metric_values(exposition):
     return {
         (sample.name, *sorted(sample.labels.values())): sample.value
@@ -93,48 +103,45 @@ def test_metrics_add_up_over_workers_and_hold_no_query(tmp_path):
 
 @pytest.mark.slow
 def test_counts_and_workers_outlast_the_temporary_folder(tmp_path):
-    def next_worker():
-        lines = (re.search(r"Worker (\d+) has started", line) for line in server.stderr)
-        return int(next(filter(None, lines))[1])
+    def workers_once_there_were(count):
+        return wait_for(
+            lambda: (
+                len(found := re.findall(r"Worker (\d+) has started", log.read_text())) == count
+                and found
+            )
+        )
 
     def count_after_20_more():
         assert {status_of(client, "/static/site.css") for _ in range(20)} == {200}
         values = metric_values(Client(client.url).get("/metrics").data.decode())
         return values["tshol_request_duration_seconds_count", "/static/{name}", "200"]
 
-    temporary = tmp_path / "temporary"
+    temporary, log = tmp_path / "temporary", tmp_path / "log"
     temporary.mkdir()
     options = ["--verbose", "--port", "0", "--workers", "2", "--data", tmp_path / "none"]
-    with subprocess.Popen(
-        [sys.executable, "-m", "tshol", "serve", *options],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        env={**os.environ, "TMPDIR": str(temporary)},
-    ) as server:
+    with (
+        log.open("a") as stderr,
+        subprocess.Popen(
+            [sys.executable, "-m", "tshol", "serve", *options],
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+            text=True,
+            env={**os.environ, "TMPDIR": str(temporary)},
+        ) as server,
+    ):
         try:
             client = Client(server.stdout.readline().split()[-1])
             assert not list(temporary.iterdir())
             shutil.rmtree(temporary)
             assert count_after_20_more() == 20
-            for worker in (next_worker(), next_worker()):
-                os.kill(worker, signal.SIGKILL)
-                next_worker()
-            wait_until_served(client)
+            for killed, worker in enumerate(workers_once_there_were(2), 1):
+                os.kill(int(worker), signal.SIGKILL)
+                workers_once_there_were(2 + killed)
+            wait_for(lambda: status_of(client, "/robots.txt"))  # It logs before it listens.
             assert count_after_20_more() == 40
         finally:
             server.terminate()
     assert not (tmp_path / "none").exists()
-
-
-def wait_until_served(client):
-    """A worker logs its start a moment before it listens."""
-    give_up = time.monotonic() + 60
-    while time.monotonic() < give_up:
-        with suppress(ConnectionError):
-            return status_of(client, "/robots.txt")
-        time.sleep(0.05)
-    raise TimeoutError
 
 
 def test_a_query_past_its_deadline_gets_a_clear_answer(tmp_path):
