@@ -51,6 +51,7 @@ class ErrorHandler:
     ) -> None:
         failure, detail = self._page_for(error)
         response.status = failure.status
+        response.set_header("Cache-Control", "no-store")  # whatever the responder had set
         if isinstance(error, falcon.HTTPError):
             response.set_headers(error.headers or {})
         if failure.status == 503:
@@ -84,7 +85,11 @@ class ErrorHandler:
             case falcon.HTTPError():
                 failure = ErrorPage(error.status_code, N_("This request was refused"), "")
                 return failure, error.description or error.title
-        # Not the exception's message, which may quote the query.
-        frames = "".join(traceback.format_tb(error.__traceback__))
-        logger.error("Unexpected %s at\n%s", type(error).__name__, frames.rstrip())
+        log_unexpected(error)
         return _FAULT, ""
+
+
+def log_unexpected(error: Exception) -> None:
+    """Leaves out the exception's message, which may quote the query."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    logger.error("Unexpected %s at\n%s", type(error).__name__, frames.rstrip())
