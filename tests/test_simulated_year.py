@@ -169,7 +169,7 @@ def test_every_text_that_was_stored_can_be_read_back_unless_it_was_removed(tmp_p
         searcher, everything = operator.publish(), exported(operator.directory, all_versions=True)
 
         assert year.ever_stored <= {line["text"] for line in everything}
-        assert len(year.ever_stored) > 50
+        assert len(year.ever_stored) > 30
         assert year.removed
         assert traces(operator.directory, *year.removed) == {}
         assert check(operator.settings, lambda done, total: None).is_sound

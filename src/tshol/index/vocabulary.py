@@ -18,9 +18,10 @@ def current_entries(store: Store) -> dict[str, Names]:
     for term, name, kind, written, removed in changes:
         if removed:
             entries.get(term, {}).pop(name, None)
-        else:
+        elif kind in tuple(Kind):
             entries.setdefault(term, {})[name] = Name(Kind(kind), written)
-    return entries
+    # Only a damaged row, which `tshol check` reports, has no known kind or no preferred term.
+    return {term: names for term, names in entries.items() if term in names}
 
 
 def build_asset(store: Store) -> bytes:

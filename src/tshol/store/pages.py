@@ -87,9 +87,11 @@ def addresses(store: Store) -> dict[int, str]:
     for source in ("NOT INDEXED", "INDEXED BY sqlite_autoindex_pages_1"):
         try:
             query = f"SELECT id, CAST(url AS BLOB) FROM pages {source}"
-            for page_id, url in store.db.execute(query):
-                if type(page_id) is int and (url or page_id not in found):
-                    found[page_id] = (url or b"").decode(errors="replace")
+            for page_id, raw in store.db.execute(query):
+                url = (raw or b"").decode(errors="replace")
+                # Where the two differ, the row is right if it matches its checksum.
+                if type(page_id) is int and found.setdefault(page_id, url) != url:
+                    found[page_id] = page.url if (page := by_id(store, page_id)) else url
         except sqlite3.DatabaseError as error:
             failures.append(error)
     if len(failures) > 1:

@@ -107,7 +107,7 @@ def _paths() -> Schema:
         ),
         "/healthz": _get(
             "health",
-            "Whether the index can be reached, and its live generation.",
+            "Whether the index can be reached and is sound, and its live generation.",
             _object(status=Literal["ok", "empty"], generation=int | None, pages=int),
         ),
     }
