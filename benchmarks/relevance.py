@@ -13,12 +13,15 @@ from tests.support.collections import build_collection
 from tshol.search.searcher import Searcher
 
 
-def ndcg(searcher: Searcher, headline: dict) -> float:
+def ndcg(is_relevant: list[bool], relevant_pages: int) -> float:
     """At 10, with every relevant page worth the same."""
-    relevant = headline["relevant"]
+    gain = sum(1 / log2(rank + 2) for rank, good in enumerate(is_relevant[:10]) if good)
+    return gain / sum(1 / log2(rank + 2) for rank in range(min(10, relevant_pages)))
+
+
+def headline_ndcg(searcher: Searcher, headline: dict) -> float:
     hits = searcher.search(headline["query"], collapse=False).hits
-    gain = sum(1 / log2(rank + 2) for rank, hit in enumerate(hits) if hit.url in relevant)
-    return gain / sum(1 / log2(rank + 2) for rank in range(min(10, len(relevant))))
+    return ndcg([hit.url in headline["relevant"] for hit in hits], len(headline["relevant"]))
 
 
 def main(data_dir: str) -> None:
@@ -26,9 +29,10 @@ def main(data_dir: str) -> None:
     with tempfile.TemporaryDirectory() as directory:
         untitled = [{key: page[key] for key in ("url", "text", "date")} for page in news]
         searcher = build_collection(Path(directory), untitled)
-        # The weights in search/retrieve/reranker.py were fitted on the first half alone.
+        # benchmarks.fit_ranking fits the weights on the first half alone.
         for name, half in (("tuning half", headlines[0::2]), ("held-out half", headlines[1::2])):
-            print(f"nDCG@10, {name}: {fmean(ndcg(searcher, line) for line in half):.3f}")
+            mean = fmean(headline_ndcg(searcher, line) for line in half)
+            print(f"nDCG@10, {name}: {mean:.3f}")
         seed = random.randrange(10**6)
         print(f"seed {seed}")
         for measure in (suggestions, wylie):

@@ -15,7 +15,8 @@ from pyewts import pyewts
 from benchmarks.corpus import Page, read_lines
 from tests.support.collections import build_collection
 from tshol.index.factory import open_engine
-from tshol.search.core.index_view import IndexView
+from tshol.index.session import Session
+from tshol.search.core.index_view import IndexView, PhraseCount
 from tshol.search.rewrite.transliteration import loose_readings, wylie_readings
 from tshol.search.searcher import Searcher
 from tshol.settings import load_settings
@@ -57,15 +58,16 @@ def run(searcher: Searcher, pages: Sequence[Page], rng: random.Random) -> dict[s
 
 def run_names(index: IndexView, half: int) -> dict[str, float]:
     """How often a name's spelling is read rightly, of the names that the corpus holds."""
+    count = PhraseCount(index, Session(index.reader))
     lines = [line for line in NAMES.read_text("utf-8").splitlines() if not line.startswith("#")]
     spellings = first = among = 0
     started = time.process_time()
     for wylie, *typed_as in (line.split("\t") for line in lines[half::2]):
         name = wylie_readings(wylie, index.syllables)[0][0]
-        for typed in typed_as if index.count(name) else []:
+        for typed in typed_as if count(name) else []:
             strict = [reading[0] for reading in wylie_readings(typed, index.syllables)]
-            found = [words for words in strict if index.count(words)]
-            found += [reading.words for reading in loose_readings(typed, index)]
+            found = [words for words in strict if count(words)]
+            found += [reading.words for reading in loose_readings(typed, index, count)]
             spellings += 1
             first += found[:1] == [name]
             among += name in found

@@ -1,12 +1,12 @@
 """Whether the two engines find the same pages and rank them as well, on the news."""
 
-from math import log2
 from statistics import fmean
 
 from benchmarks import corpus
 from benchmarks.peers import ours
 from benchmarks.peers.bench import Bench
 from benchmarks.peers.report import note
+from benchmarks.relevance import headline_ndcg
 from tshol.index.factory import embedded_engine, open_engine
 from tshol.search.searcher import Searcher
 from tshol.settings import load_settings
@@ -15,12 +15,6 @@ _SHARDS = 3
 _PHRASES = 300
 _DEADLINE_SECONDS = 60
 _MOST_DIFFERENCE = 0.01
-
-
-def _ndcg(searcher: Searcher, query: str, relevant: list[str]) -> float:
-    hits = searcher.search(query, collapse=False).hits
-    gain = sum(1 / log2(rank + 2) for rank, hit in enumerate(hits) if hit.url in relevant)
-    return gain / sum(1 / log2(rank + 2) for rank in range(min(len(relevant), 10)))
 
 
 def compare(bench: Bench) -> None:
@@ -46,8 +40,7 @@ def compare(bench: Bench) -> None:
     headlines = corpus.read_lines(bench.asked.data_dir, "news-headlines")
     headlines = rng.sample(headlines, min(len(headlines), bench.asked.queries))
     embedded, cluster = (
-        fmean(_ndcg(searcher, line["query"], line["relevant"]) for line in headlines)
-        for searcher in searchers
+        fmean(headline_ndcg(searcher, line) for line in headlines) for searcher in searchers
     )
     verdict = "MISSED" if differing or abs(embedded - cluster) > _MOST_DIFFERENCE else "met"
     note(f"nDCG@10 on {len(headlines):,} headlines: {embedded:.4f} and {cluster:.4f}")

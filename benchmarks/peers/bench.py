@@ -30,8 +30,13 @@ class Bench(ExitStack):
 
     @cached_property
     def pages(self) -> list[corpus.Page]:
-        """The real ones."""
-        pages = corpus.usual_pages(self.asked.data_dir)
+        """The real ones. The news has no titles, or every question would be an exact hit."""
+        headlines = corpus.read_lines(self.asked.data_dir, "news-headlines")
+        asked_for = {url for line in headlines for url in line["relevant"]}
+        pages = [
+            page | {"title": ""} if page["url"] in asked_for else page
+            for page in corpus.usual_pages(self.asked.data_dir)
+        ]
         return self.rng("pages").sample(pages, self.asked.pages) if self.asked.pages else pages
 
     @cached_property

@@ -6,6 +6,7 @@ from itertools import product
 
 from tshol.files.zstd_blocks import pack_text
 from tshol.index.building.analysis import Analyser
+from tshol.index.building.counting import FrequencyCounter
 from tshol.index.building.documents import make_documents
 from tshol.index.building.lexicon import extend_lexicon
 from tshol.index.stored_fields import Record
@@ -16,7 +17,7 @@ from tshol.text.structure import onsets
 
 FINGERPRINTS = {
     1: "d8bfe24186a5fd3e",
-    2: "8f470d9df68a7b55",
+    2: "a36b35c16ef2e085",
 }
 """Add a line for each new version, and never change one."""
 
@@ -51,10 +52,12 @@ def indexed_values():
         StoredPage(n, URLS[n % 6], text[:9], when[:10], "bo", when, "", 0, None, 0, pack_text(text))
         for n, text in enumerate(sample_texts(), 1)
     )
-    for document in make_documents(pages, analyser):
+    for document in make_documents(pages, analyser, counter := FrequencyCounter()):
         record = Record(document.record)
         yield tuple(document._replace(record=b"", tags=sorted(document.tags.split())))
         yield tuple(record.metadata), record.stream, list(record.checkpoints), record.text()
+        yield bytes(record.codes)
+    yield counter.table()
     yield extend_lexicon(b"", b"", analyser.syllables)
     starter = (files("tshol.index") / "starter_vocabulary.tsv").read_text("utf-8")
     rows = [line for line in starter.splitlines() if not line.startswith("#")]

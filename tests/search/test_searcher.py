@@ -37,8 +37,9 @@ def test_a_query_that_finds_much_is_offered_its_companions(searcher):
     assert not any("ལྷ་ས" in term or "ཞིང" in term for term in related)
 
 
-def test_a_query_that_finds_little_is_broadened(searcher):
-    results = searcher.search("མཚོ་སྔོན", limit=50)
+def test_only_the_broad_mode_takes_related_pages(searcher):
+    assert searcher.search("མཚོ་སྔོན").total == 2
+    results = searcher.search("མཚོ་སྔོན", limit=50, mode="broad")
     assert results.exact_total == 2
     assert {hit.why for hit in results.hits[2:]} == {"related"}
     assert all(hit.highlights for hit in results.hits)
@@ -84,3 +85,20 @@ def test_noarchive_pages_are_found_but_have_no_snapshot(searcher):
     hit = searcher.search("ལྟད་མོ").hits[0]
     assert hit.snapshot is None
     assert searcher.snapshot(hit.key) is None
+
+
+def test_a_long_snapshot_has_every_match_marked_or_says_that_it_has_not(collect, monkeypatch):
+    searcher = collect("ལྷ་ས། ཆབ་མདོ། ཉི་མ། ཟླ་བ། " * 3000 + "ཉི་མ། " * 3000)
+    key, query = page_key("https://site.example/0"), "ལྷ་ས ཆབ་མདོ ཉི་མ ཟླ་བ"
+    page = searcher.snapshot(key, query)
+    assert (len(page.highlights), page.highlights_cut) == (15_000, False)
+    monkeypatch.setattr("tshol.search.searcher._SNAPSHOT_HIGHLIGHTS", 100)
+    cut = searcher.snapshot(key, query)
+    assert (cut.highlights, cut.highlights_cut) == (page.highlights[:100], True)
+
+
+def test_a_verse_brings_its_variants_and_no_scraps(collect):
+    verse = "སྡིག་པ་ཅི་ཡང་མི་བྱ་ཞིང་། །དགེ་བ་ཕུན་སུམ་ཚོགས་པར་སྤྱད། །རང་གི་སེམས་ནི་ཡོངས་སུ་གདུལ། །"
+    variant = verse.replace("ཞིང", "སྟེ").replace("སྤྱད", "བྱ")
+    searcher = collect(verse, variant, "ཕུན་སུམ་ཚོགས་པའི་ཁྱིམ།", "རང་གི་སེམས་ལ་ལྟོས།", *OTHER_SUBJECTS)
+    assert numbers(searcher.search(verse, collapse=False)) == [0, 1]

@@ -22,7 +22,15 @@ TEXT_FIELDS = {
 """What the postings of each field hold, in Lucene's words."""
 FACETS = ("site", "year", "language")
 
-Order = Literal["score", "recency"]
+Order = Literal["score", "recency", "arrival"]
+Assets = dict[str, bytes | None]
+"""Blobs by name. None stands for the one that the base has."""
+_ID_BITS = 40
+
+
+def recency_of(day: int, page_id: int) -> int:
+    """Unique, below 2**63, and greater for the page that goes first among equals."""
+    return ((day + 1) << _ID_BITS) - page_id
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +50,9 @@ class Generation:
     left_out: tuple[int, ...] = ()
     """Searchable pages that it lacks, as they are damaged in the store."""
 
+    terms: int = 0
+    """In all its pages together."""
+
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> Self:
         return replace(cls(**fields), left_out=tuple(fields.get("left_out", ())))
@@ -59,7 +70,8 @@ class Document(NamedTuple):
 
     id: int
     recency: int
-    """Unique, below 2**63, and greater for the page that goes first among equals."""
+    arrival: int
+    """Greater for a page that was first stored later."""
     group: int
     day: int
     """The date's ordinal; 0 if there is none."""
@@ -72,7 +84,7 @@ class Document(NamedTuple):
     year: str
     language: str
     record: bytes
-    """Opaque; `IndexReader.records` gives it back."""
+    """Opaque; `Records` gives it back."""
 
 
 class VersionChain(NamedTuple):
@@ -86,10 +98,56 @@ class VersionChain(NamedTuple):
 
 class Scored(NamedTuple):
     score: float
+    """In order of arrival, that number instead."""
     recency: int
     group: int
     ref: Any
     """Whatever the same reader needs to fetch the record."""
+
+    @property
+    def id(self) -> int:
+        return -self.recency % (1 << _ID_BITS)
+
+
+class Top(NamedTuple):
+    """Asks for the first pages: by score and then recency, or by another order alone."""
+
+    plan: Plan
+    limit: int
+    order: Order = "score"
+    counted: bool = True
+    with_records: bool = False
+
+
+class Found(NamedTuple):
+    """Answers a `Top`."""
+
+    total: int
+    """If it was not `counted`, only that of the pages given."""
+    pages: list[Scored]
+    records: Sequence[bytes] = ()
+
+
+class Count(NamedTuple):
+    """Answered by the number of matching pages."""
+
+    plan: Plan
+
+
+class FacetCounts(NamedTuple):
+    """Answered by the matching pages for the commonest values of each of FACETS, bar ""."""
+
+    plan: Plan
+    size: int
+
+
+class Records(NamedTuple):
+    """Answered by their records, in this order."""
+
+    pages: Sequence[Scored]
+
+
+Request = Top | Count | FacetCounts | Records
 
 
 class IndexReader(Protocol):
@@ -97,23 +155,16 @@ class IndexReader(Protocol):
 
     generation: Generation
 
-    def top(self, plan: Plan, limit: int, order: Order = "score") -> tuple[int, list[Scored]]:
-        """How many pages match, and the first `limit`: by score then recency, or by recency."""
+    is_remote: bool
+    """Whether each call is a round trip, so that it pays to ask ahead."""
 
-    def count(self, plan: Plan) -> int: ...
-
-    def records(self, pages: Sequence[Scored]) -> list[bytes]: ...
+    def run(self, requests: Sequence[Request]) -> list[Any]:
+        """The answer to each, in one round trip."""
 
     def version_chain(self, terms: Sequence[str]) -> bytes | None:
         """The record of a chain that has any of these terms, if there is one."""
 
-    def frequencies(self, field: str, terms: Sequence[str]) -> list[int]:
-        """Pages that hold each term. May count replaced pages, but is never too low."""
-
-    def facets(self, plan: Plan, size: int) -> dict[str, dict[str, int]]:
-        """Matching pages for the `size` commonest values of each of FACETS, bar ""."""
-
-    def asset(self, name: str) -> bytes:
+    def asset(self, name: str) -> bytes | memoryview:
         """A blob that was published with the generation; empty if there is none."""
 
 
@@ -128,7 +179,7 @@ class Draft(Protocol):
     def add_version_chains(self, chains: Iterable[VersionChain]) -> None:
         """Each replaces the one with its id."""
 
-    def commit(self, generation: Generation, assets: Mapping[str, bytes]) -> None:
+    def commit(self, generation: Generation, assets: Assets) -> None:
         """Make it live in one step."""
 
     def abandon(self) -> None:

@@ -34,6 +34,14 @@ class Groups(NamedTuple):
     groups: tuple[int, ...]
 
 
+class Ids(NamedTuple):
+    """These very pages."""
+
+    ids: tuple[int, ...]
+    field: str = "id"
+    """Tells it from `Groups` where plans are compared."""
+
+
 class Constant(NamedTuple):
     """Matches as `plan` does, with a fixed score. A filter has score 0."""
 
@@ -50,6 +58,6 @@ class Combined(NamedTuple):
     minimum_should: int = 0
 
 
-Plan: TypeAlias = Term | Phrase | Days | Groups | Constant | Combined
+Plan: TypeAlias = Term | Phrase | Days | Groups | Ids | Constant | Combined
 
 EVERYTHING = Days(0, 1 << 22)

@@ -1,9 +1,9 @@
-"""A page's record: the fields that the index stores to show it. The text is unpacked lazily."""
+"""A page's record: what the index stores to rank it and to show it. Parts are unpacked lazily."""
 
 import struct
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
 import orjson
@@ -11,8 +11,8 @@ import orjson
 from tshol.errors import DamagedIndexError
 from tshol.files.zstd_blocks import pack, unpack, unpack_text
 
-_HEADER = struct.Struct("<IIIII")
-"""The checksums of all before the text and of the text, then where each later part starts."""
+_HEADER = struct.Struct("<8I")
+"""The checksums of the three parts that are read apart, the terms in the title, and four ends."""
 _CHECKED_FROM = 4
 
 
@@ -28,15 +28,22 @@ class Metadata(NamedTuple):
     sha256: str
     noarchive: bool
     id: int
-    former_ids: Sequence[int] = ()
+    former_ids: Sequence[int]
     """Of the pages that moved to this one, whose versions it answers for."""
+    first_key: str
+    first_stored_at: str
+    """Both are of the page at its first address."""
 
 
-def pack_record(metadata: Metadata, stream: str, checkpoints: bytes, packed_text: bytes) -> bytes:
-    parts = (orjson.dumps(tuple(metadata)), pack(stream.encode()), checkpoints)
+def pack_record(
+    metadata: Metadata, codes: bytes, stream: str, checkpoints: bytes, packed_text: bytes
+) -> bytes:
+    parts = (codes, orjson.dumps(tuple(metadata)), pack(stream.encode()), checkpoints)
     _, *ends = accumulate(map(len, parts), initial=_HEADER.size)
-    head = b"".join((_HEADER.pack(0, crc32(packed_text), *ends)[_CHECKED_FROM:], *parts))
-    return b"".join((crc32(head).to_bytes(_CHECKED_FROM, "little"), head, packed_text))
+    middle, title_terms = b"".join(parts[1:]), metadata.title_stream.count(" ") - 1
+    header = _HEADER.pack(0, crc32(middle), crc32(packed_text), title_terms, *ends)
+    head = header[_CHECKED_FROM:] + codes
+    return b"".join((crc32(head).to_bytes(_CHECKED_FROM, "little"), head, middle, packed_text))
 
 
 def _damaged() -> DamagedIndexError:
@@ -44,25 +51,46 @@ def _damaged() -> DamagedIndexError:
 
 
 class Record:
-    __slots__ = ("_packed_text", "_text_checksum", "checkpoints", "metadata", "stream")
+    """For one thread. Each part is checked against its checksum when it is first used."""
 
-    def __init__(self, packed: bytes) -> None:
+    __slots__ = ("_header", "_packed", "checkpoints", "codes", "metadata", "stream", "title_terms")
+    codes: memoryview
+    """`statistics.term_code` of each term, as uint16: the title's, two BREAKs, and the body's."""
+    metadata: Metadata
+    stream: str
+    checkpoints: memoryview
+
+    def __init__(self, packed: bytes | memoryview) -> None:
         if len(packed) < _HEADER.size:
             raise _damaged()
-        header = _HEADER.unpack_from(packed)
-        checksum, self._text_checksum, stream_start, stream_end, text_start = header
-        view = memoryview(packed)
-        if crc32(view[_CHECKED_FROM:text_start]) != checksum or text_start < _HEADER.size:
+        self._header = header = _HEADER.unpack_from(packed)
+        self._packed = view = memoryview(packed)
+        if crc32(view[_CHECKED_FROM : header[4]]) != header[0] or header[4] < _HEADER.size:
             raise _damaged()
-        self.metadata = Metadata(*orjson.loads(view[_HEADER.size : stream_start]))
+        self.title_terms, self.codes = header[3], view[_HEADER.size : header[4]]
+
+    if not TYPE_CHECKING:  # A type checker would otherwise accept any name here.
+
+        def __getattr__(self, name: str) -> object:
+            """Called only for a slot that is still empty."""
+            if name not in ("metadata", "stream", "checkpoints"):
+                raise AttributeError(name)
+            self._unpack()
+            return getattr(self, name)
+
+    def _unpack(self) -> None:
+        view, (_, checksum, _, _, start, stream_start, stream_end, end) = self._packed, self._header
+        if crc32(view[start:end]) != checksum:
+            raise _damaged()
+        self.metadata = Metadata(*orjson.loads(view[start:stream_start]))
         self.stream = unpack(view[stream_start:stream_end]).decode()
-        self.checkpoints = view[stream_end:text_start].cast("I")
-        self._packed_text = view[text_start:]
+        self.checkpoints = view[stream_end:end].cast("I")
 
     def packed_text(self) -> memoryview:
-        if crc32(self._packed_text) != self._text_checksum:
+        packed = self._packed[self._header[-1] :]
+        if crc32(packed) != self._header[2]:
             raise _damaged()
-        return self._packed_text
+        return packed
 
     def text(self) -> str:
         return unpack_text(self.packed_text())

@@ -5,7 +5,7 @@ from functools import lru_cache
 from urllib.parse import unquote, urlsplit
 
 from tshol.urls.page_keys import page_key
-from tshol.urls.same_site import domains_of, without_www
+from tshol.urls.same_site import WWW, domains_of, without_www
 
 _PATH_DEPTH = 3
 _LONGEST_TAG = 200
@@ -35,9 +35,14 @@ def _split(url: str) -> tuple[str, str, list[str]]:
     return *_hosts(authority), [segment for segment in unquote(path).split("/") if segment]
 
 
+def host_alone(site: str) -> str:
+    """What follows `site:` to mean this site, without its subdomains and other ports."""
+    return WWW + site
+
+
 @lru_cache(maxsize=1024)
 def _host_tags(host: str, site: str) -> list[str]:
-    return [tag("site", name) for name in {site, *domains_of(host)}]
+    return [tag("site", name) for name in {site, host_alone(site), *domains_of(host)}]
 
 
 def site_tags(url: str) -> tuple[str, list[str]]:
@@ -55,9 +60,25 @@ def site_tags(url: str) -> tuple[str, list[str]]:
 
 def site_filter(typed: str) -> str:
     """The tag for what follows `site:`. ValueError says why there is none."""
-    host, site, path = _split(typed if "://" in typed else "http://" + typed.lstrip("*."))
+    address = _as_address(typed)
+    host, site, path = _split(address)
     if not host:
         raise ValueError("it is not a site's name, such as example.org")
     if len(path) > _PATH_DEPTH:
         raise ValueError(f"a path may have at most {_PATH_DEPTH} parts")
-    return tag("site", "/".join((site, *path)))
+    is_alone = not path and address.lower().partition("://")[2].startswith(WWW)
+    return tag("site", host_alone(site) if is_alone else "/".join((site, *path)))
+
+
+def site_includes(wider: str, narrower: str) -> bool:
+    """For what follows `site:` in two filters."""
+    address = _as_address(narrower)
+    wanted = site_filter(wider)
+    if wanted == tag("site", host_alone(_split(address)[1])):
+        # A bare host takes in its subdomains, and a path does not.
+        return bool(_split(address)[2]) or site_filter(narrower) == wanted
+    return wanted in site_tags(address)[1]
+
+
+def _as_address(typed: str) -> str:
+    return typed if "://" in typed else "http://" + typed.lstrip("*.")

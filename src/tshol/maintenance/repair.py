@@ -10,7 +10,7 @@ from tshol.extract.legacy_encodings import load_tables
 from tshol.index.building.documents import indexed_page
 from tshol.index.engine import Engine
 from tshol.index.plan import Constant, Term
-from tshol.index.stored_fields import Record
+from tshol.index.session import Session
 from tshol.index.tags import tag
 from tshol.store import erasure, integrity, pages, removals, saving, versions
 from tshol.store.crawl import pending_changes, urls
@@ -68,9 +68,9 @@ def _repair_page(store: Store, engine: Engine, page_id: int, url: str) -> list[s
 def _from_index(store: Store, engine: Engine, page_id: int, url: str) -> PackedPage | None:
     remains = integrity.remains_of(store, page_id)
     with suppress(UnavailableError):
-        reader = engine.reader()
-        _, found = reader.top(Constant(Term("tags", tag("key", page_key(url)))), 1)
-        for record in map(Record, reader.records(found)):
+        session = Session(engine.reader())
+        found = session.top(Constant(Term("tags", tag("key", page_key(url)))), 1)
+        for record in session.records(found.pages):
             page = indexed_page(record, url, 0)
             if page.sha256 in (remains.recorded_hash, remains.hash_of_text):
                 original = pages.original(store, page_id, ignore_damage)

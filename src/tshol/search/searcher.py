@@ -8,28 +8,37 @@ from typing import Self
 from tshol.errors import OutdatedIndexError, QueryError
 from tshol.index.engine import Engine, Generation, IndexReader
 from tshol.index.factory import open_engine
-from tshol.index.plan import Combined, Constant, Plan, Term
+from tshol.index.plan import Constant, Groups, Ids, Term
+from tshol.index.session import Session
 from tshol.index.stored_fields import Record
 from tshol.index.tags import tag
 from tshol.search.core.deadline import Deadline
 from tshol.search.core.index_view import IndexView
-from tshol.search.core.results import MODES, SORTS, Facets, MatchedPage, Mode, Results, Sort
-from tshol.search.hit_builder import build_hits, build_page, earlier_record
+from tshol.search.core.results import (
+    MODES,
+    SORTS,
+    FeedEntry,
+    MatchedPage,
+    Mode,
+    Results,
+    Sort,
+)
+from tshol.search.executor import Execution
+from tshol.search.interpret.interpretation import Interpretation
+from tshol.search.present.explanation import Explainer, Explanation
+from tshol.search.present.hits import BY_VARIANTS, build_hit, build_page, earlier_record
 from tshol.search.query.parser import parse
-from tshol.search.retrieve.collector import Collector
-from tshol.search.retrieve.planner import Planner
-from tshol.search.retrieve.relevance_feedback import narrowing_terms, similar_tier
-from tshol.search.retrieve.tier import Step, Tier
-from tshol.search.suggest import query_feedback
+from tshol.search.rerank.order import by_relevance, folded
+from tshol.search.results_page import results_page
+from tshol.search.retrieve.candidates import Depth, retrieve
+from tshol.search.retrieve.plans import Filter, Kind, related_plan
+from tshol.search.retrieve.relevance_feedback import characteristic_pairs
 from tshol.settings import Settings
 
 MOST_HITS = 100
 DEEPEST_OFFSET = 10_000
-ENOUGH_HITS = 10
 _SHA256 = re.compile("[0-9a-f]{64}")
-_FACET_VALUES = 50
 _SNAPSHOT_HIGHLIGHTS = 50_000
-_PAGES_FETCHED_TOGETHER = 50
 
 
 def _check(name: str, value: object, allowed: tuple[str, ...] | range) -> None:
@@ -38,21 +47,6 @@ def _check(name: str, value: object, allowed: tuple[str, ...] | range) -> None:
             f"{allowed[0]} to {allowed[-1]}" if isinstance(allowed, range) else ", ".join(allowed)
         )
         raise QueryError(f"{name} cannot be {value!r}; it may be {listed}.")
-
-
-def _rank(planner: Planner, collector: Collector, mode: Mode, deadline: Deadline) -> None:
-    def wanted(step: Step) -> bool:
-        deadline.check()
-        if mode != "auto":
-            return mode == "broad"
-        return step is Step.CLOSEST or collector.total < ENOUGH_HITS
-
-    for tier in planner.tiers(wanted):
-        collector.add(tier)
-
-
-def _key_plan(key: str) -> Plan:
-    return Constant(Term("tags", tag("key", key)))
 
 
 class Searcher:
@@ -84,6 +78,10 @@ class Searcher:
             index = self._last_index = IndexView(reader)
         return index
 
+    def _begin(self) -> tuple[IndexView, Session]:
+        index = self._index()
+        return index, Session(index.reader, Deadline(self._seconds).check)
+
     def generation(self) -> Generation:
         return self._index().reader.generation
 
@@ -109,69 +107,43 @@ class Searcher:
         _check("offset", offset, range(DEEPEST_OFFSET + 1))
         _check("mode", mode, MODES)
         _check("sort", sort, SORTS)
-        index = self._index()
-        deadline = Deadline(self._seconds)
-        parsed = parse(query, index.syllables)
-        planner = Planner(parsed, index)
-        collector = Collector(index.reader, offset + limit + 1, sort, collapse, deadline)
-        _rank(planner, collector, mode, deadline)
-        spelling = query_feedback.misspellings(parsed, planner, collector)
-        # In exact mode, a well-spelt query that has hits gets no suggestions.
-        may_be_mistyped = mode != "exact" or spelling or not collector.exact_total
-        shown = collector.hits[offset : offset + limit]
-        collector.gather_reposts(shown, planner.matching())
-        results = Results(
-            total=collector.total,
-            exact_total=collector.exact_total,
-            searched_as=query_feedback.readings(planner, collector),
-            misspelled=[misspelling.syllable for misspelling in spelling],
-            suggestions=query_feedback.suggestions(parsed, planner, collector)
-            if may_be_mistyped
-            else [],
-            hits=build_hits(collector, shown, index.reader),
-            has_more=len(collector.hits) > offset + limit,
-            spelling=spelling,
-        )
-        if narrow:
-            deadline.check()
-            self._add_ways_to_narrow(results, planner, collector)
-        return results
+        index, session = self._begin()
+        depth = Depth(offset + limit + 1, "recency" if sort == "date" else "score", collapse)
+        parsed, shown = parse(query, index.syllables), slice(offset, offset + limit)
+        return results_page(parsed, index, session, mode, depth, shown, narrow=narrow)
 
-    @staticmethod
-    def _add_ways_to_narrow(results: Results, planner: Planner, collector: Collector) -> None:
-        if not collector.tiers:
-            results.facets = Facets({}, {}, {})
-            return
-        counts = planner.index.reader.facets(planner.matching(), _FACET_VALUES)
-        years = dict(sorted(counts["year"].items(), reverse=True))
-        results.facets = Facets(counts["site"], years, counts["language"])
-        if crowded := [tier for tier in collector.tiers if tier.tree and tier.total > ENOUGH_HITS]:
-            results.related = narrowing_terms(crowded[0], planner.index)
+    def feed(
+        self, query: str, *, mode: Mode = "auto", limit: int = 30, collapse: bool = True
+    ) -> tuple[int, list[FeedEntry]]:
+        """How many pages match, and the last ones to be first stored."""
+        from tshol.search.feed import feed_entries
+
+        _check("limit", limit, range(1, MOST_HITS + 1))
+        _check("mode", mode, MODES)
+        index, session = self._begin()
+        return feed_entries(parse(query, index.syllables), index, session, mode, limit, collapse)
 
     def matching_pages(self, query: str, mode: Mode = "exact") -> Iterator[MatchedPage]:
         """Every hit in ranked order, near-duplicates too. No deadline applies."""
         _check("mode", mode, MODES)
-        index, deadline = self._index(), Deadline(float("inf"))
-        parsed = parse(query, index.syllables)
-        collector = Collector(index.reader, index.size + 1, "relevance", False, deadline)
-        _rank(Planner(parsed, index), collector, mode, deadline)
-        batches = (
-            collector.hits[first : first + _PAGES_FETCHED_TOGETHER]
-            for first in range(0, len(collector.hits), _PAGES_FETCHED_TOGETHER)
-        )
+        index = self._index()
+        session, depth = Session(index.reader), Depth(index.size + 1, collapse=False)
+        execution = Execution(parse(query, index.syllables), index, session)
+        reading = execution.read(mode, depth)
+        ranking = execution.rank(execution.retrieve(reading, depth), depth)
+        explainer = Explainer(reading.meaning)
         return (
-            build_page(record, hit.tier)
-            for batch in batches
-            for hit, record in zip(batch, collector.load(batch), strict=True)
+            build_page(record, explainer.explain(record) or BY_VARIANTS)
+            for _, record in session.with_records([hit.page for hit in ranking.hits])
         )
 
     @staticmethod
-    def _find(index: IndexView, key: str) -> tuple[Record, int] | None:
+    def _find(session: Session, key: str) -> tuple[Record, int] | None:
         """The record of a page, or of the one that it moved to, and its near-duplicates' group."""
         for kind in ("key", "former"):
-            _, pages = index.reader.top(Constant(Term("tags", tag(kind, key))), 1)
-            if pages:
-                return Record(index.reader.records(pages)[0]), pages[0].group
+            plan = Constant(Term("tags", tag(kind, key)))
+            if pages := session.top(plan, 1, with_records=True).pages:
+                return session.records(pages)[0], pages[0].group
         return None
 
     def snapshot(self, key: str, query: str = "", version: str = "") -> MatchedPage | None:
@@ -181,8 +153,8 @@ class Searcher:
         """
         if version and not _SHA256.fullmatch(version := version.lower()):
             raise QueryError("version must be a SHA-256: 64 of the characters 0 to 9 and a to f.")
-        index = self._index()
-        found = self._find(index, key)
+        index, session = self._begin()
+        found = self._find(session, key)
         if found is None or found[0].metadata.noarchive:
             return None
         record: Record | None = found[0]
@@ -191,31 +163,33 @@ class Searcher:
             record = earlier_record(index.reader, found[0].metadata, version, bool(query))
         if record is None:
             return None
-        page = build_page(record, self._first_tier(index, record, query), _SNAPSHOT_HIGHLIGHTS)
-        page.is_current = is_current
-        return page
-
-    def _first_tier(self, index: IndexView, record: Record, query: str) -> Tier | None:
-        deadline = Deadline(self._seconds)
+        explanation = None if query else Explanation("exact", ())
         # A link with a faulty query still opens the page.
         with suppress(QueryError):
-            for tier in Planner(parse(query, index.syllables), index).tiers(lambda step: True):
-                deadline.check()
-                if index.reader.count(Combined(must=(_key_plan(record.metadata.key), tier.plan))):
-                    return tier
-        return None
+            execution = Execution(parse(query, index.syllables), index, session)
+            explanation = execution.explainer_for(record).explain(record)
+        page = build_page(record, explanation, _SNAPSHOT_HIGHLIGHTS)
+        page.is_current = is_current
+        return page
 
     def similar(self, key: str, limit: int = 10) -> Results:
         """Pages on the same subject as one page, its own reposts left out."""
         _check("limit", limit, range(MOST_HITS + 1))
-        index = self._index()
-        collector = Collector(index.reader, limit, "relevance", True, Deadline(self._seconds))
-        if (found := self._find(index, key)) is None:
+        index, session = self._begin()
+        if (found := self._find(session, key)) is None:
             raise QueryError("There is no such page in the index.")
-        if tier := similar_tier(*found, _key_plan(found[0].metadata.key), index):
-            collector.add(tier)
-        hits = build_hits(collector, collector.hits[:limit], index.reader)
-        return Results(collector.total, 0, [], [], [], hits)
+        record, group = found
+        meaning, depth = (
+            Interpretation(related=characteristic_pairs(record, index)),
+            Depth(limit + 1),
+        )
+        itself = Filter(must_not=(Groups((group,)) if group else Ids((record.metadata.id,)),))
+        plan = related_plan(meaning, index)
+        runs = retrieve(session, [(Kind.RELATED, itself.apply(plan))] if plan else [], depth)
+        shown = folded(by_relevance(session, index, meaning, runs, {}), depth)[:limit]
+        records, explainer = session.records([hit.page for hit in shown]), Explainer(meaning)
+        hits = [build_hit(*pair, explainer) for pair in zip(shown, records, strict=True)]
+        return Results(sum(run.total for run in runs), 0, [], [], [], hits)
 
     def complete(self, prefix: str, limit: int = 8) -> list[str]:
         """Whole queries that begin with what has been typed, from the collection alone."""

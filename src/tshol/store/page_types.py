@@ -92,6 +92,7 @@ class StoredPage(NamedTuple):
     copy_group: int
     packed_text: bytes
     source: str = Source.IMPORT
+    first_stored_at: str = ""
 
     @property
     def text(self) -> str:

@@ -20,7 +20,8 @@ from tshol.store.page_types import Original, StoredPage
 
 _SELECT = (
     "SELECT id, url, title, date, language, fetched_at, sha256, noarchive, hidden, copy_group,"
-    " text, source, checksum FROM pages LEFT JOIN texts ON page = id WHERE "
+    " text, source, CAST(first_stored_at AS TEXT), checksum"
+    " FROM pages LEFT JOIN texts ON page = id WHERE "
 )
 _HIDDEN_VALUES = frozenset((None, *Outcome))
 

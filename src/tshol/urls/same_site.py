@@ -5,13 +5,13 @@ The scheme and a leading `www.` make no difference. A port and any other subdoma
 
 from tshol.urls.parts import is_web_url, split
 
-_WWW = "www."
-ALIAS_PREFIXES = ("https://", "http://", f"https://{_WWW}", f"http://{_WWW}")
+WWW = "www."
+ALIAS_PREFIXES = ("https://", "http://", f"https://{WWW}", f"http://{WWW}")
 """Each of these before a `url_key` gives a URL that has that key."""
 
 
 def without_www(host: str) -> str:
-    return host.removeprefix(_WWW)
+    return host.removeprefix(WWW)
 
 
 def host_of(url: str) -> str:

@@ -5,6 +5,7 @@ from itertools import groupby, pairwise
 import pytest
 
 from tshol.index.building import analysis
+from tshol.index.building.counting import hashes_of
 from tshol.index.offsets import locate
 from tshol.index.table import Table, build_table
 from tshol.index.terms import to_stream, to_term, to_word
@@ -47,13 +48,14 @@ def test_a_vast_word_is_no_syllable_of_the_lexicon():
     assert analyser.syllables == {"བོད"}
 
 
-def check(text, stream, halves, packed_checkpoints):
+def check(text, stream, halves, packed_checkpoints, hashes):
     tokens = list(tokenize(text))
     runs = groupby([token.word for token in tokens], BREAK.__eq__)
     words = [word for ends, run in runs for word in ([BREAK] if ends else run)]
     words = words[1:] if words[:1] == [BREAK] else words
     assert stream == (to_stream(words) if words else " "), repr(text)
     assert halves.split()[1:-1] == ["-".join(pair) for pair in pairwise(stream.split())]
+    assert hashes == hashes_of(stream).tobytes()
     spaces = [at for at, character in enumerate(stream) if character == " "]
     ranges = [(a, b) for a, b in pairwise(spaces) if stream[a + 1] != BREAK]
     spans = [(token.start, token.end) for token in tokens if token.word != BREAK]

@@ -19,14 +19,15 @@ from tshol.collection import Collection
 from tshol.errors import DeadlineError, UnavailableError
 from tshol.index.cluster import bulk, client
 from tshol.index.cluster.prefix import recorded_prefix
+from tshol.index.engine import Count
 from tshol.index.plan import EVERYTHING
-from tshol.index.terms import to_term
 from tshol.search.searcher import Searcher
 from tshol.web.server.supervisor import serving
 
 pytestmark = pytest.mark.slow
 
 BUSY = {"type": "rejected_execution_exception", "reason": "queue is full"}
+REFUSED = {"status": 503, "error": {"type": "no_shard_available_action_exception"}}
 MALFORMED = {"type": "mapper_parsing_exception", "reason": "failed to parse"}
 
 
@@ -87,7 +88,7 @@ def test_a_small_update_sends_only_what_changed(collection, proxy):
     collection.publish()
     sent = {identity for call in proxy.sent("_bulk") for identity, _ in call.bulk_items()}
     assert {i for i in sent if i.isdigit()} == {str(number) for number in range(21, 41)}
-    assert [i for i in sent if not i.isdigit()] == ["description"]
+    assert len([i for i in sent if not i.isdigit()]) == 2  # The description, and changed counts.
     assert searchable(collection) == list(range(40))
 
 
@@ -158,7 +159,8 @@ def test_pages_are_drawn_no_faster_than_the_cluster_takes_them(collection, proxy
     assert max(leads) <= collection.settings.opensearch.bulk_requests + 1
 
 
-def lose_a_shard(answer):
+def lose_a_shard(batch):
+    answer = batch["responses"][0]
     answer["_shards"]["total"] += 1
     answer["hits"]["total"]["value"] = 1
 
@@ -171,19 +173,19 @@ def fail_a_document(position):
 
 
 def test_a_partial_answer_is_asked_for_again(collection, proxy):
-    proxy.rules["_search"] = altered(lose_a_shard, times=2)
-    assert collection.engine.reader().count(EVERYTHING) == 20
+    proxy.rules["_msearch"] = altered(lose_a_shard, times=2)
+    assert collection.engine.reader().run([Count(EVERYTHING)]) == [20]
 
 
 @pytest.mark.parametrize(
     ("part", "change", "error"),
     [
-        ("_search", lose_a_shard, UnavailableError),
-        ("_search", lambda answer: answer.update(timed_out=True), DeadlineError),
-        ("_mtermvectors", fail_a_document(0), UnavailableError),
+        ("_msearch", lose_a_shard, UnavailableError),
+        ("_msearch", lambda answer: answer["responses"][0].update(timed_out=True), DeadlineError),
+        ("_msearch", lambda answer: answer["responses"].append(REFUSED), UnavailableError),
         ("_mget", fail_a_document(-1), UnavailableError),
     ],
-    ids=["lost shard", "time-out", "frequencies", "list of withheld pages"],
+    ids=["lost shard", "time-out", "one of a batch", "list of withheld pages"],
 )
 def test_a_partial_answer_is_never_passed_off_as_whole(
     collection, proxy, impatient, part, change, error
@@ -193,17 +195,10 @@ def test_a_partial_answer_is_never_passed_off_as_whole(
         Searcher.from_settings(collection.settings).search("ལྷ་ས")
 
 
-def test_frequencies_take_one_request(collection, proxy):
-    reader = collection.engine.reader()
-    proxy.calls.clear()
-    assert reader.frequencies("words", [to_term("ལྷ"), *map(str, range(400))]) == [20] + [0] * 400
-    assert len(proxy.calls) == 1
-
-
 def test_a_connection_that_is_closed_is_opened_again(collection, proxy):
     turns = count()
-    proxy.rules["_search"] = lambda call: call.forward() if next(turns) else None
-    assert collection.engine.reader().count(EVERYTHING) == 20
+    proxy.rules["_msearch"] = lambda call: call.forward() if next(turns) else None
+    assert collection.engine.reader().run([Count(EVERYTHING)]) == [20]
 
 
 def test_a_node_that_fails_is_passed_over(collection, proxy):
@@ -231,7 +226,29 @@ def test_a_server_answers_503_while_the_cluster_is_down_and_then_recovers(collec
 
 def test_the_error_for_a_search_does_not_quote_it(collection, proxy):
     error = {"type": "query_shard_exception", "reason": "failed to create query: words:_secret"}
-    proxy.rules["_search"] = lambda call: (400, {"error": error})
+    proxy.rules["_msearch"] = lambda call: (400, {"error": error})
     with pytest.raises(UnavailableError, match="query_shard_exception") as caught:
         Searcher.from_settings(collection.settings).search("ལྷ་ས OR secret")
     assert "secret" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "ལྷ་ས",
+        "lha sa page3",
+        "Lhasa",
+        "拉萨",
+        "ལྷ་སི་གྲོང་ཁྱེར",
+        "ལྷ་ས་ག་པར་ཡོད་ནམ site:site.example",
+        "page7 ཉི་མ",
+    ],
+)
+def test_a_default_search_takes_at_most_four_round_trips(collection, proxy, query):
+    store_pages(collection.store, [{"url": "https://a.example/", "text": "ལྷ་ས་གྲོང་ཁྱེར། ཉི་མ།"}])
+    collection.publish()
+    searcher = Searcher.from_settings(collection.settings)
+    searcher.search("page1")
+    proxy.calls.clear()
+    assert searcher.search(query, narrow=True).hits
+    assert len(proxy.calls) <= 4

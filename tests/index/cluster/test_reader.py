@@ -8,9 +8,9 @@ import pytest
 from tests.support.opensearch import cluster_settings, on_cluster
 from tshol.errors import QueryError
 from tshol.index.cluster.reader import RESULT_WINDOW
-from tshol.index.engine import Document, Generation
+from tshol.index.engine import Count, Document, FacetCounts, Generation, Records, Top
 from tshol.index.factory import embedded_engine, open_engine
-from tshol.index.plan import EVERYTHING, Combined, Constant, Days, Groups, Phrase, Term
+from tshol.index.plan import EVERYTHING, Combined, Constant, Days, Groups, Ids, Phrase, Term
 from tshol.index.terms import ANALYSER_VERSION
 
 pytestmark = pytest.mark.slow
@@ -31,6 +31,7 @@ def random_entry(rng, number):
     return Document(
         id=number,
         recency=((day + 1) << 40) - number,
+        arrival=number * 7 % 20_011,
         group=rng.randrange(5),
         day=day,
         words=" ".join(words),
@@ -55,6 +56,8 @@ def random_plan(rng, depth=2):
         return Days(*sorted(rng.choices([0, 1, 736000, 736001, 800000], k=2)))
     if kind == 3:
         return Groups(tuple(rng.sample(range(5), rng.randrange(3))))
+    if kind == 4 and rng.random() < 0.3:
+        return Ids(tuple(rng.sample(range(1, 400), 40)))
     if kind == 4:
         return Term("tags", f"odd:{rng.randrange(2)}")
     if kind == 5:
@@ -75,6 +78,14 @@ def published(engine, entries):
     return engine.reader()
 
 
+def top(reader, *request):
+    return reader.run([Top(*request)])[0][:2]
+
+
+def facets(reader, *request):
+    return reader.run([FacetCounts(*request)])[0]
+
+
 @pytest.fixture(scope="module", params=[1, 3], ids=["one shard", "three shards"])
 def readers(request, tmp_path_factory):
     directory, rng = tmp_path_factory.mktemp("readers"), random.Random(6)
@@ -91,10 +102,10 @@ def test_random_plans_match_the_same_pages(readers):
     cluster, embedded = readers
     rng = random.Random(1)
     for plan in [EVERYTHING, *(random_plan(rng) for _ in range(120))]:
-        total, expected = embedded.top(plan, 1000, "recency")
-        found_total, found = cluster.top(plan, 1000, "recency")
+        total, expected = top(embedded, plan, 1000, "recency")
+        found_total, found = top(cluster, plan, 1000, "recency")
         assert [page[:3] for page in found] == [page[:3] for page in expected], plan
-        assert found_total == cluster.count(plan) == total, plan
+        assert found_total == cluster.run([Count(plan)])[0] == total, plan
 
 
 @pytest.mark.parametrize(
@@ -106,42 +117,33 @@ def test_random_plans_match_the_same_pages(readers):
     ],
 )
 def test_scores_are_bm25_over_the_whole_index(readers, plan):
-    found, expected = ({p.recency: p.score for p in r.top(plan, 300)[1]} for r in readers)
+    found, expected = ({p.recency: p.score for p in top(r, plan, 300)[1]} for r in readers)
     assert expected
     assert found == pytest.approx(expected, rel=1e-4)
 
 
 def test_a_title_term_is_as_rare_as_it_is_among_all_pages(readers):
-    found, expected = (r.top(Term("title_words", "!"), 1)[1][0].score for r in readers)
+    found, expected = (top(r, Term("title_words", "!"), 1)[1][0].score for r in readers)
     assert found == pytest.approx(expected, rel=0.05)
 
 
 def test_ties_go_to_the_most_recent_page(readers):
     plan = Constant(EVERYTHING, 1.0)
-    found, expected = ([page[:3] for page in reader.top(plan, 7)[1]] for reader in readers)
+    found, expected = ([page[:3] for page in top(reader, plan, 7)[1]] for reader in readers)
     assert found == expected
 
 
 def test_records_come_in_the_order_asked(readers):
-    found, expected = (r.records(r.top(EVERYTHING, 300, "recency")[1]) for r in readers)
+    found, expected = (r.run([Records(top(r, EVERYTHING, 300, "arrival")[1])]) for r in readers)
     assert found == expected
-    assert readers[0].records([]) == []
-
-
-@pytest.mark.parametrize("field", ["words", "pairs", "title_words", "title_pairs"])
-def test_frequencies_cover_every_shard(readers, field):
-    terms = [*WORDS, "absent", "a", *(f"{first}-{second}" for first in WORDS for second in WORDS)]
-    found, expected = (reader.frequencies(field, terms) for reader in readers)
-    assert any(expected)
-    assert found == expected
-    assert readers[0].frequencies(field, []) == []
+    assert readers[0].run([Records([])]) == [[]]
 
 
 def test_facets_leave_out_the_empty_value(readers):
     cluster, embedded = readers
-    assert cluster.facets(Term("words", "?"), 9) == embedded.facets(Term("words", "?"), 9)
-    assert len(cluster.facets(EVERYTHING, 1)["site"]) == 1
-    assert cluster.facets(Combined(), 9) == {"site": {}, "year": {}, "language": {}}
+    assert facets(cluster, Term("words", "?"), 9) == facets(embedded, Term("words", "?"), 9)
+    assert len(facets(cluster, EVERYTHING, 1)["site"]) == 1
+    assert facets(cluster, Combined(), 9) == {"site": {}, "year": {}, "language": {}}
 
 
 def test_assets_come_back_whole(readers):
@@ -156,7 +158,7 @@ def test_a_plan_with_too_many_clauses_is_the_querys_fault(readers, groups):
         for group in range(groups)
     ]
     with pytest.raises(QueryError, match="more terms"):
-        readers[0].top(Combined(must=tuple(parts)), 10)
+        top(readers[0], Combined(must=tuple(parts)), 10)
 
 
 def test_any_number_of_hits_can_be_had(tmp_path):
@@ -165,9 +167,9 @@ def test_any_number_of_hits_can_be_had(tmp_path):
     plan = Combined(must=(Constant(EVERYTHING),), should=(Term("words", "?"),))
     with on_cluster(tmp_path) as url:
         reader = published(open_engine(cluster_settings(tmp_path, url, shards=2)), entries)
-        total, by_recency = reader.top(plan, size + 1, "recency")
-        _, by_score = reader.top(plan, size - 1)
-        _, best = reader.top(plan, 100)
+        total, by_recency = top(reader, plan, size + 1, "recency")
+        _, by_score = top(reader, plan, size - 1)
+        _, best = top(reader, plan, 100)
     assert total == size
     assert [page.recency for page in by_recency] == sorted(e.recency for e in entries)[::-1]
     assert len({page.ref for page in by_score}) == size - 1

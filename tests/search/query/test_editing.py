@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tshol.search.query.editing import with_term, without_filters
+from tshol.search.query.editing import narrowed_by_facet, without_filters
 from tshol.search.query.parser import parse
 
 TERMS = ["ལྷ་ས", "拉萨", "lha sa", "news", '"ཀ site:q.example"', "title:བོད", "“a b”"]
@@ -59,5 +59,5 @@ def test_not_negates_a_filter_wherever_it_stands(typed):
 @pytest.mark.parametrize("typed", ["ལྷ་ས", '"ལྷ་ས', "ལྷ་ས NOT", "ལྷ་ས or", "ལྷ་ས title:", '"ལྷ་ས"'])
 def test_an_added_filter_falls_under_no_quote_or_operator(typed):
     required, excluded, _ = meaning(parse(typed))
-    added = parse(with_term(parse(typed), "year:2014"))
+    added = parse(narrowed_by_facet(parse(typed), "year", "2014"))
     assert meaning(added) == (required, excluded, [("year", "2014", False)])

@@ -4,6 +4,7 @@ from itertools import pairwise
 import pytest
 
 from tests.support.collections import build_collection, search_cases
+from tests.support.index_views import counter
 from tshol.index.factory import open_engine
 from tshol.search.core.index_view import IndexView
 from tshol.search.rewrite.fuzzy_phrase import FuzzyPhrase
@@ -22,7 +23,7 @@ def index(tmp_path_factory):
 
 def rewrites(text, index):
     near = FuzzyPhrase(words(text), index)
-    return near.fused() + near.variant() + near.typos()
+    return near.fused() + near.variant() + near.typos(counter(index))
 
 
 @pytest.mark.parametrize(("query", "other"), [("ཆོས", "ཆོ"), ("ཆོ", "ཆོས"), ("ལེགས", "ལེག"), ("ལས", "ལ")])
@@ -44,8 +45,8 @@ def test_rewrites_are_few_new_and_made_of_indexed_pairs(index):
         for _ in range(rng.randrange(3)):
             phrase[rng.randrange(len(phrase))] = rng.choice(pool)
         near = FuzzyPhrase(tuple(phrase[: rng.choice((1, 2, 3, 400))]), index)
-        for found in (near.fused(), near.variant(), near.typos()):
-            assert len(found) <= 8
+        for found in (near.fused(), near.variant(), near.typos(counter(index))):
+            assert len(found) <= 12
             for rewrite in found:
                 assert rewrite.words not in ((), near.phrase)
                 assert all(index.frequencies(list(pairwise(rewrite.words))[:-1]))

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tests.support.collections import build_collection
-from tests.support.index_views import index_of
+from tests.support.index_views import counter, index_of
 from tshol.search.core.results import Why
 from tshol.search.rewrite.transliteration import (
     MOST_READINGS,
@@ -58,7 +58,9 @@ def index(tmp_path_factory):
 
 
 def readings(text, index):
-    return [(spell(found.words), found.why) for found in loose_readings(text, index)]
+    return [
+        (spell(found.words), found.why) for found in loose_readings(text, index, counter(index))
+    ]
 
 
 def test_strict_readings_are_clauses():
@@ -99,7 +101,7 @@ def test_pairs_alone_do_not_make_a_reading(tmp_path):
 
 
 def test_several_names_in_one_text(index):
-    terms = loose_terms("Tenzin Gyatso history Lhasa", index)
+    terms = loose_terms("Tenzin Gyatso history Lhasa", index, counter(index))
     assert [(text, [spell(r.words) for r in found[:1]]) for text, found in terms] == [
         ("Tenzin Gyatso", ["བསྟན་འཛིན་རྒྱ་མཚོ"]),
         ("history", []),
@@ -111,9 +113,11 @@ def test_every_reading_of_random_letters_has_hits(index):
     rng = random.Random(7)
     pieces = ["ta", "shi", "ka", "pa", "ma", "chen", "lo", "ng", " ", "'", "+", "ü", "ḥ", "7", "Ж"]
     for _ in range(400):
-        found = loose_readings("".join(rng.choices(pieces, k=rng.randint(1, 4))), index)
+        found = loose_readings(
+            "".join(rng.choices(pieces, k=rng.randint(1, 4))), index, counter(index)
+        )
         assert len(found) <= MOST_READINGS
-        assert all(index.count(reading.words) for reading in found)
+        assert all(counter(index)(reading.words) for reading in found)
         assert [r.cost for r in found] == sorted(r.cost for r in found)
 
 

@@ -131,11 +131,11 @@ def test_static_files_are_only_those_bundled(site):
     assert site.get("/static/..%2Fapp.py").status == 404
 
 
-def test_the_feed_lists_the_newest_first(site):
+def test_the_feed_lists_the_last_stored_first(site):
     response = site.get(link(site.page("/search", q="ལྷ་ས", mode="exact"), "Follow this search"))
     assert response.headers["Content-Type"].startswith("application/atom+xml")
     feed = ElementTree.fromstring(response.data)
-    dates = [node.text for node in feed.findall("entry/updated", ATOM)]
+    dates = [node.text for node in feed.findall("entry/published", ATOM)]
     assert dates == [f"{year}-03-01T00:00:00Z" for year in range(2021, 2009, -1)]
 
 

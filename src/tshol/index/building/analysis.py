@@ -4,6 +4,7 @@ Texts are cut into pieces, most of them one syllable with its tsheg. `text.token
 distinct piece once; NumPy does the cutting, and finds the pieces that are known already.
 """
 
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tshol.index.statistics import term_hash
 from tshol.index.terms import PAIR_JOINT, to_term
 from tshol.text.tokens import BREAK, cut_between_words, is_syllable, tokenize
 
@@ -34,6 +36,7 @@ _CODES = np.zeros(0x10000, np.uint8)
 _CODES[_CODED] = range(1, len(_CODED) + 1)
 _TIBETAN_CODES = _CODES[0x0F00:0x1000].tobytes()
 _SPACE = _CODES[ord(" ")]
+_PIECE_TABLES = ("_terms", "_halves", "_lengths", "_ends_clause", "_term_counts", "_hash_ends")
 _KEY_LENGTH = 8
 _KEY_MASKS = np.array([*((1 << 8 * n) - 1 for n in range(_KEY_LENGTH + 1)), 0], np.uint64)
 
@@ -45,6 +48,8 @@ class Analysis(NamedTuple):
     """Each term as `halves_of` gives it."""
     checkpoints: bytes
     """Where each block starts in the stream, then where in the text, as uint32."""
+    hashes: bytes
+    """Of each term of the stream, as uint32."""
 
 
 def halves_of(term: str) -> str:
@@ -75,13 +80,14 @@ def _joined(starts: Sequence[int], parts: Iterable[Analysis]) -> Analysis:
     if len(starts) == 1:
         return next(iter(parts))
     # These grow in place. A list of the parts would leave the heap as large again once freed.
-    stream, halves, checkpoints = " ", "", []
+    stream, halves, checkpoints, hashes = " ", "", [], bytearray()
     for start, part in zip(starts, parts, strict=True):
         shift = np.array([[len(stream) - 1], [start]], np.uint32)
         checkpoints.append(np.frombuffer(part.checkpoints, np.uint32).reshape(2, -1) + shift)
         stream += part.stream[1:]
         halves += part.halves
-    return Analysis(stream, halves, np.hstack(checkpoints).tobytes())
+        hashes += part.hashes
+    return Analysis(stream, halves, np.hstack(checkpoints).tobytes(), bytes(hashes))
 
 
 class Analyser:
@@ -99,20 +105,25 @@ class Analyser:
         self._slot_numbers = np.zeros(1 << _SLOT_BITS, np.int32)
         self._terms, self._halves = np.empty(0, object), np.empty(0, object)
         self._lengths, self._ends_clause = np.empty(0, np.int32), np.empty(0, np.bool_)
+        # A piece's terms have so many hashes, which end at this place among those of all pieces.
+        self._term_counts, self._hash_ends = np.empty(0, np.int32), np.empty(0, np.int32)
+        self._hashes = array("I")
 
     def _learn(self, piece: str) -> int:
         number = self._numbers[piece] = 2 * len(self._numbers)
         self._characters += len(piece)
         if number == len(self._terms):
-            for table in ("_terms", "_halves", "_lengths", "_ends_clause"):
+            for table in _PIECE_TABLES:
                 setattr(self, table, np.resize(getattr(self, table), 2 * number + 1024))
         words = [token.word for token in tokenize(piece)]
         self.syllables.update(w for w in words if is_syllable(w) and len(w) <= _LONGEST_SYLLABLE)
         terms = list(map(to_term, words))
+        self._hashes.extend(map(term_hash, terms))
         for at, kept in ((number, terms), (number + 1, terms[terms[:1] == [BREAK] :])):
             self._terms[at] = written = " ".join([*kept, ""])
             self._halves[at] = "".join(map(halves_of, kept))
             self._lengths[at] = len(written)
+            self._term_counts[at], self._hash_ends[at] = len(kept), len(self._hashes)
         self._ends_clause[number] = terms[-1:] == [BREAK]
         return number
 
@@ -157,7 +168,16 @@ class Analyser:
         """For a part that is mostly one vast word or gap."""
         number = 1 + (self._numbers[part] if part in self._numbers else self._learn(part))
         checkpoints = np.array([1, 0] if self._terms[number] else [], np.uint32).tobytes()
-        return Analysis(" " + self._terms[number], self._halves[number], checkpoints)
+        hashes = self._hashes_of(np.array([number]))[0].tobytes()
+        return Analysis(" " + self._terms[number], self._halves[number], checkpoints, hashes)
+
+    def _hashes_of(self, numbers: Numbers) -> tuple[NDArray[np.uint32], NDArray[np.int32]]:
+        """Of the pieces' terms in turn, and where each piece's end among them."""
+        counts = self._term_counts.take(numbers)
+        ends = np.cumsum(counts, dtype=np.int32)
+        places = np.repeat(self._hash_ends.take(numbers) - ends, counts)
+        places += np.arange(len(places), dtype=np.int32)
+        return np.frombuffer(self._hashes, np.uint32).take(places), ends
 
     def _analyse_together(self, texts: Sequence[str]) -> list[Analysis]:
         if self._characters > _REMEMBERED_CHARACTERS:
@@ -170,12 +190,13 @@ class Analyser:
         numbers += after_break[:-1]
         written = np.concatenate(([0], np.cumsum(self._lengths.take(numbers))))
         terms, halves = self._terms.take(numbers), self._halves.take(numbers)
+        hashes, hash_ends = self._hashes_of(numbers)
         found = []
         for origin, (first, last) in zip(
             bounds[:-1].tolist(), pairwise(firsts.tolist()), strict=True
         ):
             if first == last:
-                found.append(Analysis(" ", "", b""))
+                found.append(Analysis(" ", "", b"", b""))
                 continue
             blocks = slice(first, last, _PIECES_IN_A_BLOCK)
             checkpoints = np.array(
@@ -186,6 +207,7 @@ class Analyser:
                     " " + "".join(terms[first:last].tolist()),
                     "".join(halves[first:last].tolist()),
                     checkpoints.astype(np.uint32).tobytes(),
+                    hashes[hash_ends[first - 1] if first else 0 : hash_ends[last - 1]].tobytes(),
                 )
             )
         return found

@@ -4,9 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from itertools import takewhile
 
+import numpy as np
+
 from tshol.files.version_deltas import Content, pack_delta
 from tshol.index.building.analysis import Analyser, Analysis, halves_of
-from tshol.index.engine import Document, VersionChain
+from tshol.index.building.counting import FrequencyCounter, whole_page
+from tshol.index.engine import Document, VersionChain, recency_of
 from tshol.index.stored_fields import Metadata, Record, pack_record
 from tshol.index.tags import site_tags, tag
 from tshol.index.version_chains import Link, pack_chain
@@ -16,7 +19,6 @@ from tshol.store.page_types import StoredPage
 from tshol.text.tokens import BREAK
 from tshol.urls.page_keys import page_key, public_url
 
-_ID_BITS = 40
 _BATCH_CHARACTERS = 400_000
 """Enough to spread the cost of NumPy's calls."""
 _BATCH_PAGES = 500
@@ -27,8 +29,15 @@ def _pairs(halves: str) -> str:
 
 
 def _document(
-    page: StoredPage, former: Sequence[StoredPage], title: Analysis, body: Analysis
+    page: StoredPage,
+    former: Sequence[StoredPage],
+    title: Analysis,
+    body: Analysis,
+    counter: FrequencyCounter,
 ) -> Document:
+    hashes = whole_page(*(np.frombuffer(part.hashes, np.uint32) for part in (title, body)))
+    counter.add(hashes)
+    first = min((page, *former), key=lambda each: each.id)
     key, url = page_key(page.url), public_url(page.url)
     site, tags = site_tags(url)
     tags += [tag("former", page_key(old.url)) for old in former]
@@ -46,10 +55,14 @@ def _document(
         bool(page.noarchive),
         page.id,
         [old.id for old in former if not old.noarchive],
+        page_key(first.url) if former else key,
+        first.first_stored_at,
     )
+    codes = hashes.astype("<u2").tobytes()
     return Document(
         id=page.id,
-        recency=((day + 1) << _ID_BITS) - page.id,
+        recency=recency_of(day, page.id),
+        arrival=first.id,
         group=page.copy_group,
         day=day,
         words=(title.stream + body.stream).replace(BREAK, " "),
@@ -61,7 +74,7 @@ def _document(
         site=site,
         year=page.date[:4] if page.date else "",
         language=page.language,
-        record=pack_record(metadata, body.stream, body.checkpoints, page.packed_text),
+        record=pack_record(metadata, codes, body.stream, body.checkpoints, page.packed_text),
     )
 
 
@@ -82,6 +95,7 @@ def _batches(stored: Iterable[StoredPage]) -> Iterator[tuple[list[StoredPage], l
 def make_documents(
     stored: Iterable[StoredPage],
     analyser: Analyser,
+    counter: FrequencyCounter,
     former_pages: Callable[[int], Sequence[StoredPage]] = lambda page_id: (),
 ) -> Iterator[Document]:
     for batch, texts in _batches(stored):
@@ -89,7 +103,7 @@ def make_documents(
         texts.clear()
         # Popped, so that a large page's analysis is freed before the engine copies its document.
         for page in batch:
-            yield _document(page, former_pages(page.id), analysed.pop(), analysed.pop())
+            yield _document(page, former_pages(page.id), analysed.pop(), analysed.pop(), counter)
 
 
 def indexed_page(record: Record, url: str, group: int) -> StoredPage:
@@ -97,7 +111,8 @@ def indexed_page(record: Record, url: str, group: int) -> StoredPage:
     about = record.metadata
     fields = (about.title, about.date, about.language, about.fetched_at, about.sha256)
     text = bytes(record.packed_text())
-    return StoredPage(about.id, url, *fields, int(about.noarchive), None, group, text)
+    page = StoredPage(about.id, url, *fields, int(about.noarchive), None, group, text)
+    return page._replace(first_stored_at=about.first_stored_at)
 
 
 def make_version_chains(store: Store, since: int | None) -> Iterator[VersionChain]:

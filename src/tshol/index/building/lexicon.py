@@ -6,7 +6,7 @@ Near matching expands the query over these, so the index holds one form of each 
 from collections import defaultdict
 from collections.abc import Iterable
 
-from tshol.index.table import build_table
+from tshol.index.table import Table, build_table
 from tshol.text.pronunciation import sound_key
 from tshol.text.romanization.phonetics import phonetic_keys
 from tshol.text.variants import lenient_key
@@ -24,3 +24,14 @@ def extend_lexicon(syllables: bytes, lexicon: bytes, seen: Iterable[str]) -> tup
         for key in phonetic_keys(syllable):
             by_key["p:" + key].append(syllable)
     return build_table(dict.fromkeys(new, ()), syllables), build_table(by_key, lexicon)
+
+
+def without_syllables(syllables: bytes, lexicon: bytes, gone: set[str]) -> tuple[bytes, bytes]:
+    """The two assets, less the syllables that no page has any more."""
+    if not gone:
+        return syllables, lexicon
+    by_key: dict[str, list[str]] = defaultdict(list)
+    for key, values in Table(lexicon).starting_with(""):
+        by_key[key] += (syllable for syllable in values if syllable not in gone)
+    kept = dict.fromkeys(set(syllables.decode().split()) - gone, ())
+    return build_table(kept), build_table({key: found for key, found in by_key.items() if found})

@@ -5,12 +5,15 @@ from dataclasses import replace
 
 from tshol.clock import timestamp
 from tshol.index.building.analysis import Analyser
+from tshol.index.building.counting import FrequencyCounter, hashes_of, whole_page
 from tshol.index.building.documents import indexed_page, make_documents, make_version_chains
-from tshol.index.building.lexicon import extend_lexicon
-from tshol.index.engine import Engine, Generation, Progress
-from tshol.index.plan import EVERYTHING
+from tshol.index.building.lexicon import extend_lexicon, without_syllables
+from tshol.index.engine import Assets, Engine, Generation, Progress, Scored
+from tshol.index.plan import EVERYTHING, Ids, Plan
+from tshol.index.session import Session
+from tshol.index.statistics import CHANGES, TABLE, Frequencies, key_parts
 from tshol.index.stored_fields import Record
-from tshol.index.terms import ANALYSER_VERSION
+from tshol.index.terms import ANALYSER_VERSION, to_word
 from tshol.index.vocabulary import build_asset
 from tshol.store import moves, pages
 from tshol.store.database import Store
@@ -18,7 +21,7 @@ from tshol.store.page_types import StoredPage
 from tshol.store.pages import Damage, OnDamage
 
 _SMALL_COLLECTION = 1000
-_RECORDS_AT_ONCE = 200
+_IDS_AT_ONCE = 5000
 
 
 class GenerationWriter:
@@ -55,12 +58,7 @@ class GenerationWriter:
         stale = [page_id for page_id, _ in listed] if base else []
         listed = listed if base else sorted(pages.addresses(store).items())
         same_vocabulary = base and store.counter("vocabulary_change") <= base.change
-        assets = {
-            "stacks": stacks,
-            "vocabulary": (
-                self._engine.reader().asset("vocabulary") if same_vocabulary else build_asset(store)
-            ),
-        }
+        assets = {"stacks": stacks, "vocabulary": None if same_vocabulary else build_asset(store)}
 
         def describe() -> Generation:
             damaged = self._damaged.union(set(base.left_out).difference(stale) if base else ())
@@ -81,22 +79,35 @@ class GenerationWriter:
     def copy(self, live: Generation) -> Generation:
         """The live generation's pages less those erased, for a removal during a rollback."""
         reader, urls = self._engine.reader(), pages.addresses(self._store)
-        _, found = reader.top(EVERYTHING, live.pages, "recency")
-
-        def indexed() -> Iterator[StoredPage]:
-            for first in range(0, len(found), _RECORDS_AT_ONCE):
-                batch = found[first : first + _RECORDS_AT_ONCE]
-                for hit, record in zip(batch, map(Record, reader.records(batch)), strict=True):
-                    if url := urls.get(record.metadata.id):
-                        yield indexed_page(record, url, hit.group)
+        indexed = (
+            indexed_page(record, url, hit.group)
+            for hit, record in self._indexed(EVERYTHING, live.pages)
+            if (url := urls.get(hit.id))
+        )
 
         def describe() -> Generation:
             return replace(
                 self._afresh, pages=self._added, change=live.change, left_out=live.left_out
             )
 
-        assets = {name: reader.asset(name) for name in ("stacks", "vocabulary")}
-        return self._write(None, [], self._counted(indexed(), len(found)), assets, describe)
+        assets: Assets = {name: bytes(reader.asset(name)) for name in ("stacks", "vocabulary")}
+        return self._write(None, [], self._counted(indexed, live.pages), assets, describe)
+
+    def _indexed(self, plan: Plan, most: int) -> Iterator[tuple[Scored, Record]]:
+        """From the live generation."""
+        session = Session(self._engine.reader())
+        return session.with_records(session.top(plan, most, "recency").pages)
+
+    def _take_away(self, stale: list[int], counter: FrequencyCounter) -> set[str]:
+        """Returns the terms that those pages had."""
+        terms: set[str] = set()
+        for first in range(0, len(stale), _IDS_AT_ONCE):
+            ids = tuple(stale[first : first + _IDS_AT_ONCE])
+            for _, record in self._indexed(Ids(ids), len(ids)):
+                streams = (record.metadata.title_stream, record.stream)
+                counter.add(whole_page(*map(hashes_of, streams)), -1)
+                terms.update(*map(str.split, streams))
+        return terms
 
     def _leave_out(self, damage: Damage) -> None:
         self._damaged.add(damage.page)
@@ -120,22 +131,32 @@ class GenerationWriter:
         base: Generation | None,
         stale: list[int],
         stored: Iterable[StoredPage],
-        assets: dict[str, bytes],
+        assets: Assets,
         describe: Callable[[], Generation],
     ) -> Generation:
         inherited = self._engine.reader().asset if base else lambda name: b""
         analyser = Analyser()
+        counter = FrequencyCounter(inherited(CHANGES), base.terms if base else 0)
+        replaced_terms = list(self._take_away(stale, counter))
         draft = self._engine.draft(self._afresh.number, base)
         try:
             draft.delete(stale)
-            draft.add(make_documents(stored, analyser, self._former_pages))
+            draft.add(make_documents(stored, analyser, counter, self._former_pages))
             draft.add_version_chains(
                 make_version_chains(self._store, base.change if base else None)
             )
-            assets["syllables"], assets["lexicon"] = extend_lexicon(
-                inherited("syllables"), inherited("lexicon"), analyser.syllables
+            table = counter.table()
+            assets[TABLE], assets[CHANGES] = (None, table) if base else (table, b"")
+            keys = [key_parts(term)[1] for term in replaced_terms]
+            counts = Frequencies(inherited(TABLE), table).look_up(keys)
+            gone = {
+                to_word(t) for t, count in zip(replaced_terms, counts, strict=True) if not count
+            }
+            tables = without_syllables(
+                bytes(inherited("syllables")), bytes(inherited("lexicon")), gone
             )
-            generation = replace(describe(), published_at=timestamp())
+            assets["syllables"], assets["lexicon"] = extend_lexicon(*tables, analyser.syllables)
+            generation = replace(describe(), published_at=timestamp(), terms=counter.terms)
             draft.commit(generation, assets)
         except BaseException:
             draft.abandon()

@@ -113,7 +113,8 @@ class Client:
         except orjson.JSONDecodeError:
             answer = None
         error = answer.get("error") if isinstance(answer, dict) else None
-        if error and b"maxClauseCount" in response.data:  # It comes with one of several statuses.
+        # It comes with one of several statuses, or for one search of a batch.
+        if b"maxClauseCount" in response.data and b'"root_cause":' in response.data:
             raise QueryError("The query has more terms than the cluster allows.")
         if response.status >= 500:
             node.avoided_until = time.monotonic() + _AVOID_SECONDS

@@ -2,17 +2,16 @@
 
 import time
 from base64 import b64encode
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from hashlib import blake2b
-from itertools import count
 from typing import Any
 
 from tshol.errors import UnavailableError
 from tshol.index.cluster import bulk, layout
 from tshol.index.cluster.catalog import Catalog
 from tshol.index.cluster.client import WRITE_SECONDS
-from tshol.index.engine import TEXT_FIELDS, Document, Generation, VersionChain
+from tshol.index.engine import TEXT_FIELDS, Assets, Document, Generation, VersionChain
 from tshol.index.terms import PAIR_JOINT
 from tshol.settings.opensearch import OpenSearchSettings
 
@@ -52,7 +51,7 @@ class ClusterDraft:
         self._catalog, self._client, self._switch = catalog, catalog.client, switch
         self._in_flight = settings.bulk_requests
         self._index = catalog.names.new_index(number)
-        self._inherited_parts: set[str] = set()
+        self._inherited: dict[str, list[str]] = {}
         self._switching = False
         catalog.delete(catalog.drafts())
         definition: dict[str, Any] = {
@@ -62,7 +61,7 @@ class ClusterDraft:
         if base:
             source = catalog.index_of(base.number)
             for description in catalog.descriptions([source]):
-                self._inherited_parts.update(*description.assets.values())
+                self._inherited = description.assets
             path = f"/{source}/_clone/{self._index}"
         else:
             definition["settings"]["number_of_shards"] = settings.shards
@@ -112,35 +111,30 @@ class ClusterDraft:
             for chain in chains
         )
 
-    def _routings(self) -> list[str]:
-        shards = len(self._client.request("GET", f"/{self._index}/_search_shards")["shards"])
-        found: dict[int, str] = {}
-        values = map(str, count())
-        while len(found) < shards:
-            value = next(values)
-            answer = self._client.request("GET", f"/{self._index}/_search_shards?routing={value}")
-            found.setdefault(answer["shards"][0][0]["shard"], value)
-        return list(found.values())
-
-    def _other_items(self, generation: Generation, assets: Mapping[str, bytes]) -> Iterator[bytes]:
+    def _other_items(self, generation: Generation, assets: Assets) -> Iterator[bytes]:
         """Parts of assets are named by their content, so those that the base has are not sent."""
         parts: dict[str, list[str]] = {name: [] for name in assets}
+        inherited = set().union(*self._inherited.values())
         for name, content in assets.items():
+            if content is None:
+                parts[name] = self._inherited[name]
+                continue
             for start in range(0, len(content), _ASSET_PART_BYTES):
                 part = content[start : start + _ASSET_PART_BYTES]
                 identity = "asset-" + blake2b(part, digest_size=16).hexdigest()
                 parts[name].append(identity)
-                if identity not in self._inherited_parts:
+                if identity not in inherited:
                     yield bulk.put(identity, layout.blob_document(part))
-        yield from map(bulk.erase, self._inherited_parts.difference(*parts.values()))
-        description = layout.Description(generation, parts, self._routings())
+        yield from map(bulk.erase, inherited.difference(*parts.values()))
+        shards = len(self._client.request("GET", f"/{self._index}/_search_shards")["shards"])
+        description = layout.Description(generation, parts, shards)
         yield bulk.put(layout.DESCRIPTION_ID, layout.blob_document(description.encode()))
 
     def _check_no_copy_failed(self, answer: Any) -> None:
         if answer["_shards"]["failed"]:
             self._client.check_shards(answer)
 
-    def commit(self, generation: Generation, assets: Mapping[str, bytes]) -> None:
+    def commit(self, generation: Generation, assets: Assets) -> None:
         client, index = self._client, self._index
         self._write(self._other_items(generation, assets))
         self._await_copies()

@@ -30,7 +30,7 @@ class _Lease(NamedTuple):
     asked_at: float
     state: tuple[str, int | None]
     """The live index, and the version of the list of withheld pages."""
-    reader: IndexReader
+    reader: ClusterReader
 
 
 class ClusterEngine:
@@ -109,13 +109,15 @@ class ClusterEngine:
         (document,) = fetch(self._client, [with_record(names.withheld, WITHHELD_ID)])
         return orjson.loads(layout.stored_blob(document)) if document else None
 
-    def _open(self, names: Names, live: Any) -> IndexReader:
+    def _open(self, names: Names, live: Any) -> ClusterReader:
         description = Description.decode(layout.stored_blob(live))
         description.generation.require_current_format()
         if (erased := self._erased(names)) is None:
             raise DamagedIndexError.naming(f"{names.withheld} is missing")
         withheld = [page for page, change in erased if change > description.generation.change]
-        return ClusterReader(self._client, live["_index"], description, withheld, self._deadline)
+        reader = ClusterReader(self._client, live["_index"], description, withheld, self._deadline)
+        reader.load_assets(self._lease and self._lease.reader)
+        return reader
 
     def verify(self, number: int | None = None, *, thorough: bool = False) -> None:
         """The cluster checks its own files. This sees that every page and asset is there."""
@@ -132,7 +134,7 @@ class ClusterEngine:
         ((generation, assets, _),) = descriptions
         if (held := catalog.count_pages(index)) != generation.pages:
             raise DamagedIndexError.naming(f"{index} has {held:,} of {generation.pages:,} pages")
-        parts = [{"_index": index, "_id": part} for parts in assets.values() for part in parts]
+        parts = [{"_index": index, "_id": part} for listed in assets.values() for part in listed]
         if not all(fetch(self._client, parts)):
             raise DamagedIndexError.naming(f"{index} has lost part of its vocabulary")
 

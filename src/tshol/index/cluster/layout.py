@@ -56,16 +56,15 @@ class Description(NamedTuple):
     generation: Generation
     assets: dict[str, list[str]]
     """For each asset, the ids of the documents that hold its parts."""
-    routings: list[str]
-    """For each shard, a routing value that leads to it."""
+    shards: int
 
     def encode(self) -> bytes:
         return orjson.dumps(tuple(self))
 
     @classmethod
     def decode(cls, blob: bytes) -> "Description":
-        generation, assets, routings = orjson.loads(blob)
-        return cls(Generation.from_fields(generation), assets, routings)
+        generation, assets, shards = orjson.loads(blob)
+        return cls(Generation.from_fields(generation), assets, shards)
 
 
 def blob_document(content: bytes) -> dict[str, str]:
@@ -91,7 +90,7 @@ def mappings() -> dict[str, Any]:
         for name, detail in TEXT_FIELDS.items()
     }
     fields |= {name: {"type": "keyword"} for name in FACETS}
-    fields |= {name: {"type": "long"} for name in ("id", "group", "day", "recency")}
+    fields |= {name: {"type": "long"} for name in ("id", "group", "arrival", "day", "recency")}
     fields["versions"] = {"type": "text", "analyzer": "whitespace", "index_options": "docs"}
     fields["record"] = {"type": "binary", "store": True}
     return {"dynamic": "strict", "_source": {"enabled": False}, "properties": fields}

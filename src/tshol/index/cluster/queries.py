@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tshol.index.plan import Combined, Constant, Days, Phrase, Plan, Term
+from tshol.index.plan import Combined, Constant, Days, Ids, Phrase, Plan, Term
 
 
 def translate(plan: Plan) -> dict[str, Any]:
@@ -25,4 +25,6 @@ def translate(plan: Plan) -> dict[str, Any]:
         return {"constant_score": {"filter": translate(plan.plan), "boost": plan.score}}
     if isinstance(plan, Days):
         return {"range": {"day": {"gte": plan.first, "lte": plan.last}}}
+    if isinstance(plan, Ids):
+        return {"terms": {plan.field: plan.ids}}
     return {"terms": {"group": plan.groups}}

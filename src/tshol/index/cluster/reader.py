@@ -1,4 +1,4 @@
-"""Running plans on one generation's index."""
+"""Running requests on one generation's index, a batch in each round trip."""
 
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
@@ -10,24 +10,41 @@ import orjson
 
 from tshol.errors import DeadlineError, UnavailableError
 from tshol.index.cluster.catalog import fetch, with_record
-from tshol.index.cluster.client import Client
+from tshol.index.cluster.client import WRITE_SECONDS, Client
 from tshol.index.cluster.layout import Description, stored_blob, stored_record
 from tshol.index.cluster.queries import translate
-from tshol.index.engine import FACETS, Order, Scored
+from tshol.index.engine import FACETS, Count, FacetCounts, Found, Records, Request, Scored, Top
 from tshol.index.plan import Plan
 
 RESULT_WINDOW = 10_000
-_RECORDS_A_REQUEST = 200
 _GRACE_SECONDS = 1.0  # For the cluster to report a time-out, before the node is given up.
-_ANSWER = "filter_path=error,timed_out,_shards,hits.total,hits.hits.sort,aggregations"
+_ANSWER = "filter_path=error," + ",".join(
+    f"responses.{part}"
+    for part in "error status timed_out _shards aggregations hits.total hits.hits.sort"
+    " hits.hits.fields".split()
+)
 # Sort values are the cheapest way to have a page's numbers returned.
-_BY_SCORE = ["_score", {"recency": "desc"}, "group", "id"]
 _BY_RECENCY = [{"recency": "desc"}, "group", "id"]
-_BY_RECENCY_WITH_SCORE = [*_BY_RECENCY, "_score"]
+_SORTS = {
+    "score": ["_score", *_BY_RECENCY],
+    "recency": _BY_RECENCY,
+    "arrival": [{"arrival": "desc"}, *_BY_RECENCY],
+}
+Body = dict[str, Any]
+
+
+def _hits(answer: Any) -> list[Any]:
+    return list(answer.get("hits", {}).get("hits", ()))
+
+
+def _scored(values: list[Any]) -> Scored:
+    return Scored._make(values) if len(values) > len(_BY_RECENCY) else Scored(0.0, *values)
 
 
 class ClusterReader:
     """Names its index, not the alias, so that all of one query's requests see the same pages."""
+
+    is_remote = True
 
     def __init__(
         self,
@@ -44,107 +61,111 @@ class ClusterReader:
         self._deadline, self._seconds = deadline, deadline + _GRACE_SECONDS
         self._assets: dict[str, bytes] = {}
 
-    def _search(self, plan: Plan, **request: Any) -> Any:
+    def load_assets(self, previous: "ClusterReader | None") -> None:
+        """Those that the `previous` reader has too are not fetched again."""
+        listed = self._description.assets
+        if previous:
+            had = previous._description.assets
+            self._assets = {n: previous._assets[n] for n in listed if listed[n] == had.get(n)}
+        wanted = {name: parts for name, parts in listed.items() if name not in self._assets}
+        asked = [with_record(self._index, part) for parts in wanted.values() for part in parts]
+        found = fetch(self._client, asked, WRITE_SECONDS)
+        if not all(found):
+            raise UnavailableError("The index was replaced while it was opened. Try again.")
+        blobs = map(stored_blob, found)
+        self._assets |= {name: b"".join(islice(blobs, len(wanted[name]))) for name in wanted}
+
+    def asset(self, name: str) -> bytes:
+        return self._assets.get(name, b"")
+
+    def _search(self, bodies: Sequence[Body]) -> list[Any]:
+        lines = []
+        for body in bodies:
+            query = orjson.dumps(body["query"])
+            # Copies of a shard can score a little differently: one query keeps to one set of them.
+            header = {"preference": str(crc32(query))}
+            if "_score" in body.get("sort", ()) and self._description.shards > 1:
+                header["search_type"] = "dfs_query_then_fetch"
+            defaults = {"stored_fields": "_none_", "timeout": f"{round(self._deadline * 1000)}ms"}
+            lines += [header, defaults | body | {"query": orjson.Fragment(query)}]
+        content = b"".join(orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE) for line in lines)
+        path = f"/{self._index}/_msearch?{_ANSWER}"
+        answer = self._client.request(
+            "POST", path, content, seconds=self._seconds, check=self._whole
+        )
+        return list(answer["responses"])
+
+    def _whole(self, batch: Any) -> None:
+        for answer in batch["responses"]:
+            if "error" in answer:
+                raise self._client.refusal(answer["status"], answer["error"])
+            if answer["timed_out"]:
+                raise DeadlineError(f"OpenSearch did not finish in {self._deadline:g} seconds.")
+            self._client.check_shards(answer)
+
+    def _query(self, plan: Plan) -> Body:
         query = translate(plan)
-        if self._withholds:
-            query = {"bool": {"must": query, "must_not": self._withheld}}
-        encoded = orjson.dumps(query)
-        # Copies of a shard can score a little differently: one query keeps to one set of them.
-        path = f"/{self._index}/_search?{_ANSWER}&preference={crc32(encoded)}"
-        if "_score" in request.get("sort", ()) and len(self._description.routings) > 1:
-            path += "&search_type=dfs_query_then_fetch"
-        body = {
-            "query": orjson.Fragment(encoded),
-            "stored_fields": "_none_",
-            "track_total_hits": "search_after" not in request,
-            "timeout": f"{round(self._deadline * 1000)}ms",
-            **request,
-        }
-        return self._client.request("POST", path, body, seconds=self._seconds, check=self._whole)
+        return {"bool": {"must": query, "must_not": self._withheld}} if self._withholds else query
 
-    def _whole(self, answer: Any) -> None:
-        if answer["timed_out"]:
-            raise DeadlineError(f"OpenSearch did not finish in {self._deadline:g} seconds.")
-        self._client.check_shards(answer)
+    def _body(self, request: Request) -> Body:
+        if isinstance(request, Records):
+            ids = [page.id for page in request.pages]
+            asked = {"size": len(ids), "sort": ["id"], "stored_fields": ["record"]}
+            return {"query": {"terms": {"id": ids}}, **asked}
+        body: Body = {"query": self._query(request.plan), "size": 0, "track_total_hits": True}
+        if isinstance(request, Top):
+            body |= {"sort": _SORTS[request.order], "track_total_hits": request.counted}
+            body["size"] = max(1, min(request.limit, RESULT_WINDOW))
+            if request.with_records:
+                body["stored_fields"] = ["record"]
+            if request.limit > RESULT_WINDOW and request.order == "score":
+                # A score can shift between two requests, and a walk by score would then skip pages.
+                body["sort"] = [*_BY_RECENCY, "_score"]
+        elif isinstance(request, FacetCounts):
+            # A shard that reported only its own commonest values would make the counts too low.
+            counting = {
+                "size": request.size + 1,
+                "shard_size": max(RESULT_WINDOW, 2 * request.size),
+            }
+            body["aggs"] = {name: {"terms": {"field": name, **counting}} for name in FACETS}
+        return body
 
-    def _sorted(self, plan: Plan, sort: list[Any], size: int) -> tuple[int, Iterator[list[Any]]]:
-        """The total, and each hit's sort values. Hits past the first `size` are asked for later."""
-        first = self._search(plan, sort=sort, size=size)["hits"]
+    def run(self, requests: Sequence[Request]) -> list[Any]:
+        bodies = list(map(self._body, requests))
+        return list(map(self._read, requests, bodies, self._search(bodies)))
 
-        def walk(hits: list[Any]) -> Iterator[list[Any]]:
-            yield from (hit["sort"] for hit in hits)
-            while len(hits) == size:
-                answer = self._search(plan, sort=sort, size=size, search_after=hits[-1]["sort"])
-                hits = answer.get("hits", {}).get("hits", [])
-                yield from (hit["sort"] for hit in hits)
-
-        return first["total"]["value"], walk(first.get("hits", []))
-
-    def top(self, plan: Plan, limit: int, order: Order = "score") -> tuple[int, list[Scored]]:
-        limit = max(1, min(limit, self.generation.pages))
-        if order == "recency":
-            total, hits = self._sorted(plan, _BY_RECENCY, min(limit, RESULT_WINDOW))
-            return total, [Scored(0.0, *hit) for hit in islice(hits, limit)]
-        if limit <= RESULT_WINDOW:
-            total, hits = self._sorted(plan, _BY_SCORE, limit)
-            return total, list(map(Scored._make, islice(hits, limit)))
-        # A score can shift between two requests, and a walk by score would then skip pages.
-        total, hits = self._sorted(plan, _BY_RECENCY_WITH_SCORE, RESULT_WINDOW)
-        return total, nlargest(limit, (Scored(score, *rest) for *rest, score in hits))
-
-    def count(self, plan: Plan) -> int:
-        return int(self._search(plan, size=0)["hits"]["total"]["value"])
-
-    def _documents(self, ids: Sequence[str]) -> Iterator[Any]:
-        for start in range(0, len(ids), _RECORDS_A_REQUEST):
-            wanted = [with_record(self._index, i) for i in ids[start : start + _RECORDS_A_REQUEST]]
-            found = fetch(self._client, wanted, self._seconds)
-            if not all(found):
+    def _read(self, request: Request, body: Body, answer: Any) -> Any:
+        if isinstance(request, Count):
+            return answer["hits"]["total"]["value"]
+        if isinstance(request, Top):
+            return self._read_top(request, body, answer)
+        if isinstance(request, Records):
+            found = {hit["sort"][0]: stored_record(hit) for hit in _hits(answer)}
+            if not found.keys() >= {page.id for page in request.pages}:
                 raise UnavailableError("The index was replaced during the search. Try again.")
-            yield from found
+            return [found[page.id] for page in request.pages]
+        buckets = {name: answer["aggregations"][name]["buckets"] for name in FACETS}
+        counted = {name: [b for b in buckets[name] if b["key"]][: request.size] for name in FACETS}
+        return {name: {b["key"]: b["doc_count"] for b in counted[name]} for name in FACETS}
 
-    def records(self, pages: Sequence[Scored]) -> list[bytes]:
-        return list(map(stored_record, self._documents([str(page.ref) for page in pages])))
+    def _walk(self, body: Body, hits: list[Any]) -> Iterator[list[Any]]:
+        """Each hit's sort values. Those past the cluster's window take further round trips."""
+        yield from (hit["sort"] for hit in hits)
+        while len(hits) == RESULT_WINDOW:
+            further = {"search_after": hits[-1]["sort"], "track_total_hits": False}
+            hits = _hits(self._search([body | further])[0])
+            yield from (hit["sort"] for hit in hits)
+
+    def _read_top(self, request: Top, body: Body, answer: Any) -> Found:
+        hits = _hits(answer)
+        if body["sort"][-1] == "_score":
+            every = (Scored(score, *rest) for *rest, score in self._walk(body, hits))
+            pages = nlargest(request.limit, every)
+        else:
+            pages = list(map(_scored, islice(self._walk(body, hits), max(1, request.limit))))
+        total = answer["hits"]["total"]["value"] if request.counted else len(pages)
+        return Found(total, pages, list(map(stored_record, hits)) if request.with_records else ())
 
     def version_chain(self, terms: Sequence[str]) -> bytes | None:
         body = {"query": {"terms": {"versions": terms}}, "size": 1, "stored_fields": ["record"]}
-        answer = self._client.request(
-            "POST", f"/{self._index}/_search", body, seconds=self._seconds, check=self._whole
-        )
-        return next(map(stored_record, answer["hits"]["hits"]), None)
-
-    def frequencies(self, field: str, terms: Sequence[str]) -> list[int]:
-        """Asks each shard for the statistics of a made-up page: it reads no postings."""
-        if not terms:
-            return []
-        page = {field: " ".join(terms)}
-        asked = [{"doc": page, "routing": routing} for routing in self._description.routings]
-        path = (
-            f"/{self._index}/_mtermvectors?term_statistics=true&field_statistics=false"
-            "&positions=false&offsets=false&payloads=false&realtime=false"
-        )
-
-        def check(answer: Any) -> None:
-            for shard in answer["docs"]:
-                if not shard.get("found"):
-                    raise self._client.refusal(503, shard.get("error"))
-
-        answer = self._client.request(
-            "POST", path, {"docs": asked}, seconds=self._seconds, check=check
-        )
-        shards = [doc["term_vectors"].get(field, {}).get("terms", {}) for doc in answer["docs"]]
-        return [sum(found.get(term, {}).get("doc_freq", 0) for found in shards) for term in terms]
-
-    def facets(self, plan: Plan, size: int) -> dict[str, dict[str, int]]:
-        # A shard that reported only its own commonest values would make the counts too low.
-        counting = {"size": size + 1, "shard_size": max(RESULT_WINDOW, 2 * size)}
-        asked = {name: {"terms": {"field": name, **counting}} for name in FACETS}
-        answer = self._search(plan, size=0, aggs=asked)["aggregations"]
-        counted = {name: [b for b in answer[name]["buckets"] if b["key"]] for name in FACETS}
-        return {name: {b["key"]: b["doc_count"] for b in counted[name][:size]} for name in FACETS}
-
-    def asset(self, name: str) -> bytes:
-        if name not in self._assets:
-            parts = self._documents(self._description.assets.get(name, []))
-            self._assets[name] = b"".join(map(stored_blob, parts))
-        return self._assets[name]
+        return next(map(stored_record, _hits(self._search([body])[0])), None)

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -15,7 +15,7 @@ from tshol.files.atomic_file import replace_file
 from tshol.files.checked_json import write_checked
 from tshol.index.embedded import folder
 from tshol.index.embedded.integrity import describe_files
-from tshol.index.engine import FACETS, TEXT_FIELDS, Document, Generation, VersionChain
+from tshol.index.engine import FACETS, TEXT_FIELDS, Assets, Document, Generation, VersionChain
 
 _HEAP_BYTES = 400_000_000
 _VERSIONS_HEAP_BYTES = 50_000_000
@@ -36,6 +36,7 @@ def _create(path: Path) -> None:
     schema.add_unsigned_field("id", indexed=True)
     schema.add_unsigned_field("group", indexed=True, fast=True)
     schema.add_unsigned_field("recency", fast=True)
+    schema.add_unsigned_field("arrival", fast=True)
     schema.add_unsigned_field("day", fast=True)
     schema.add_unsigned_field("record", fast=True)
     tantivy.Index(schema.build(), str(path))
@@ -92,9 +93,10 @@ class EmbeddedDraft:
         terms = self._path / folder.TERMS
         terms.mkdir(parents=True)
         self._inherited = folder.read_description(root, base.number)[1] if base else {}
+        self._base_path = root / str(base and base.number)
         with _writing():
             if base:
-                _link_generation(root / str(base.number), self._inherited, self._path)
+                _link_generation(self._base_path, self._inherited, self._path)
             else:
                 _create(terms)
                 (self._path / folder.RECORDS).touch()
@@ -130,7 +132,7 @@ class EmbeddedDraft:
             for name in (*TEXT_FIELDS, *FACETS):
                 if value := getattr(document, name):
                     fields.add_text(name, value)
-            for name in ("id", "group", "day"):
+            for name in ("id", "group", "arrival", "day"):
                 fields.add_unsigned(name, getattr(document, name))
             # The last bit says whether it has a group, so most queries never open that column.
             fields.add_unsigned("recency", document.recency << 1 | bool(document.group))
@@ -162,13 +164,18 @@ class EmbeddedDraft:
             writer.commit()
             writer.wait_merging_threads()
 
-    def commit(self, generation: Generation, assets: Mapping[str, bytes]) -> None:
+    def commit(self, generation: Generation, assets: Assets) -> None:
         with _writing():
             self._writer.commit()
             self._writer.wait_merging_threads()
         (self._path / folder.ASSETS).mkdir()
         for name, content in assets.items():
-            replace_file(self._path / folder.ASSETS / name, content)
+            asset = f"{folder.ASSETS}/{name}"
+            if content is None:
+                _link(self._base_path / asset, self._path / asset)
+            else:
+                replace_file(self._path / asset, content)
+                self._inherited.pop(asset, None)
         files = describe_files(self._path, self._inherited)
         listed = {name: tuple(state) for name, state in files.items()}
         write_checked(self._path / folder.DESCRIPTION, (generation, listed))

@@ -13,7 +13,7 @@ from pathlib import Path
 from zlib import crc32
 
 from tshol.errors import DamagedIndexError
-from tshol.index.embedded.folder import ASSETS, RECORDS, FileState, Manifest
+from tshol.index.embedded.folder import RECORDS, FileState, Manifest
 
 _CHUNK_BYTES = 2**20
 _CHUNKS_A_STEP = 16
@@ -35,9 +35,8 @@ def describe_files(folder: Path, base: Manifest) -> Manifest:
             continue
         name, status = path.relative_to(folder).as_posix(), path.stat()
         known = base.get(name)
-        # A segment's files never change, and the records only grow.
-        is_inherited = name == RECORDS or (path.parent.name != ASSETS and path.suffix != ".json")
-        start, _, checksum = known if known and is_inherited else (0, 0, 0)
+        # Only tantivy's JSON files are written anew under one name. The records only grow.
+        start, _, checksum = known if known and path.suffix != ".json" else (0, 0, 0)
         *_, checksum = checksum, *_running_checksums(path, start, status.st_size, checksum)
         manifest[name] = FileState(*_stamp(status), checksum)
     return manifest

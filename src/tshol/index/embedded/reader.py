@@ -1,5 +1,6 @@
 """Running plans on one tantivy generation."""
 
+import mmap
 import os
 import weakref
 from collections.abc import Sequence
@@ -9,18 +10,38 @@ from typing import Any, cast
 from tantivy import FieldType, Index, Occur, Query
 
 from tshol.index.embedded import folder
-from tshol.index.engine import FACETS, Generation, Order, Scored
-from tshol.index.plan import Combined, Constant, Days, Phrase, Plan, Term
+from tshol.index.engine import (
+    FACETS,
+    Count,
+    Found,
+    Generation,
+    Records,
+    Request,
+    Scored,
+    Top,
+)
+from tshol.index.plan import Combined, Constant, Days, Ids, Phrase, Plan, Term
 
 _TIE_MARGIN = 12
-_USUAL_RECORD = 6144
+_USUAL_RECORD = 8192
+_LEAST_MAPPED = 2**21
+
+
+def _asset(path: Path) -> bytes | memoryview:
+    """A large one is mapped, so that processes share it and a search reads only what it needs."""
+    with path.open("rb") as file:
+        if os.fstat(file.fileno()).st_size < _LEAST_MAPPED:
+            return file.read()
+        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
 
 
 class EmbeddedReader:
+    is_remote = False
+
     def __init__(self, path: Path, generation: Generation, withheld: list[int]) -> None:
         self.generation = generation
         # Read now: the folder may be deleted while this reader still answers.
-        self._assets = {file.name: file.read_bytes() for file in (path / folder.ASSETS).iterdir()}
+        self._assets = {file.name: _asset(file) for file in (path / folder.ASSETS).iterdir()}
         self._records = os.open(path / folder.RECORDS, os.O_RDONLY)
         weakref.finalize(self, os.close, self._records)
         self._records_end = os.fstat(self._records).st_size
@@ -38,6 +59,8 @@ class EmbeddedReader:
     def _translate(self, plan: Plan) -> Query | None:
         """None matches nothing. A plain phrase runs much faster than one inside a wrapper."""
         if isinstance(plan, Term):
+            if plan.field.startswith("title") and not self._searcher.doc_freq(*plan[:2]):
+                return None
             detail = "basic" if plan.field == "tags" else "freq"
             query = Query.term_query(self._schema, plan.field, plan.term, detail)
             return query if plan.boost == 1 else Query.boost_query(query, plan.boost)
@@ -50,6 +73,8 @@ class EmbeddedReader:
             return inner and Query.const_score_query(inner, plan.score)
         if isinstance(plan, Days):
             return Query.range_query(self._schema, "day", FieldType.Unsigned, plan.first, plan.last)
+        if isinstance(plan, Ids):
+            return Query.term_set_query(self._schema, plan.field, list(plan.ids))
         # A term set would take longer to build than these few terms take to run.
         groups = [Query.term_query(self._schema, "group", group, "basic") for group in plan.groups]
         return Query.boolean_query([(Occur.Should, group) for group in groups])
@@ -79,41 +104,60 @@ class EmbeddedReader:
             return clauses[0][1]
         return Query.boolean_query(clauses, plan.minimum_should or None)
 
-    def _query(self, plan: Plan) -> Query:
-        query = self._translate(plan) or Query.empty_query()
-        return query.and_must_not_match(self._withheld) if self._withheld else query
+    def _query(self, plan: Plan) -> Query | None:
+        query = self._translate(plan)
+        return query.and_must_not_match(self._withheld) if query and self._withheld else query
 
-    def top(self, plan: Plan, limit: int, order: Order = "score") -> tuple[int, list[Scored]]:
-        query, searcher = self._query(plan), self._searcher
-        limit = max(1, min(limit, searcher.num_docs))
-        if order == "recency":
-            found = searcher.search(query, limit, order_by_field="recency")
-            total, hits = found.count, [(0.0, address) for _, address in found.hits]
+    def run(self, requests: Sequence[Request]) -> list[Any]:
+        return [self._answer(request) for request in requests]
+
+    def _answer(self, request: Request) -> Any:
+        if isinstance(request, Records):
+            return self._read_records(request.pages)
+        query = self._query(request.plan)
+        if isinstance(request, Top):
+            return self._top(query, request) if query else Found(0, [])
+        if isinstance(request, Count):
+            return self._searcher.search(query, 1, order_by_field="day").count if query else 0
+        return self._facets(query or Query.empty_query(), request.size)
+
+    def _by_score(self, query: Query, limit: int, counted: bool) -> tuple[int, list[Any]]:
+        """tantivy breaks ties by document order, so this takes in every page that ties for last."""
+        asked = limit + _TIE_MARGIN
+        found = self._searcher.search(query, asked, counted)
+        hits = found.hits
+        while len(hits) == asked != found.count and hits[-1][0] == hits[limit - 1][0]:
+            asked = min(asked * 16, found.count or self._searcher.num_docs + 1)
+            hits = self._searcher.search(query, asked, False).hits
+        if len(hits) > limit:
+            last = hits[limit - 1][0]
+            hits = [hit for hit in hits if hit[0] >= last]
+        return found.count or min(len(hits), limit), hits
+
+    def _top(self, query: Query, request: Top) -> Found:
+        searcher = self._searcher
+        limit = max(1, min(request.limit, searcher.num_docs))
+        if request.order == "score":
+            total, hits = self._by_score(query, limit, request.counted)
         else:
-            found = searcher.search(query, limit + _TIE_MARGIN)
+            found = searcher.search(query, limit, order_by_field=request.order)
             total, hits = found.count, found.hits
-            # tantivy breaks ties by document order, so take in every page that ties for last.
-            while len(hits) < total and hits[-1][0] == hits[limit - 1][0]:
-                hits = searcher.search(query, min(total, len(hits) * 16)).hits
-            if len(hits) > limit:
-                last = hits[limit - 1][0]
-                hits = [hit for hit in hits if hit[0] >= last]
+            if request.order == "recency":
+                hits = [(0.0, address) for _, address in hits]
         if not hits:
-            return 0, []
+            return Found(0, [])
         scores, addresses = map(list, zip(*hits, strict=True))
         recencies = searcher.fast_field_values("recency", addresses)
         ranked = sorted(zip(scores, recencies, addresses, strict=True), reverse=True)[:limit]
         grouped = [address for _, recency, address in ranked if recency & 1]
         groups = iter(searcher.fast_field_values("group", grouped) if grouped else ())
-        return total, [
+        pages = [
             Scored(score, recency >> 1, next(groups) if recency & 1 else 0, address)
             for score, recency, address in ranked
         ]
+        return Found(total, pages, self._read_records(pages) if request.with_records else ())
 
-    def count(self, plan: Plan) -> int:
-        return int(self._searcher.search(self._query(plan), 1, order_by_field="day").count)
-
-    def records(self, pages: Sequence[Scored]) -> list[bytes]:
+    def _read_records(self, pages: Sequence[Scored]) -> list[bytes]:
         addresses = [page.ref for page in pages]
         offsets = self._searcher.fast_field_values("record", addresses) if pages else ()
         return list(map(self._record, offsets))
@@ -135,17 +179,13 @@ class EmbeddedReader:
         offsets = searcher.fast_field_values("record", [address for _, address in hits])
         return self._record(cast(int, offsets[0])) if offsets else None
 
-    def frequencies(self, field: str, terms: Sequence[str]) -> list[int]:
-        doc_freq = self._searcher.doc_freq
-        return [doc_freq(field, term) for term in terms]
-
-    def facets(self, plan: Plan, size: int) -> dict[str, dict[str, int]]:
+    def _facets(self, query: Query, size: int) -> dict[str, dict[str, int]]:
         asked = {name: {"terms": {"field": name, "size": size}} for name in FACETS}
-        answer = self._searcher.aggregate(self._query(plan), asked)
+        answer = self._searcher.aggregate(query, asked)
         return {
             name: {bucket["key"]: bucket["doc_count"] for bucket in answer[name]["buckets"]}
             for name in FACETS
         }
 
-    def asset(self, name: str) -> bytes:
+    def asset(self, name: str) -> bytes | memoryview:
         return self._assets.get(name, b"")

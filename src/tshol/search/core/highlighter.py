@@ -16,6 +16,7 @@ _LONGEST_SNIPPET = 6000
 _PLACES_WEIGHED = 3
 _NEEDLES_WEIGHED = 5
 _NEEDLES_TRIED = 9
+_FIRST_STRETCH = 1 << 20
 _BREAK = f" {BREAK} "
 _CLOSING = re.compile("[་༌]?[།༎༔。，.,!?！？”》༽)）]?")
 
@@ -27,16 +28,13 @@ class Needle(NamedTuple):
     weight: float = 1.0
 
 
-def _ranges(
-    stream: str, needles: Sequence[Needle], start: int, end: int, most: float = inf
-) -> list[Span]:
+def _ranges(stream: str, needles: Sequence[Needle], start: int, end: int) -> list[Span]:
     """The matches that reach into a stretch of the stream, with overlapping ones merged."""
     found: list[Span] = []
     for needle, _, _ in needles:
         reach = len(needle) - 1
         at = stream.find(needle, max(0, start - reach + 1), end + reach)
-        enough = len(found) + most / len(needles)
-        while at >= 0 and len(found) < enough:
+        while at >= 0:
             found.append((at, at + reach))
             at = stream.find(needle, at + 1, end + reach)
     found.sort()
@@ -116,9 +114,15 @@ def snippet(record: Record, needles: Sequence[Needle]) -> tuple[str, list[Span]]
 
 def text_highlights(
     record: Record, text: str, needles: Sequence[Needle], most: float
-) -> list[Span]:
-    ranges = _ranges(record.stream, needles, 0, len(record.stream), most)
-    return locate(text, record.stream, ranges, record.checkpoints)
+) -> tuple[list[Span], bool]:
+    """The first so many, and whether there are more. None is missing before the last one given."""
+    stream, end = record.stream, len(record.stream)
+    # The whole stream's matches could be millions, so it is read in stretches that double.
+    reach = min(end, _FIRST_STRETCH if most < inf else end)
+    while len(ranges := _ranges(stream, needles, 0, reach)) <= most and reach < end:
+        reach = min(end, 2 * reach)
+    kept = ranges if len(ranges) <= most else ranges[: int(most)]
+    return locate(text, stream, kept, record.checkpoints), len(kept) < len(ranges)
 
 
 def title_highlights(metadata: Metadata, needles: Sequence[Needle]) -> list[Span]:

@@ -1,5 +1,6 @@
-"""The index as search uses it: frequencies, counts and plans by word rather than by term."""
+"""A generation as search uses it: frequencies, tables and plans by word rather than by term."""
 
+import struct
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -7,14 +8,38 @@ from math import log
 
 from tshol.index.engine import IndexReader
 from tshol.index.plan import Combined, Phrase, Plan, Term
+from tshol.index.session import Session
+from tshol.index.statistics import CHANGES, TABLE, Frequencies, key_parts, term_code
 from tshol.index.table import Table
 from tshol.index.terms import PAIR_JOINT, to_term
 from tshol.text.grammar.fusion import fused_forms
 
 Words = tuple[str, ...]
 
-_REMEMBERED_FREQUENCIES = 30_000
+
 _term = lru_cache(maxsize=1 << 14)(to_term)
+_REMEMBERED_WORDS = 30_000
+
+
+class _KeyParts(dict[str, tuple[int, int]]):
+    def __missing__(self, word: str) -> tuple[int, int]:
+        if len(self) > _REMEMBERED_WORDS:
+            self.clear()
+        parts = self[word] = key_parts(to_term(word))
+        return parts
+
+
+_key_parts = _KeyParts()
+
+
+@lru_cache(maxsize=1 << 13)
+def code_of(word: str) -> int:
+    return term_code(to_term(word))
+
+
+def codes_of(phrase: Words) -> bytes:
+    """As they stand in a record."""
+    return struct.pack(f"<{len(phrase)}H", *map(code_of, phrase))
 
 
 def index_terms(phrase: Words) -> list[Words]:
@@ -41,24 +66,17 @@ class IndexView:
     def __init__(self, reader: IndexReader) -> None:
         self.reader = reader
         self.size = reader.generation.pages
-        self._frequencies: dict[Words, int] = {}
+        self.usual_length = max(1.0, reader.generation.terms / max(1, self.size))
+        self._frequencies = Frequencies(reader.asset(TABLE), reader.asset(CHANGES))
         self._tables: dict[str, Table] = {}
         self._fused: dict[str, list[str]] = {}
 
     def frequencies(self, phrases: Sequence[Words]) -> list[int]:
-        """Pages that hold each phrase of one or two words; replaced pages may still count."""
-        known = self._frequencies
-        if len(known) > _REMEMBERED_FREQUENCIES:
-            # A new dict, not a cleared one: other threads may be reading this one.
-            known = self._frequencies = {}
-        if missing := [phrase for phrase in phrases if phrase not in known]:
-            if single := [phrase for phrase in missing if len(phrase) == 1]:
-                terms = [_term(word) for (word,) in single]
-                known.update(zip(single, self.reader.frequencies("words", terms), strict=True))
-            if pairs := [phrase for phrase in missing if len(phrase) == 2]:
-                terms = [f"{_term(first)}{PAIR_JOINT}{_term(second)}" for first, second in pairs]
-                known.update(zip(pairs, self.reader.frequencies("pairs", terms), strict=True))
-        return [known[phrase] for phrase in phrases]
+        """Pages that hold each phrase of one or two words."""
+        parts = _key_parts
+        return self._frequencies.look_up(
+            [parts[p[0]][0] ^ parts[p[1]][1] if p[1:] else parts[p[0]][1] for p in phrases]
+        )
 
     def last_frequencies(self, phrases: Sequence[Words]) -> list[int]:
         """Like `frequencies`, for the end of a query: the last word may carry a particle."""
@@ -84,29 +102,44 @@ class IndexView:
         found = zip(endings, counts[len(inner) :], strict=True)
         return [(*phrase[:-1], ending[-1]) for ending, count in found if count]
 
-    def count(self, phrase: Words) -> int:
-        """Pages with an exact hit."""
-        forms = self.exact_forms(phrase)
-        return self.reader.count(any_of([phrase_plan(form) for form in forms])) if forms else 0
-
     def rarity(self, pages: int) -> float:
         """BM25's inverse document frequency, as both engines compute it."""
         return log(1 + (max(self.size - pages, 0) + 0.5) / (pages + 0.5))
 
     def table(self, name: str) -> Table:
         if name not in self._tables:
-            self._tables[name] = Table(self.reader.asset(name))
+            self._tables[name] = Table(bytes(self.reader.asset(name)))
         return self._tables[name]
 
     def syllables_by_key(self, key: str) -> list[str]:
         """The indexed syllables that have this key in the lexicon."""
-        return self.table("lexicon").get(key)
+        return sorted(self.table("lexicon").get(key))
 
     @cached_property
     def syllables(self) -> frozenset[str]:
-        return frozenset(self.reader.asset("syllables").decode().split())
+        return frozenset(str(self.reader.asset("syllables"), "utf-8").split())
 
     @cached_property
     def added_stacks(self) -> frozenset[str]:
         """The stacks of the operator's encoding tables."""
-        return frozenset(self.reader.asset("stacks").decode().split())
+        return frozenset(str(self.reader.asset("stacks"), "utf-8").split())
+
+
+class PhraseCount:
+    """Pages that have an exact hit. Unlike a frequency, it may cost a call to the engine."""
+
+    def __init__(self, index: IndexView, session: Session) -> None:
+        self._index, self._session = index, session
+
+    def __call__(self, phrase: Words) -> int:
+        if len(phrase) <= 2:  # A page with two forms of it counts twice, which does no harm.
+            return self._index.last_frequencies([phrase])[0]
+        forms = self._index.exact_forms(phrase)
+        return self._session.count(any_of([*map(phrase_plan, forms)])) if forms else 0
+
+    def but_for(self, phrase: Words, start: int, end: int) -> int:
+        """Pages that hold the words before this stretch, and those after it."""
+        sides = [phrase_plan(phrase[:start])] if start else []
+        if end < len(phrase):
+            sides.append(any_of([*map(phrase_plan, self._index.exact_forms(phrase[end:]))]))
+        return self._session.count(Combined(must=tuple(sides)))

@@ -118,6 +118,17 @@ class MatchedPage:
     noarchive: bool
     highlights: list[Span]
     title_highlights: list[Span]
-    match: Literal["exact", "near"] = "exact"
+    match: Literal["exact", "near"] | None = "exact"
+    """None if the page has nothing of the query."""
+    highlights_cut: bool = False
+    """Whether the page has more matches than `highlights` holds."""
     is_current: bool = True
     """Otherwise it is an earlier version, which was asked for by its hash."""
+
+
+@dataclass(slots=True)
+class FeedEntry:
+    hit: Hit
+    first_key: str
+    first_stored_at: str
+    """Neither changes when the page is edited or moves."""

@@ -1,1 +1,1 @@
-"""From typed text to a tree of phrases, and filters."""
+"""Stage 1, parse: from typed text to terms and filters; and the tree of phrases they become."""

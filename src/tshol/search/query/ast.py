@@ -9,9 +9,8 @@ from tshol.index.plan import Combined, Plan
 from tshol.index.terms import to_stream
 from tshol.search.core.index_view import IndexView, Words, any_of, index_terms, phrase_plan
 from tshol.search.core.results import Why
+from tshol.search.core.tuning import TUNING
 from tshol.text.grammar.particles import PARTICLES
-
-_PARTICLE_WEIGHT = 0.05
 
 
 @dataclass(slots=True, eq=False)
@@ -41,6 +40,8 @@ class Branch:
     """Whether all the parts must match, or any one."""
     latin: str = ""
     """The Latin text that the parts are readings of."""
+    shares: list[float] = field(default_factory=list, init=False)
+    """Filled by `shares_of`."""
 
 
 Node: TypeAlias = Leaf | Branch
@@ -67,21 +68,32 @@ def alternatives(node: Node) -> Iterator[Leaf]:
             yield from alternatives(part)
 
 
-def matched(node: Node, stream: str) -> list[Leaf]:
-    """The phrases by which a stream satisfies the node; none if it does not."""
+def matched(node: Node, title: str, body: str = "") -> list[Leaf]:
+    """The phrases by which a page's streams satisfy the node; none if they do not."""
     if isinstance(node, Leaf):
-        return [node] if any(needle in stream for needle in node.needles) else []
-    found = [matched(part, stream) for part in node.parts]
+        for needle in node.needles:
+            if needle in title or (not node.title_only and needle in body):
+                return [node]
+        return []
+    found = [matched(part, title, body) for part in node.parts]
     return [] if node.every and not all(found) else [leaf for part in found for leaf in part]
+
+
+def shares_of(branch: Branch, index: IndexView) -> list[float]:
+    """How much each part counts: by its rarity where all must match, and else in full."""
+    if not branch.shares:
+        weights = [_importance(part, index) if branch.every else 1.0 for part in branch.parts]
+        branch.shares = [weight / sum(weights) for weight in weights] if branch.every else weights
+    return branch.shares
 
 
 def _importance(node: Node, index: IndexView) -> float:
     if isinstance(node, Branch):
         return max((_importance(part, index) for part in node.parts), default=1.0)
     if PARTICLES.issuperset(node.words):
-        return _PARTICLE_WEIGHT
+        return TUNING.particle_importance
     rarest = (min(index.frequencies(index_terms(form))) for form in node.forms)
-    return _PARTICLE_WEIGHT + (index.rarity(sum(rarest)) if node.forms else 0)
+    return TUNING.particle_importance + (index.rarity(sum(rarest)) if node.forms else 0)
 
 
 def scored_plan(node: Node, index: IndexView, weight: float = 1.0) -> Plan | None:
@@ -97,11 +109,7 @@ def scored_plan(node: Node, index: IndexView, weight: float = 1.0) -> Plan | Non
             boost = weight * node.closeness / rarity
             plans.append(phrase_plan(form, boost, title=node.title_only))
         return any_of(plans) if plans else None
-    shares = [1.0] * len(node.parts)
-    if node.every:
-        importances = [_importance(part, index) for part in node.parts]
-        shares = [importance / sum(importances) for importance in importances]
-    pairs = zip(node.parts, shares, strict=True)
+    pairs = zip(node.parts, shares_of(node, index), strict=True)
     return _combine(node, [scored_plan(part, index, weight * share) for part, share in pairs])
 
 

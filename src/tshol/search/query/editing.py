@@ -2,17 +2,33 @@
 
 from collections.abc import Collection
 
-from tshol.search.query.parser import QUOTES, Filter, ParsedQuery, Part
+from tshol.search.query.filters import includes
+from tshol.search.query.parser import QUOTES, Filter, ParsedQuery, Part, parse
+from tshol.text.tokens import is_syllable
 
 _FILTER_OF_FACET = {"site": "site", "year": "year", "language": "lang"}
 _QUOTES_TO_SPACES = str.maketrans(dict.fromkeys(QUOTES, " "))
 
 
-def facet_filter(facet: str, value: str) -> str:
-    return f"{_FILTER_OF_FACET[facet]}:{value}"
+def narrowed_by_term(query: ParsedQuery, term: str) -> str:
+    # Unquoted, Latin words would be read together with their neighbours.
+    return _with_term(query, f"+{term}" if is_syllable(term) and " " not in term else f'+"{term}"')
 
 
-def with_term(query: ParsedQuery, term: str) -> str:
+def narrowed_by_facet(query: ParsedQuery, facet: str, value: str) -> str:
+    """Two filters of a kind mean either, so those that the query has must give way or be kept."""
+    name = _FILTER_OF_FACET[facet]
+    present = [given for given in query.filters if given.name == name and not given.negated]
+    if not present:
+        return _with_term(query, f"{name}:{value}")
+    if not any(includes(name, given.value, value) for given in present):
+        inside = [given for given in present if includes(name, value, given.value)]
+        return without_filters(query, [given for given in present if given not in inside])
+    rest = without_filters(query, present)
+    return _with_term(parse(rest), f"{name}:{value}") if rest else f"{name}:{value}"
+
+
+def _with_term(query: ParsedQuery, term: str) -> str:
     return f"{term} {query.text}" if query.is_open_ended else f"{query.text} {term}"
 
 
@@ -25,6 +41,7 @@ def without_filters(query: ParsedQuery, dropped: Collection[Filter]) -> str:
     items: list[tuple[Part | Filter, str]] = [
         *((kept, "") for kept in query.filters if kept not in dropped),
         *((part, "-") for part in query.excluded),
+        *((part, "+") for part in query.narrowing),
         *((part, "OR " if n else "") for either in query.required for n, part in enumerate(either)),
     ]
     written: list[str] = []

@@ -3,11 +3,12 @@
 import re
 from calendar import monthrange
 from collections import defaultdict
+from collections.abc import Sequence
 from datetime import date
 
 from tshol.errors import QueryError
 from tshol.index.plan import Constant, Days, Plan, Term
-from tshol.index.tags import site_filter, tag
+from tshol.index.tags import site_filter, site_includes, tag
 from tshol.search.core.index_view import any_of
 from tshol.search.query.parser import Filter
 from tshol.text.language import LANGUAGES
@@ -43,7 +44,17 @@ def _plan(name: str, value: str) -> Plan:
     return Days(1, period.first - 1) if name == "before" else period
 
 
-def filter_plans(filters: list[Filter]) -> tuple[list[Plan], list[Plan]]:
+def includes(name: str, wider: str, narrower: str) -> bool:
+    """Whether a filter passes every page that another of its kind does."""
+    plans = _plan(name, wider), _plan(name, narrower)
+    if isinstance(plans[0], Days) and isinstance(plans[1], Days):
+        return plans[0].first <= plans[1].first and plans[1].last <= plans[0].last
+    if name == "site" and plans[0] != plans[1]:
+        return site_includes(wider, narrower)
+    return plans[0] == plans[1]
+
+
+def filter_plans(filters: Sequence[Filter]) -> tuple[list[Plan], list[Plan]]:
     """What a page must match, and must not. Two sites, languages or years mean either."""
     wanted: dict[object, list[Plan]] = defaultdict(list)
     unwanted = []

@@ -15,7 +15,7 @@ LONGEST_QUERY = 4000
 
 QUOTES = '"“”„＂「」『』«»〝〞'
 _PIECE = re.compile(
-    r"(?P<minus>[-－−](?=\S))?"
+    r"(?:(?P<minus>[-－−](?=\S))|(?P<plus>[+＋](?=\S)))?"
     r"(?:(?P<name>(?i:site|title|after|before|year|lang))[:：]\s*)?"
     rf"(?:[{QUOTES}](?P<quoted>[^{QUOTES}]*)(?P<closing>[{QUOTES}])?"
     rf"|(?P<bare>[^\s{QUOTES}]+))?"
@@ -38,7 +38,7 @@ class Part:
     title_only: bool
     latin: bool
     span: Span
-    """Where it is written, with its `title:` and quotes but without a minus sign."""
+    """Where it is written, with its `title:` and quotes but without a sign."""
 
 
 @dataclass(slots=True)
@@ -58,6 +58,8 @@ class ParsedQuery:
     required: list[list[Part]] = field(default_factory=list)
     """One part of each list must match."""
     excluded: list[Part] = field(default_factory=list)
+    narrowing: list[Part] = field(default_factory=list)
+    """Terms after a plus sign. Like filters, they only take pages away."""
     filters: list[Filter] = field(default_factory=list)
     is_open_ended: bool = False
     """Whether a term put after it would fall inside a quote, or under an operator or `title:`."""
@@ -100,7 +102,7 @@ def parse(typed: str, known: Container[str] = ()) -> ParsedQuery:
         negate_next = False
         quoted = piece["quoted"] is not None
         value = piece["quoted"] or piece["bare"] or ""
-        span = (piece.start() + bool(piece["minus"]), piece.end())
+        span = (piece.start() + bool(piece["minus"] or piece["plus"]), piece.end())
         # In lower case an operator may be a word of the Latin text that it follows.
         after_other_script = query.required and not query.required[-1][-1].latin
         operator = piece[0].upper() if after_other_script else piece[0]
@@ -113,11 +115,11 @@ def parse(typed: str, known: Container[str] = ()) -> ParsedQuery:
             continue
         if operator in _OPERATORS and position < len(text):
             negates_filter = operator == "NOT" and _is_filter(_PIECE.match(text, position))
-            if query.required or query.filters or negates_filter:
+            if query.required or query.narrowing or query.filters or negates_filter:
                 run, alternative = None, operator == "OR" and bool(query.required)
                 negate_next = operator == "NOT"
                 continue
-        operated = negated or bool(name)
+        operated = negated or bool(name or piece["plus"])
         latin = bool(_LATIN.fullmatch(value))
         if (
             run
@@ -133,6 +135,8 @@ def parse(typed: str, known: Container[str] = ()) -> ParsedQuery:
         run, governed = (part if latin and not quoted else None), operated
         if negated:
             query.excluded.append(part)
+        elif piece["plus"] and not alternative:
+            query.narrowing.append(part)
         elif alternative:
             query.required[-1].append(part)
         else:

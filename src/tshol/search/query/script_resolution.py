@@ -60,7 +60,7 @@ def _may_occur(node: Node) -> bool:
 
 
 def _as_wylie(text: str, part: Part, index: IndexView) -> Node | None:
-    """The first reading as Wylie that has hits, else the first of all."""
+    """The likeliest reading as Wylie that may have hits, else the first of all."""
     whole = (part.start, part.start + len(text)) if text == part.text else None
     nodes = [
         _node([_Clause(words, None if reading[1:] else whole) for words in reading], part, index)
@@ -68,16 +68,17 @@ def _as_wylie(text: str, part: Part, index: IndexView) -> Node | None:
         if any(is_syllable(word) for words in reading for word in words)
     ]
     possible = [node for node in nodes if _may_occur(node)]
-    if len(possible) > 1:
-        possible = [n for n in possible if all(index.count(leaf.words) for leaf in leaves(n))]
+    if len(possible) > 1 and any(len(leaf.words) > 2 for leaf in leaves(possible[0])):
+        # Only the engine can tell which of them occurs, and two almost never do.
+        return Branch(possible, every=False)
     return next(iter(possible or nodes), None)
 
 
 def _numbers_apart(wylie: Node, part: Part, index: IndexView) -> Node:
-    """The space in "lha sa 2008" is a tsheg only if some page has it so."""
+    """The space in "lha sa 2008" is a tsheg only if pages have those words side by side."""
     if not isinstance(wylie, Leaf) or part.quoted or not any(map(str.isdigit, wylie.words)):
         return wylie
-    if index.count(wylie.words):
+    if wylie.forms:
         return wylie
     runs = [tuple(run) for _, run in groupby(wylie.words, str.isdigit)]
     return _node([_Clause(run, typed=spell(run)) for run in runs], part, index)

@@ -1,1 +1,1 @@
-"""From a query's tree to ranked pages."""
+"""Stage 3, retrieve: the pages that match, counted, with the likeliest as candidates."""

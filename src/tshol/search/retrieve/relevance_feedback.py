@@ -5,18 +5,15 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import log
 
-from tshol.index.plan import Combined, Groups, Plan
 from tshol.index.stored_fields import Record
 from tshol.index.terms import to_stream, to_word
 from tshol.search.core.highlighter import Needle
-from tshol.search.core.index_view import IndexView, Words, phrase_plan
-from tshol.search.core.results import Why
-from tshol.search.retrieve.tier import Step, Tier
+from tshol.search.core.index_view import IndexView, Words
 from tshol.text.grammar.fusion import without_fused
 from tshol.text.grammar.particles import is_light
 from tshol.text.tokens import BREAK, spell
 
-_PAGES_READ = 20
+PAGES_READ = 20
 _CONTEXT = 300
 _CONTEXTS_IN_A_PAGE = 2
 _CANDIDATES = 60
@@ -66,12 +63,11 @@ def _contexts(records: Sequence[Record], needles: Sequence[Needle]) -> list[str]
     return contexts
 
 
-def _significant_pairs(tier: Tier, index: IndexView) -> tuple[list[Words], list[str]]:
+def _significant_pairs(
+    records: Sequence[Record], needles: Sequence[Needle], total: int, index: IndexView
+) -> tuple[list[Words], list[str]]:
     """Pairs far commoner beside the matches than elsewhere, best first; and the contexts."""
-    _, pages = index.reader.top(tier.plan, _PAGES_READ)
-    distinct = {page.group or page.recency: page for page in pages}
-    records = list(map(Record, index.reader.records(list(distinct.values()))))
-    contexts = _contexts(records, tier.needles)
+    contexts = _contexts(records, needles)
     counts = Counter(pair for context in contexts for pair in dict.fromkeys(_pairs(context)))
     candidates = _meaningful(counts, _CANDIDATES, least=min(2, len(contexts)))
     scored = [
@@ -79,7 +75,7 @@ def _significant_pairs(tier: Tier, index: IndexView) -> tuple[list[Words], list[
         for (pair, count), everywhere in zip(
             candidates.items(), index.frequencies(list(candidates)), strict=True
         )
-        if everywhere > (tier.total if tier.total < _PAGES_READ // 2 else 1)
+        if everywhere > (total if total < PAGES_READ // 2 else 1)
     ]
     return [pair for score, pair in sorted(scored, reverse=True) if score > 0], contexts
 
@@ -110,10 +106,13 @@ def _extended(pair: Words, contexts: list[str]) -> Words | None:
     return (*phrase[:-1], without_fused(phrase[-1]))
 
 
-def narrowing_terms(tier: Tier, index: IndexView) -> list[str]:
-    pairs, contexts = _significant_pairs(tier, index)
+def narrowing_terms(
+    records: Sequence[Record], needles: Sequence[Needle], total: int, index: IndexView
+) -> list[str]:
+    """From the best few of `total` pages."""
+    pairs, contexts = _significant_pairs(records, needles, total, index)
     # A term that shares a syllable with the query, or with another, is a piece of it.
-    used = {to_word(term) for needle in tier.needles for term in needle.stream.split()}
+    used = {to_word(term) for needle in needles for term in needle.stream.split()}
     terms: list[str] = []
     for pair in pairs:
         if len(terms) < _NARROWING_TERMS and used.isdisjoint(pair):
@@ -124,25 +123,17 @@ def narrowing_terms(tier: Tier, index: IndexView) -> list[str]:
     return list(dict.fromkeys(terms))
 
 
-def _tier(pairs: Sequence[Words], must_not: tuple[Plan, ...] = ()) -> Tier | None:
-    """One pair in common is chance; a related page has two or more."""
-    if not pairs:
-        return None
-    plans = tuple(map(phrase_plan, pairs))
-    plan = Combined((), plans, must_not, minimum_should=min(2, len(pairs)))
-    needles = [Needle(to_stream(pair), number) for number, pair in enumerate(pairs)]
-    return Tier(Step.RELATED, plan, needles, why=Why.RELATED)
+def broadening_pairs(
+    records: Sequence[Record], needles: Sequence[Needle], total: int, index: IndexView
+) -> list[Words]:
+    return _significant_pairs(records, needles, total, index)[0][:_BROADENING_TERMS]
 
 
-def broadening_tier(closest: Tier, index: IndexView) -> Tier | None:
-    return _tier(_significant_pairs(closest, index)[0][:_BROADENING_TERMS])
-
-
-def similar_tier(record: Record, group: int, itself: Plan, index: IndexView) -> Tier | None:
+def characteristic_pairs(record: Record, index: IndexView) -> list[Words]:
     title = _pairs(record.metadata.title_stream)
     counts = Counter(title * 2 + _pairs(record.stream[:_LEAD_COMPARED]))
     candidates = _meaningful(counts, _SIMILARITY_CANDIDATES, least=1)
-    commonest = max(_PAGES_READ, _COMMONEST_SHARE * index.size)
+    commonest = max(PAGES_READ, _COMMONEST_SHARE * index.size)
     scored = [
         ((1 + log(count)) * index.rarity(pages), pair)
         for (pair, count), pages in zip(
@@ -150,5 +141,4 @@ def similar_tier(record: Record, group: int, itself: Plan, index: IndexView) -> 
         )
         if 1 < pages <= commonest
     ]
-    best = [pair for _, pair in sorted(scored, reverse=True)[:_SIMILARITY_TERMS]]
-    return _tier(best, (itself, Groups((group,))) if group else (itself,))
+    return [pair for _, pair in sorted(scored, reverse=True)[:_SIMILARITY_TERMS]]

@@ -2,10 +2,10 @@
 
 `lattice` weighs every position; this edits only where the index lacks the phrase's pairs.
 Gap `g` lies before word `g`, and is broken if the index lacks the pair around it.
-Look-ups go in a few batches for each round of edits, as each batch may be a round trip.
+
 """
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 from math import log
@@ -22,6 +22,7 @@ SHORT = 4
 
 _BEAM = 4
 _MOST_BROKEN_GAPS = 6
+_LONGEST_WITH_SEVERAL_EDITS = 8
 _RARITY_COST = 0.7
 
 
@@ -62,56 +63,21 @@ class EditSearch:
         counts = index.frequencies(pairs[:-1]) + index.last_frequencies(pairs[-1:])
         self._pages = [index.size, *counts, index.size]
         self.broken = [gap for gap, pages in enumerate(counts, 1) if pages < min_pages]
-        # Not cached_property: in Python 3.11 all threads would queue on its one lock.
-        self._window: tuple[int, int] | None = None
-        self._too_broken: bool | None = None
 
     def window(self) -> tuple[int, int]:
-        """The latest start and the earliest end of one edit that could find a further page.
-
-        Such a page holds all that comes before the edit, and all that comes after it.
-        """
-        if self._window is None:
-            self._window = self._find_window()
-        return self._window
-
-    def _find_window(self) -> tuple[int, int]:
-        phrase, length = self._phrase, len(self._phrase)
-        if self.broken:
-            return self.broken[0], self.broken[-1]
-        if length <= SHORT:
-            return length, 0
-        needed = self._min_pages if self._min_pages > 1 else self._index.count(phrase) + 1
-
-        def held(start: int, end: int) -> bool:
-            if min(self._pages[start + 1 : end], default=needed) < needed:
-                return False
-            return end - start <= 2 or self._index.count(phrase[start:end]) >= needed
-
-        latest = bisect_left(range(length), True, lo=2, key=lambda end: not held(0, end)) - 1
-        last = min(latest + 3, length - 1)
-        return latest, bisect_left(range(last), True, lo=1, key=lambda start: held(start, length))
+        """The latest start and the earliest end of one edit that could find a further page."""
+        return (self.broken[0], self.broken[-1]) if self.broken else (len(self._phrase), 0)
 
     def too_broken(self) -> bool:
-        """Whether it is broken in too many places, or no page has the longest stretch between."""
-        if self._too_broken is None:
-            self._too_broken = self._find_too_broken()
-        return self._too_broken
-
-    def _find_too_broken(self) -> bool:
+        """Whether it is likelier a sentence of the reader's own than a phrase with slips in it."""
         broken = self.broken
-        if len(broken) > _MOST_BROKEN_GAPS:
-            return True
-        if not broken or broken[-1] - broken[0] <= 2:
-            return False
-        borders = [-1, *broken, len(self._phrase) + 1]
-        start, end = max(pairwise(borders), key=lambda stretch: stretch[1] - stretch[0])
-        kept = self._phrase[start + 1 : max(end - 1, 0)]
-        return len(kept) >= SHORT and self._index.count(kept) < self._min_pages
+        is_scattered = bool(broken) and broken[-1] - broken[0] > 2
+        is_long = len(self._phrase) > _LONGEST_WITH_SEVERAL_EDITS
+        return len(broken) > _MOST_BROKEN_GAPS or (is_long and is_scattered)
 
     def once(self, edits: Iterable[Edit]) -> list[Rewrite]:
         """What one of these edits makes of the phrase, likeliest first."""
-        first, last = (self.broken[0], self.broken[-1]) if self.broken else (len(self._phrase), 0)
+        first, last = self.window()
         steps = [_Step(_START, *edit) for edit in edits if edit[0] <= first and edit[1] >= last]
         return self._finished(self._advance(steps)) if steps else []
 

@@ -1,9 +1,8 @@
 """Fuzzy matching of one phrase, in three steps: fused particles, variants and typos."""
 
 from collections.abc import Iterator
-from itertools import islice
 
-from tshol.search.core.index_view import IndexView, Words
+from tshol.search.core.index_view import IndexView, PhraseCount, Words
 from tshol.search.core.results import Why
 from tshol.search.rewrite import edit_operations
 from tshol.search.rewrite.edit_search import SHORT, Edit, EditSearch
@@ -15,11 +14,14 @@ from tshol.search.rewrite.syllable_candidates import (
     variant_options,
 )
 from tshol.text.spelling import is_sanskrit
+from tshol.text.tokens import is_syllable
 
 _LIMIT = 8
 _LONGEST_LISTED_FORM = 10
 _LONGEST_MANTRA = 12
 _LONGEST_BY_EAR = 6
+_SLIP = 2
+"""The most adjacent words that one edit changes."""
 _HEARD_ALIKE = (Why.SOUND, Why.SPELLING)
 _MOST_PLACES = 12
 _VARIANT_BUDGET = 4.5
@@ -38,7 +40,19 @@ class FuzzyPhrase:
     def __init__(self, phrase: Words, index: IndexView, min_pages: int = 1) -> None:
         self.phrase, self.index, self._min_pages = phrase, index, min_pages
         self._search = EditSearch(phrase, index, min_pages)
+        self._variants: list[Rewrite] | None = None
         self._typos: list[Rewrite] | None = None
+        self._heard: list[Rewrite] | None = None
+
+    def is_sentence(self, count: PhraseCount) -> bool:
+        """Whether it is long, of known words, and shows no one slip that keeps it from a page."""
+        phrase, broken = self.phrase, self._search.broken
+        if len(phrase) <= _LONGEST_BY_EAR or not any(map(is_syllable, phrase)):
+            return False
+        is_one_slip = broken and broken[-1] - broken[0] <= _SLIP
+        if is_one_slip and count.but_for(phrase, broken[0] - 1, broken[-1] + 1):
+            return False
+        return all(self.index.frequencies([(word,) for word in phrase[:-1]]))
 
     def fused(self) -> list[Rewrite]:
         """The same words with a fused particle added, dropped or changed, or a tsheg left out."""
@@ -55,8 +69,17 @@ class FuzzyPhrase:
         found += edit_operations.run_together(phrase, index)
         return self._search.once(found)[:_LIMIT]
 
+    def listed(self) -> list[Rewrite]:
+        """Of the variants, only abbreviations and numbers."""
+        return self._search.once(self._listed_in_window())[:_LIMIT] if self._search.broken else []
+
     def variant(self) -> list[Rewrite]:
         """Other particles, verb stems, spellings, abbreviations and ways to write a number."""
+        if self._variants is None:
+            self._variants = self._find_variants()
+        return self._variants
+
+    def _find_variants(self) -> list[Rewrite]:
         search = self._search
         if not search.broken:
             found = search.once(self._variants_in_window())
@@ -66,16 +89,25 @@ class FuzzyPhrase:
             found = search.several(self._variants_at, _VARIANT_BUDGET)
         known = {rewrite.words for rewrite in found}
         respelt = [rewrite for rewrite in self._respelt() if rewrite.words not in known]
-        return found[: _LIMIT - len(respelt)] + respelt
+        return found[: _LIMIT - len(respelt) // 2] + respelt
 
-    def typos(self) -> list[Rewrite]:
+    def typos(self, count: PhraseCount) -> list[Rewrite]:
         """Typos and sound-alikes, in the query or on a page."""
-        return self.all_typos()[:_LIMIT]
+        return self.all_typos(count)[:_LIMIT]
 
-    def all_typos(self) -> list[Rewrite]:
+    def all_typos(self, count: PhraseCount) -> list[Rewrite]:
         """Every candidate, of which `typos` gives the first few."""
+        if self._min_pages == 1 and self.is_sentence(count):
+            return []
         if self._typos is None:
             self._typos = self._find_typos()
+        is_short = 2 < len(self.phrase) <= _LONGEST_BY_EAR
+        if self._min_pages == 1 and is_short and not self._search.too_broken():
+            likeliest = (self.phrase, *(rewrite.words for rewrite in self._typos[:_LIMIT]))
+            if not any(map(count, likeliest)):
+                if self._heard is None:
+                    self._heard = self._by_ear()
+                return [path for path in self._heard if count(path.words)] or self._typos
         return self._typos
 
     def _find_typos(self) -> list[Rewrite]:
@@ -85,10 +117,6 @@ class FuzzyPhrase:
         found = search.once(self._typos_in_window())
         if not found and search.broken and self._min_pages == 1:
             found = search.several(self._likely_typos_at, _TYPO_BUDGET)
-        if self._min_pages == 1 and 2 < len(self.phrase) <= _LONGEST_BY_EAR:
-            likeliest = (self.phrase, *(rewrite.words for rewrite in found[:_LIMIT]))
-            if not any(map(self.index.count, likeliest)):
-                return self._by_ear() or found
         return found
 
     def _by_ear(self) -> list[Rewrite]:
@@ -97,8 +125,7 @@ class FuzzyPhrase:
         for at, word in enumerate(self.phrase):
             alike = [o for o in typo_options(word, self.index) if o.why in _HEARD_ALIKE]
             edges += [Edge(at, at + 1, *option) for option in alike[:_LIKELY_TYPOS_TRIED]]
-        paths = best_paths(edges, len(self.phrase), self.index, _LIMIT, rarity_cost=1.0)
-        return [path for path in paths if self.index.count(path.words)]
+        return best_paths(edges, len(self.phrase), self.index, _LIMIT, rarity_cost=1.0)
 
     def _places(self, span: int) -> range:
         """Where one edit of so many words may start."""
@@ -150,8 +177,7 @@ class FuzzyPhrase:
         if len({edge.start for edge in edges}) < 2:
             return []
         edges += [Edge(at, at + 1, (word,)) for at, word in enumerate(phrase)]
-        paths = best_paths(edges, len(phrase), self.index, 2 * _LIMIT)
-        return list(islice((path for path in paths if self.index.count(path.words)), _LIMIT // 2))
+        return best_paths(edges, len(phrase), self.index, _LIMIT)
 
     def _typos_in_window(self) -> Iterator[Edit]:
         phrase, index, broken = self.phrase, self.index, self._search.broken

@@ -10,7 +10,7 @@ from math import inf, log
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from tshol.search.core.index_view import IndexView, Words
+from tshol.search.core.index_view import IndexView, PhraseCount, Words
 from tshol.search.core.results import Why
 from tshol.search.rewrite.lattice import Rewrite
 from tshol.text.grammar.fusion import without_fused
@@ -176,7 +176,7 @@ def _without_needless_particles(paths: list[_Path]) -> list[_Path]:
     return [path for path in paths if not needless(path)]
 
 
-def decode(typed: list[str], index: IndexView) -> list[Rewrite]:
+def decode(typed: list[str], index: IndexView, count: PhraseCount) -> list[Rewrite]:
     """The phrases that have hits and that these words may spell, cheapest first."""
     paths = [_Path(0, 0, (), False)]
     for number, word in enumerate(typed, 1):
@@ -193,7 +193,7 @@ def decode(typed: list[str], index: IndexView) -> list[Rewrite]:
     ranked = sorted(
         path._replace(rank=path.cost - _PHRASE_WEIGHT * log(pages))
         for path in _distinct(paths, _PHRASES_COUNTED)
-        if (pages := index.count(path.words))
+        if (pages := count(path.words))
     )
     return [
         Rewrite(

@@ -21,6 +21,8 @@ LONGEST_REWRITTEN = 24
 """Words. A longer phrase is rewritten only where all of it is one name."""
 
 _COST = 0.5
+_OTHER_NAME_COST = 0.5
+_SHORT_FORM_COST = 1.5
 _CORRECTED_LENGTHS = range(6, 40)
 _MOST_KEYS_COMPARED = 2000
 _REMEMBERED_STEPS = 20_000
@@ -151,13 +153,22 @@ def _edges(phrase: Words, found: list[tuple[int, int, list[Words]]]) -> Iterator
                     yield Edge(start, ends[-1], form, _COST, Why.VOCABULARY)
 
 
+def _cost_among(name: Words, names: list[Words]) -> float:
+    """The preferred name comes first. A shorter one in its script is likelier to be another's."""
+    first = next(other for other in names if is_syllable(other[0]) == is_syllable(name[0]))
+    return _COST + (name != first) * (
+        _OTHER_NAME_COST + _SHORT_FORM_COST * (len(name) < len(first))
+    )
+
+
 def equivalents(phrase: Words, index: IndexView) -> list[Rewrite]:
     """The phrase with other names for its known terms; only those whose pairs all occur."""
     found = segments(phrase, index)
     if not any(names for _, _, names in found):
         return []
     if found[0][:2] == (0, len(phrase)):
-        return [Rewrite(name, _COST, Why.VOCABULARY) for name in found[0][2][:MOST_EQUIVALENTS]]
+        names = found[0][2][:MOST_EQUIVALENTS]
+        return [Rewrite(name, _cost_among(name, names), Why.VOCABULARY) for name in names]
     if len(phrase) > LONGEST_REWRITTEN:
         return []
     return best_paths(_edges(phrase, found), len(phrase), index, MOST_EQUIVALENTS)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container
 
-from tshol.search.core.index_view import IndexView, Words
+from tshol.search.core.index_view import IndexView, PhraseCount, Words
 from tshol.search.rewrite.lattice import Rewrite
 from tshol.search.rewrite.phonetic_decoder import decode
 from tshol.text.romanization.loose_wylie import without_diacritics
@@ -33,16 +33,18 @@ def _typed_words(text: str) -> list[str]:
     return [word for word in _WORD.findall(without_diacritics(text)) if word.strip("'+~`^")]
 
 
-def loose_readings(text: str, index: IndexView) -> list[Rewrite]:
+def loose_readings(text: str, index: IndexView, count: PhraseCount) -> list[Rewrite]:
     """Phrases in the index that the whole text may spell loosely or by ear, cheapest first."""
     typed = _typed_words(text)
     if sum(map(len, typed)) > MOST_LETTERS or all(map(str.isdigit, typed)):
         return []
     strict = [reading[0] for reading in wylie_readings(text, index.syllables)[:1]]
-    return [found for found in decode(typed, index) if found.words not in strict][:MOST_READINGS]
+    return [found for found in decode(typed, index, count) if found.words not in strict][
+        :MOST_READINGS
+    ]
 
 
-def loose_terms(text: str, index: IndexView) -> list[tuple[str, list[Rewrite]]]:
+def loose_terms(text: str, index: IndexView, count: PhraseCount) -> list[tuple[str, list[Rewrite]]]:
     """The text as several terms, as in "Longchenpa dzogchen": each longest run of words that
     has readings, with them, and each other word, with none.
     """
@@ -53,7 +55,7 @@ def loose_terms(text: str, index: IndexView) -> list[tuple[str, list[Rewrite]]]:
     while typed:
         for length in range(min(len(typed), _LONGEST_NAME), 0, -1):
             run = " ".join(typed[:length])
-            if (readings := loose_readings(run, index)) or length == 1:
+            if (readings := loose_readings(run, index, count)) or length == 1:
                 terms.append((run, readings))
                 del typed[:length]
                 break

@@ -11,11 +11,10 @@ from itertools import chain
 
 from tshol.errors import QueryError
 from tshol.index.plan import Combined, Constant
-from tshol.index.stored_fields import Record
+from tshol.index.session import Session
 from tshol.index.terms import to_stream, to_word
 from tshol.search.core.index_view import IndexView, Words, any_of, phrase_plan
 from tshol.search.query.parser import Part, parse
-from tshol.search.retrieve.tier import IN_TITLE_SCORE
 from tshol.search.rewrite import synonyms
 from tshol.search.rewrite.transliteration import wylie_readings
 from tshol.text.grammar.particles import is_light
@@ -28,6 +27,8 @@ _PAGES_READ = 30
 _PLACES_IN_A_PAGE = 12
 _WORDS_ADDED = 3
 _TITLES = 3
+_TITLES_FIRST = 1000.0
+"""Above any score, so that the pages read include those with the phrase in their title."""
 _LONGEST_TITLE = 120
 _WYLIE_ENDINGS = ("u", "yu", "ru")
 _FINISHED = ("་", "༌", "།", " ")
@@ -67,12 +68,13 @@ def _from_pages(
     """Frequent phrases, and titles."""
     in_title = any_of([phrase_plan(phrase, title=True) for phrase in phrases])
     anywhere = any_of([phrase_plan(phrase) for phrase in phrases])
-    _, pages = index.reader.top(
-        Combined((anywhere,), (Constant(in_title, IN_TITLE_SCORE),)), _PAGES_READ
-    )
+    session = Session(index.reader)
+    pages = session.top(
+        Combined((anywhere,), (Constant(in_title, _TITLES_FIRST),)), _PAGES_READ
+    ).pages
     counts: Counter[Words] = Counter()
     titles = []
-    for record in map(Record, index.reader.records(pages)):
+    for record in session.records(pages):
         metadata = record.metadata
         for phrase in phrases:
             counts.update(_continuations(f"{metadata.title_stream}{BREAK}{record.stream}", phrase))

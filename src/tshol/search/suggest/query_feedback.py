@@ -1,88 +1,116 @@
 """What is said about the query itself: how it was read, and what may have been meant."""
 
 from itertools import islice, product
+from typing import NamedTuple
 
-from tshol.search.core.index_view import IndexView
+from tshol.index.session import Session
+from tshol.search.core.index_view import IndexView, Words
 from tshol.search.core.results import Misspelling, Why
+from tshol.search.interpret.expansion import Expander
+from tshol.search.interpret.interpretation import Interpretation, interpret
 from tshol.search.query.ast import Leaf
 from tshol.search.query.parser import ParsedQuery, parse
 from tshol.search.query.script_resolution import searched_as
-from tshol.search.retrieve.collector import Collector
-from tshol.search.retrieve.planner import Planner
-from tshol.search.retrieve.tier import Step
+from tshol.search.retrieve.plans import exact_plans, filter_of
 from tshol.search.rewrite.synonyms import equivalents, is_name
 from tshol.search.suggest.did_you_mean import corrections
 from tshol.search.suggest.spellcheck import check_spelling
 from tshol.text.tokens import is_syllable, spell
 
 _OTHER_READINGS = 3
+_READINGS_TRIED = 12
 _SUGGESTIONS = 3
 _CORRECTED_TERMS = 8
 _CHECKED_QUERIES = 6
 _READINGS = (Why.VOCABULARY, Why.PHONETIC, Why.TRANSLITERATION)
 
 
-def readings(planner: Planner, collector: Collector) -> list[str]:
-    """The exact readings, and the Tibetan that was found for text in another script."""
-    exact = searched_as(planner.tree)
-    if not planner.foreign:
-        return exact
-    tibetan = any(is_syllable(word) for leaf in planner.chosen for word in leaf.words)
-    others = (
-        leaf.words
-        for tier in collector.tiers
-        for leaf in tier.rewrites
-        if is_syllable(leaf.words[0]) and (leaf.why in _READINGS or not tibetan)
-    )
-    found = list(map(spell, islice(filter(planner.index.count, others), _OTHER_READINGS)))
-    return list(dict.fromkeys(exact + found if collector.exact_total else found or exact))
-
-
-def _leaves_to_check(
-    query: ParsedQuery, planner: Planner, collector: Collector, other_readings: tuple[Why, ...]
-) -> list[Leaf]:
-    """Latin text that matched as something other than Wylie is not spell-checked as Wylie."""
-    if not any(leaf.why in other_readings for tier in collector.tiers for leaf in tier.rewrites):
-        return planner.chosen
-    return [
-        leaf for leaf in planner.chosen if leaf.source and is_syllable(query.text[leaf.source[0]])
-    ]
-
-
-def misspellings(query: ParsedQuery, planner: Planner, collector: Collector) -> list[Misspelling]:
-    checked = _leaves_to_check(query, planner, collector, _READINGS)
-    words = dict.fromkeys(word for leaf in checked for word in leaf.words)
-    return check_spelling([word for word in words if is_syllable(word)], planner.index)
-
-
-def suggestions(query: ParsedQuery, planner: Planner, collector: Collector) -> list[str]:
+class Feedback(NamedTuple):
+    searched_as: list[str]
+    spelling: list[Misspelling]
+    suggestions: list[str]
     """Whole queries that have exact hits, best first."""
-    index = planner.index
-    plain = len(planner.chosen) == 1 and not query.filters and not query.excluded
-    choices = []
-    for leaf in _leaves_to_check(query, planner, collector, (Why.VOCABULARY,))[:_CORRECTED_TERMS]:
-        if leaf.source and any(map(is_syllable, leaf.words)):
-            pages = collector.exact_total if plain else index.count(leaf.words)
-            fuzzy = None if pages else planner.expander.fuzzy(leaf.words)
-            if corrected := corrections(leaf.words, index, pages, fuzzy):
-                # A name that the vocabulary knows is corrected only to another of its names.
-                if is_name(leaf.words, index):
-                    corrected = [
-                        name for name, _, _ in equivalents(leaf.words, index) if name in corrected
-                    ]
-                if corrected:
+
+
+class Adviser:
+    def __init__(
+        self, query: ParsedQuery, index: IndexView, session: Session, expander: Expander
+    ) -> None:
+        self._query, self._index, self._session, self._expander = query, index, session, expander
+        self._count = expander.count
+
+    def feedback(self, meaning: Interpretation, exact_total: int, *, exact_mode: bool) -> Feedback:
+        if not meaning.levels:
+            return Feedback([], [], [])
+        found = self._readings_found(meaning) if meaning.foreign else []
+        checked = self._leaves_to_check(meaning, any(leaf.why in _READINGS for leaf in found))
+        syllables = [word for leaf in checked for word in leaf.words if is_syllable(word)]
+        spelling = check_spelling(syllables, self._index, self._session)
+        suggestions = []
+        # In exact mode, a well-spelt query that has hits gets no suggestions.
+        if spelling or not (exact_mode and exact_total):
+            is_named = any(leaf.why is Why.VOCABULARY for leaf in found)
+            misspelt = {misspelling.syllable for misspelling in spelling}
+            leaves = self._leaves_to_check(meaning, is_named)[:_CORRECTED_TERMS]
+            suggestions = self._suggestions(meaning, leaves, misspelt, exact_total)
+        exact = searched_as(meaning.levels[0].tree)
+        others = [spell(leaf.words) for leaf in found]
+        readings = list(dict.fromkeys(exact + others if exact_total else others or exact))
+        return Feedback(readings, spelling, suggestions)
+
+    def _readings_found(self, meaning: Interpretation) -> list[Leaf]:
+        """The Tibetan that pages have for text in another script."""
+        tibetan = any(is_syllable(word) for leaf in meaning.chosen for word in leaf.words)
+        readings = [
+            leaf
+            for leaf in meaning.rewrites
+            if is_syllable(leaf.words[0]) and (leaf.why in _READINGS or not tibetan)
+        ]
+        found = (leaf for leaf in readings[:_READINGS_TRIED] if self._count(leaf.words))
+        return list(islice(found, _OTHER_READINGS))
+
+    def _leaves_to_check(self, meaning: Interpretation, is_read_otherwise: bool) -> list[Leaf]:
+        """Latin text that matched as something other than Wylie is not spell-checked as Wylie."""
+        text = self._query.text
+        return [
+            leaf
+            for leaf in meaning.chosen
+            if not is_read_otherwise or (leaf.source and is_syllable(text[leaf.source[0]]))
+        ]
+
+    def _corrections(self, leaf: Leaf, pages: int, misspelt: set[str]) -> list[Words]:
+        fuzzy = None if pages else self._expander.fuzzy(leaf.words)
+        own = misspelt.intersection(leaf.words)
+        corrected = corrections(leaf.words, self._index, self._count, pages, own, fuzzy)
+        if corrected and is_name(leaf.words, self._index):
+            # A name that the vocabulary knows is corrected only to another of its names.
+            return [
+                name for name, _, _ in equivalents(leaf.words, self._index) if name in corrected
+            ]
+        return corrected
+
+    def _suggestions(
+        self, meaning: Interpretation, leaves: list[Leaf], misspelt: set[str], exact_total: int
+    ) -> list[str]:
+        (first, *others) = meaning.chosen
+        is_plain = not (others or any(meaning.restriction) or first.literal or first.title_only)
+        choices = []
+        for leaf in leaves:
+            if leaf.source and any(map(is_syllable, leaf.words)):
+                pages = exact_total if is_plain else self._count(leaf.words)
+                if corrected := self._corrections(leaf, pages, misspelt):
                     choices.append([(leaf.source, spell(name)) for name in corrected])
-    found = []
-    for changes in islice(product(*choices), _CHECKED_QUERIES):
-        text = query.text
-        for (start, end), written in sorted(changes, reverse=True):
-            text = text[:start] + written + text[end:]
-        unchecked = plain and not planner.chosen[0].literal and not planner.chosen[0].title_only
-        if changes and (unchecked or _has_hits(text, index)):
-            found.append(text)
-    return found[:_SUGGESTIONS]
+        found = []
+        for changes in islice(product(*choices), _CHECKED_QUERIES):
+            text = self._query.text
+            for (start, end), written in sorted(changes, reverse=True):
+                text = text[:start] + written + text[end:]
+            if changes and (is_plain or self._has_hits(text)):
+                found.append(text)
+        return found[:_SUGGESTIONS]
 
-
-def _has_hits(text: str, index: IndexView) -> bool:
-    tiers = Planner(parse(text, index.syllables), index).tiers(lambda step: step is Step.EXACT)
-    return any(index.reader.count(tier.plan) for tier in tiers)
+    def _has_hits(self, text: str) -> bool:
+        index = self._index
+        meaning = interpret(parse(text, index.syllables), index)
+        plan = exact_plans(meaning, index).exact_pages(filter_of(meaning.restriction, index))
+        return bool(plan and self._session.count(plan))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from tshol.index.plan import Combined, Term
+from tshol.index.session import Session
 from tshol.index.tags import tag
 from tshol.search.core.index_view import IndexView, phrase_plan
 from tshol.search.core.results import Misspelling
@@ -15,22 +16,24 @@ _USAGE_SHARE = 2000
 _IN_DZONGKHA = Term("tags", tag("language", "dz"))
 
 
-def _is_accepted_usage(syllable: str, index: IndexView) -> bool:
+def _is_accepted_usage(syllable: str, index: IndexView, session: Session) -> bool:
     if syllable not in index.syllables:
         return False
     [pages] = index.frequencies([(syllable,)])
     if pages >= max(_USAGE_PAGES, index.size / _USAGE_SHARE):
         return True
     # The rules are Tibetan's. Dzongkha runs syllables together, as in ཡོདཔ and ཨིནམ.
-    return index.reader.count(Combined(must=(phrase_plan((syllable,)), _IN_DZONGKHA))) > 0
+    return session.count(Combined(must=(phrase_plan((syllable,)), _IN_DZONGKHA))) > 0
 
 
-def check_spelling(syllables: Iterable[str], index: IndexView) -> list[Misspelling]:
+def check_spelling(
+    syllables: Iterable[str], index: IndexView, session: Session
+) -> list[Misspelling]:
     """Each misspelt syllable once, in order. Words of other scripts are passed over."""
     return [
         Misspelling(syllable, found.value, found.message)
         for syllable in dict.fromkeys(syllables)
         if is_syllable(syllable)
         and (found := fault(syllable, index.added_stacks))
-        and not _is_accepted_usage(syllable, index)
+        and not _is_accepted_usage(syllable, index, session)
     ]

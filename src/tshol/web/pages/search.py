@@ -1,10 +1,11 @@
 """The reader's pages: home, results, similar pages and help; and the feed of a search."""
 
+from contextlib import suppress
+
 import falcon
 from falcon import Request, Response
 
 from tshol.errors import QueryError
-from tshol.search.core.results import Results
 from tshol.web.context import Context
 from tshol.web.pages.search_params import HITS_PER_PAGE, SearchParams, facet_links
 from tshol.web.view import View
@@ -22,13 +23,22 @@ class SearchPages:
         if not params.query:
             view.send(response, "home.html", generation=self._context.searcher.generation())
             return
-        results = self._search(params, HITS_PER_PAGE, narrow=True)
+        results = self._context.searcher.search(
+            params.query,
+            limit=HITS_PER_PAGE,
+            offset=params.offset,
+            mode=params.mode,
+            sort=params.sort,
+            collapse=params.collapse,
+            narrow=True,
+        )
         view.send(
             response,
             "results.html",
             params=params,
             results=results,
             facet_links=facet_links(params, results.facets, results.total),
+            offers={} if results.total else self._offers(params),
         )
 
     def on_get_similar(self, request: Request, response: Response, key: str) -> None:
@@ -43,13 +53,17 @@ class SearchPages:
         View(self._context, request).send(response, "help.html")
 
     def on_get_feed(self, request: Request, response: Response) -> None:
-        params = SearchParams.from_request(request).changed(sort="date")
+        params, searcher = (
+            SearchParams.from_request(request).changed(sort="date"),
+            self._context.searcher,
+        )
+        total, entries = searcher.feed(
+            params.query, mode=params.mode, limit=FEED_ENTRIES, collapse=params.collapse
+        )
+        times = [entry.first_stored_at for entry in entries]
+        updated = max(times, default=None) or searcher.generation().published_at
         View(self._context, request).send(
-            response,
-            "feed.xml",
-            params=params,
-            results=self._search(params, FEED_ENTRIES, narrow=False),
-            generation=self._context.searcher.generation(),
+            response, "feed.xml", params=params, total=total, entries=entries, updated=updated
         )
         response.content_type = "application/atom+xml; charset=utf-8"
 
@@ -62,13 +76,20 @@ class SearchPages:
         response.content_type = falcon.MEDIA_TEXT
         response.text = "User-agent: *\nAllow: /$\nAllow: /help\nAllow: /static/\nDisallow: /\n"
 
-    def _search(self, params: SearchParams, limit: int, *, narrow: bool) -> Results:
-        return self._context.searcher.search(
-            params.query,
-            limit=limit,
-            offset=params.offset,
-            mode=params.mode,
-            sort=params.sort,
-            collapse=params.collapse,
-            narrow=narrow,
-        )
+    def _offers(self, params: SearchParams) -> dict[str, SearchParams]:
+        """For a search that finds nothing: those like it that do find something."""
+        others = {
+            "unfiltered": params.changed(query=params.words),
+            "unquoted": params.unquoted(),
+            "broad": params.changed(mode="broad"),
+        }
+        return {
+            name: other
+            for name, other in others.items()
+            if other != params.changed() and self._has_hits(other)
+        }
+
+    def _has_hits(self, params: SearchParams) -> bool:
+        with suppress(QueryError):
+            return self._context.searcher.search(params.query, limit=0, mode=params.mode).total > 0
+        return False

@@ -70,8 +70,11 @@ class SearchParams:
     def without(self, *filters: Filter) -> Self:
         return self.changed(query=editing.without_filters(self._parsed, filters))
 
-    def adding(self, term: str) -> Self:
-        return self.changed(query=editing.with_term(self._parsed, term))
+    def narrowed_by_term(self, term: str) -> Self:
+        return self.changed(query=editing.narrowed_by_term(self._parsed, term))
+
+    def narrowed_by_facet(self, facet: str, value: str) -> Self:
+        return self.changed(query=editing.narrowed_by_facet(self._parsed, facet, value))
 
     def unquoted(self) -> Self:
         return self.changed(query=editing.without_quotes(self.query))
@@ -89,7 +92,7 @@ def facet_links(
     """For each facet, the values that would leave fewer pages than there are now."""
     found = {
         facet: [
-            FacetLink(value, pages, params.adding(editing.facet_filter(facet, value)))
+            FacetLink(value, pages, params.narrowed_by_facet(facet, value))
             for value, pages in getattr(facets, facet).items()
             if value and pages < total
         ]

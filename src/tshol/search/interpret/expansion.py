@@ -1,13 +1,14 @@
 """Query expansion: adds to the tree the other phrases that each near step accepts."""
 
 from collections.abc import Iterable
+from enum import IntEnum
 from itertools import pairwise
 from math import exp
 
-from tshol.search.core.index_view import IndexView, Words
+from tshol.search.core.index_view import IndexView, PhraseCount, Words
 from tshol.search.core.results import Why
+from tshol.search.core.tuning import TUNING
 from tshol.search.query.ast import Branch, Leaf, Node, alternatives, leaves
-from tshol.search.retrieve.tier import Step
 from tshol.search.rewrite.edit_search import SHORT
 from tshol.search.rewrite.fuzzy_phrase import FuzzyPhrase
 from tshol.search.rewrite.lattice import Rewrite
@@ -20,14 +21,25 @@ from tshol.text.tokens import is_ideograph, is_syllable, words
 # A longer query is a pasted passage, which partial matching serves better.
 _MOST_WORDS = 64
 _MOST_PHRASES = 12
-_COST_SCALE = 4.0
+
 _APART = 2.0
 _NAME_APART = 1.5
 
 
+class Step(IntEnum):
+    """How far a phrase may be from the one typed."""
+
+    EXACT = 0
+    CLOSE = 1
+    VARIANT = 2
+    TYPO = 3
+
+
 class Expander:
-    def __init__(self, index: IndexView) -> None:
-        self._index = index
+    """For one query. It remembers only work, so asking again gives the same."""
+
+    def __init__(self, index: IndexView, count: PhraseCount) -> None:
+        self._index, self.count = index, count
         self._found = False
         self._fuzzy_phrases: dict[Words, FuzzyPhrase] = {}
 
@@ -52,7 +64,7 @@ class Expander:
             if node.literal or node.why:
                 return node
             new: list[Node] = [*self._new_leaves(node, self._of_phrase(node, step), added)]
-            if step is Step.CLOSEST:
+            if step is Step.CLOSE:
                 new += self._apart(node, added)
             return Branch([node, *new], every=False) if new else node
         named = node.latin and is_name(words(node.latin), self._index)
@@ -102,24 +114,33 @@ class Expander:
         first = next(leaves(readings))
         return self._found and bool(first.forms and first.words[1:]) and is_syllable(first.words[0])
 
+    def _is_sentence(self, fuzzy: FuzzyPhrase) -> bool:
+        """Partial matching serves one better. A mantra or a name may differ in every syllable."""
+        phrase = fuzzy.phrase
+        if not fuzzy.is_sentence(self.count) or is_name(phrase, self._index):
+            return False
+        return 4 * sum(map(is_sanskrit, phrase)) < len(phrase)
+
     def _of_phrase(self, leaf: Leaf, step: Step) -> list[Rewrite]:
         fuzzy = self.fuzzy(leaf.words)
-        if step is Step.CLOSEST:
+        if not self._found and self._is_sentence(fuzzy):
+            return fuzzy.listed() if step is Step.VARIANT else []
+        if step is Step.CLOSE:
             return [*fuzzy.fused(), *equivalents(leaf.words, self._index)]
         if self._found and len(leaf.words) > SHORT:
             # A long phrase with exact hits needs no variants: a page that differs in a syllable or
             # two leads the partial matches anyway. A mantra may differ in every syllable.
             mantra = step is Step.VARIANT and any(map(is_sanskrit, leaf.words))
             return fuzzy.variant() if mantra else []
-        return fuzzy.variant() if step is Step.VARIANT else fuzzy.typos()
+        return fuzzy.variant() if step is Step.VARIANT else fuzzy.typos(self.count)
 
     def _of_latin(self, text: str, step: Step) -> list[Rewrite]:
-        if step is Step.CLOSEST:
+        if step is Step.CLOSE:
             return equivalents(words(text), self._index)
         if step is not Step.VARIANT:
             return []
         misspelt = [] if self._found else misspelt_names(words(text), self._index)
-        return misspelt + loose_readings(text, self._index)
+        return misspelt + loose_readings(text, self._index, self.count)
 
     def _new_leaves(self, node: Node, rewrites: Iterable[Rewrite], added: list[Leaf]) -> list[Leaf]:
         title_only = next(leaves(node)).title_only
@@ -129,7 +150,7 @@ class Expander:
             forms = self._index.exact_forms(phrase)
             if forms := [form for form in forms if form not in known]:
                 known.update(forms)
-                closeness = exp(-cost / _COST_SCALE)
+                closeness = exp(-cost / TUNING.cost_scale)
                 new.append(Leaf(phrase, forms, False, title_only, None, why, closeness))
         added += new
         return new

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from tshol.search.core.index_view import IndexView, Words
+from tshol.search.core.index_view import IndexView, PhraseCount, Words
 from tshol.search.core.results import Why
 from tshol.search.query.ast import Leaf
 from tshol.search.rewrite.syllable_candidates import variant_options
@@ -23,6 +23,7 @@ from tshol.text.tokens import BREAK, is_ideograph, is_syllable
 
 _MOST_WORDS = 40
 _MOST_PAIRS = 40
+_TELLING_WORDS = 12
 _SHORT_QUERY = 6
 _NAMES_ADDED = 2
 _CORRECTIONS = (Why.TYPO, Why.SOUND, Why.SPELLING, Why.ABBREVIATION)
@@ -33,6 +34,7 @@ _READINGS = (Why.PHONETIC, Why.TRANSLITERATION)
 class WeightedTerm(NamedTuple):
     rarity: float
     words: Words
+    pages: int
 
 
 class SelectedTerms(NamedTuple):
@@ -40,6 +42,14 @@ class SelectedTerms(NamedTuple):
     words: list[WeightedTerm]
     """Rarest first, like `pairs`."""
     pairs: list[WeightedTerm]
+    wordings: list[list[Words]]
+    """The phrases again, as ways of putting the whole query. The typed one is first."""
+
+    @property
+    def telling_words(self) -> list[WeightedTerm]:
+        """Any one of these makes a page match in `broad` mode."""
+        single = self.words[:_TELLING_WORDS]
+        return [unit for unit in single if not is_light(unit.words[0])] or single
 
 
 def _without_questions(phrase: Words) -> Iterator[Words]:
@@ -59,7 +69,7 @@ def _without_questions(phrase: Words) -> Iterator[Words]:
             yield phrase[before + 1 : after]
 
 
-def _in_tibetan(typed: list[Words], index: IndexView) -> Iterator[Words]:
+def _in_tibetan(typed: list[Words], index: IndexView, count: PhraseCount) -> Iterator[Words]:
     """Other names for the query's terms, and readings of its Latin words one by one."""
     whole = tuple(word for phrase in typed for word in phrase)
     if len(whole) > _SHORT_QUERY and all(is_syllable(w) or w.isdigit() for w in whole):
@@ -70,7 +80,7 @@ def _in_tibetan(typed: list[Words], index: IndexView) -> Iterator[Words]:
         for at in range(start, end if names else start):
             del unnamed[at]
     latin = [w for w in unnamed.values() if w.isalpha() and not (is_syllable(w) or is_ideograph(w))]
-    for _, readings in loose_terms(" ".join(w for w in latin if not is_light(w)), index):
+    for _, readings in loose_terms(" ".join(w for w in latin if not is_light(w)), index, count):
         # Nearly any short English word sounds like some one syllable.
         yield from (reading.words for reading in readings[:1] if len(reading.words) > 1)
 
@@ -97,19 +107,20 @@ def _usually_spelt(phrases: list[Words], index: IndexView) -> list[Words]:
 def _units(candidates: list[Words], index: IndexView, limit: int) -> list[WeightedTerm]:
     wanted = [words for words in dict.fromkeys(candidates) if not PARTICLES.issuperset(words)]
     found = zip(wanted, index.frequencies(wanted), strict=True)
-    units = [WeightedTerm(index.rarity(pages), words) for words, pages in found if pages]
+    units = [WeightedTerm(index.rarity(pages), words, pages) for words, pages in found if pages]
     return sorted(units, reverse=True)[:limit]
 
 
 def select_terms(
-    chosen: Sequence[Leaf], rewrites: Sequence[Leaf], index: IndexView
+    chosen: Sequence[Leaf], rewrites: Sequence[Leaf], index: IndexView, count: PhraseCount
 ) -> SelectedTerms:
     typed = [leaf.words for leaf in chosen]
     phrases = [part for phrase in typed for part in _without_questions(phrase)] or typed
-    phrases += _in_tibetan(phrases, index)
-    phrases += _usually_spelt(phrases, index)
+    wordings = [phrases, list(_in_tibetan(phrases, index, count))]
+    respelt = _usually_spelt([*wordings[0], *wordings[1]], index)
     for reasons in (_READINGS, _CORRECTIONS):
-        phrases += [leaf.words for leaf in rewrites if leaf.why in reasons][:1]
+        wordings.append([leaf.words for leaf in rewrites if leaf.why in reasons][:1])
+    phrases = [*(phrase for wording in wordings for phrase in wording), *respelt]
     words: list[Words] = [(word,) for phrase in phrases for word in phrase]
     pairs: list[Words] = [pair for phrase in phrases for pair in pairwise(phrase)]
     # A page may have a name without the particle that the query fused to it, or with one.
@@ -117,5 +128,8 @@ def select_terms(
     pairs += [form for p in phrases if len(p) > 1 for form in index.exact_forms(p[-2:])]
     words += [(without_fused(word),) for (word,) in words]
     return SelectedTerms(
-        phrases, _units(words, index, _MOST_WORDS), _units(pairs, index, _MOST_PAIRS)
+        phrases,
+        _units(words, index, _MOST_WORDS),
+        _units(pairs, index, _MOST_PAIRS),
+        [wording for wording in wordings if wording],
     )

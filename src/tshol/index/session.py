@@ -1,0 +1,108 @@
+"""One query's calls to the engine: remembered, and on a cluster sent ahead in batches."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from tshol.index.engine import (
+    Count,
+    FacetCounts,
+    Found,
+    IndexReader,
+    Order,
+    Records,
+    Request,
+    Scored,
+    Top,
+)
+from tshol.index.plan import Plan
+from tshol.index.stored_fields import Record
+
+_RECORDS_AT_ONCE = 50
+
+
+class Session:
+    """For one thread. Its answers are the same whether or not anything was asked ahead."""
+
+    def __init__(self, reader: IndexReader, before_call: Callable[[], None] = lambda: None) -> None:
+        self._reader, self._before_call = reader, before_call
+        self._answers: dict[Top | Count | FacetCounts, Any] = {}
+        self._records: dict[int, Record] = {}
+        self._noted: dict[Top | Count | FacetCounts, None] | None = None
+        self._noted_pages: dict[int, Scored] = {}
+
+    def ask_ahead(self, rehearse: Callable[[], object]) -> None:
+        """On a cluster, call `rehearse` and send all that it asks for as one batch.
+
+        While it runs, whatever is not known yet matches nothing. It may `want_records`, but not
+        read them. On the embedded engine it is not called, as asking later costs nothing more.
+        """
+        if not self._reader.is_remote:
+            return
+        noted: dict[Top | Count | FacetCounts, None] = {}
+        self._noted = noted
+        try:
+            rehearse()
+        finally:
+            self._noted = None
+        pages, self._noted_pages = list(self._noted_pages.values()), {}
+        # A top brings its count with it.
+        counted = {Count(top.plan) for top in noted if isinstance(top, Top) and top.counted}
+        requests = [request for request in noted if request not in counted]
+        if requests or pages:
+            *answers, records = self._run([*requests, Records(pages)])
+            self._keep_records(pages, records)
+            for request, answer in zip(requests, answers, strict=True):
+                self._keep(request, answer)
+
+    def _run(self, requests: Sequence[Request]) -> list[Any]:
+        self._before_call()
+        return self._reader.run(requests)
+
+    def _keep(self, request: Top | Count | FacetCounts, answer: Any) -> None:
+        self._answers[request] = answer
+        if isinstance(request, Top):
+            if request.counted and self._reader.is_remote:
+                self._answers[Count(request.plan)] = answer.total
+            if request.with_records:
+                self._keep_records(answer.pages, answer.records)
+
+    def _keep_records(self, pages: Sequence[Scored], packed: Sequence[bytes]) -> None:
+        self._records.update(
+            zip([page.recency for page in pages], map(Record, packed), strict=True)
+        )
+
+    def _ask(self, request: Top | Count | FacetCounts, unknown: Any) -> Any:
+        if (answer := self._answers.get(request)) is not None:
+            return answer
+        if self._noted is not None:
+            self._noted[request] = None
+            return unknown
+        self._keep(request, answer := self._run([request])[0])
+        return answer
+
+    def top(self, plan: Plan, limit: int, order: Order = "score", **options: bool) -> Found:
+        found: Found = self._ask(Top(plan, limit, order, **options), Found(0, []))
+        return found
+
+    def count(self, plan: Plan) -> int:
+        return int(self._ask(Count(plan), 0))
+
+    def facets(self, plan: Plan, size: int) -> dict[str, dict[str, int]]:
+        counts: dict[str, dict[str, int]] = self._ask(FacetCounts(plan, size), {})
+        return counts
+
+    def want_records(self, pages: Sequence[Scored]) -> None:
+        """In a rehearsal."""
+        self._noted_pages |= {p.recency: p for p in pages if p.recency not in self._records}
+
+    def records(self, pages: Sequence[Scored]) -> list[Record]:
+        known = self._records
+        if missing := [page for page in pages if page.recency not in known]:
+            self._keep_records(missing, self._run([Records(missing)])[0])
+        return [known[page.recency] for page in pages]
+
+    def with_records(self, pages: Sequence[Scored]) -> Iterator[tuple[Scored, Record]]:
+        """For any number of pages: a few are read at a time, and none is remembered."""
+        for first in range(0, len(pages), _RECORDS_AT_ONCE):
+            batch = pages[first : first + _RECORDS_AT_ONCE]
+            yield from zip(batch, map(Record, self._run([Records(batch)])[0]), strict=True)

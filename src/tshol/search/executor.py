@@ -1,0 +1,242 @@
+"""Runs one query through the stages. A search, a snapshot, a feed and an export all use it.
+
+On a cluster it asks ahead three times, and so makes at most three round trips:
+the phrases' counts, then the candidates, then their records.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from tshol.index.engine import Scored
+from tshol.index.plan import Plan
+from tshol.index.session import Session
+from tshol.index.stored_fields import Record
+from tshol.search.core.index_view import IndexView, PhraseCount, any_of
+from tshol.search.core.results import Mode
+from tshol.search.core.tuning import TUNING, Features
+from tshol.search.interpret.expansion import Expander, Step
+from tshol.search.interpret.interpretation import Interpretation, in_part, interpret, widen
+from tshol.search.present.explanation import Explainer, needles_of
+from tshol.search.query.parser import ParsedQuery
+from tshol.search.rerank import order
+from tshol.search.rerank.order import Candidate
+from tshol.search.rerank.partial_matches import measure_partial
+from tshol.search.retrieve import plans
+from tshol.search.retrieve.candidates import Depth, Run, partial_candidates, passing, retrieve
+from tshol.search.retrieve.plans import NO_FILTER, Filter, Kind, WholePlans
+from tshol.search.retrieve.relevance_feedback import PAGES_READ, broadening_pairs
+
+_DEEPEST_READ_AHEAD = 40
+_NEAR_STEPS = (Step.CLOSE, Step.VARIANT, Step.TYPO)
+
+
+class Reading(NamedTuple):
+    """An interpretation, and its plans."""
+
+    meaning: Interpretation
+    plans: WholePlans
+    found: bool = False
+    """Whether the collection has exact hits."""
+
+
+class Retrieved(NamedTuple):
+    meaning: Interpretation
+    only: Filter
+    runs: list[Run]
+    matching: Plan | None
+    """Matches the pages of all the runs."""
+    exact_total: int
+    found: bool
+    candidates: Sequence[Scored] = ()
+    """For a partial match in `auto` mode. Their records decide which of them do match."""
+    unfiltered: Sequence[Scored] = ()
+    """Beside those, the few pages in the collection that match the whole query."""
+
+
+class Ranking(NamedTuple):
+    hits: list[Candidate]
+    total: int
+    partial: Sequence[Scored]
+    """The matching pages that `Retrieved.matching` lacks."""
+
+
+class Execution:
+    def __init__(self, query: ParsedQuery, index: IndexView, session: Session) -> None:
+        self._index, self._session, self._count = index, session, PhraseCount(index, session)
+        self.expander = Expander(index, self._count)
+        meaning = interpret(query, index)
+        self._typed = Reading(meaning, plans.exact_plans(meaning, index))
+        self._filter = plans.filter_of(meaning.restriction, index)
+
+    def _loosened(
+        self, is_enough: Callable[[Reading], bool], found: bool, *, always_in_part: bool = False
+    ) -> Reading:
+        """The close step, and each further one until the reading is enough."""
+        meaning, whole, _ = self._typed
+        for step in _NEAR_STEPS:
+            wider = widen(meaning, step, self.expander, self._index, found=found)
+            if wider.levels is not meaning.levels:
+                whole = plans.widened_plans(whole, wider, self._index)
+            if is_enough(reading := Reading(meaning := wider, whole, found)):
+                return reading
+        if found and meaning.is_short_phrase and not always_in_part:
+            return reading
+        return Reading(in_part(meaning, self._index, self._count), whole, found)
+
+    def _total(self, reading: Reading, depth: Depth) -> int:
+        """In the whole collection. With no filters, `retrieve` then finds the work done."""
+        if self._filter == NO_FILTER:
+            return sum(run.total for run in self._whole_runs(reading, NO_FILTER, depth))
+        plan = reading.plans.all_pages(NO_FILTER)
+        return self._session.top(plan, TUNING.enough_pages, "recency").total if plan else 0
+
+    def _whole_runs(self, reading: Reading, only: Filter, depth: Depth) -> list[Run]:
+        return retrieve(self._session, _whole_plans(reading, only, depth), depth)
+
+    def read(self, mode: Mode, depth: Depth, *, loosest: Step | None = None) -> Reading:
+        """Which pages match depends on the words and the mode alone, and never on a filter.
+
+        With `loosest`, `auto` stops after that step, and as soon as any page matches.
+        """
+        if mode == "exact" or not self._typed.meaning.can_loosen:
+            return self._typed
+        found = self._total(self._typed, depth) > 0
+        steps = iter(_NEAR_STEPS)
+        enough = 1 if loosest else TUNING.enough_pages
+
+        def is_enough(reading: Reading) -> bool:
+            if mode != "auto":
+                return False
+            return next(steps) is loosest or self._total(reading, depth) >= enough
+
+        reading = self._loosened(is_enough, found, always_in_part=mode == "broad")
+        return self._broadened(reading) if mode == "broad" else reading
+
+    def _broadened(self, reading: Reading) -> Reading:
+        meaning = reading.meaning._replace(is_broad=True)
+        # Related terms are taken only from pages that match the whole query.
+        for level in meaning.levels:
+            closest = meaning._replace(levels=(meaning.levels[0], level))
+            plan = plans.widened_plans(reading.plans, closest, self._index).widest
+            if plan and (best := self._session.top(plan, PAGES_READ)).total:
+                distinct = {page.group or page.recency: page for page in best.pages}
+                records = self._session.records(list(distinct.values()))
+                pairs = broadening_pairs(records, needles_of(level.tree), best.total, self._index)
+                return reading._replace(meaning=meaning._replace(related=pairs))
+        return reading._replace(meaning=meaning)
+
+    def explainer_for(self, record: Record) -> Explainer:
+        """Reads the query as loosely as it takes for this one page to match."""
+        reading = self._typed
+        if reading.meaning.can_loosen and not Explainer(reading.meaning).whole(record):
+            found = self._total(reading, Depth(1)) > 0
+            reading = self._loosened(
+                lambda r: bool(Explainer(r.meaning).whole(record)), found, always_in_part=True
+            )
+            if not Explainer(reading.meaning).whole(record):
+                reading = self._broadened(reading)
+        return Explainer(reading.meaning)
+
+    def retrieve(self, reading: Reading, depth: Depth) -> Retrieved:
+        meaning, whole, found = reading
+        session, only = self._session, plans.filter_of(meaning.restriction, self._index)
+        listed, matching = _whole_plans(reading, only, depth), [whole.all_pages(only)]
+        partial = plans.partial_plan(meaning, self._index, beside_exact=found)
+        if meaning.is_broad:
+            before = [whole.all_pages(NO_FILTER)]
+            related = plans.related_plan(meaning, self._index)
+            for kind, plan in ((Kind.PARTIAL, partial), (Kind.RELATED, related)):
+                if plan:
+                    listed.append((kind, only.apply(plan, *filter(None, before), near=True)))
+                    matching.append(listed[-1][1])
+                    before.append(plan)
+        runs = retrieve(session, listed, depth)
+        if _is_listed_by_kind(meaning, depth):
+            exact = (Kind.EXACT_IN_TITLE, Kind.EXACT_IN_BODY)
+            exact_total = sum(run.total for run in runs if run.kind in exact)
+        else:
+            exact_plan = whole.exact_pages(only)
+            exact_total = session.count(exact_plan) if exact_plan else 0
+        any_plan = any_of(present) if (present := list(filter(None, matching))) else None
+        retrieved = Retrieved(meaning, only, runs, any_plan, exact_total, found)
+        if partial is None or meaning.is_broad:
+            return retrieved
+        unfiltered = [page for run in runs for page in run.pages]
+        if only != NO_FILTER or len(unfiltered) < sum(run.total for run in runs):
+            plan = whole.all_pages(NO_FILTER)
+            unfiltered = session.top(plan, TUNING.enough_pages, "recency").pages if plan else []
+        candidates = partial_candidates(session, partial)
+        return retrieved._replace(candidates=candidates, unfiltered=unfiltered)
+
+    def rehearse(self, mode: Mode, depth: Depth, then: Callable[[Retrieved], object]) -> None:
+        """Ask ahead for all that `read`, `retrieve` and `then` will need."""
+        session = self._session
+
+        def every_level(*, up_to: Step) -> None:
+            steps, found = iter(_NEAR_STEPS), self._total(self._typed, depth) > 0
+
+            def is_enough(reading: Reading) -> bool:
+                if next(steps) > up_to:
+                    return False
+                self.retrieve(reading, depth)
+                return self._total(reading, depth) >= TUNING.enough_pages
+
+            reading = self._loosened(is_enough, found)
+            if up_to is Step.TYPO:
+                then(self.retrieve(reading, depth))
+
+        if mode == "exact" or not self._typed.meaning.can_loosen:
+            session.ask_ahead(lambda: then(self.retrieve(self._typed, depth)))
+        elif mode == "auto":
+            # The looser levels' plans depend on the counts of phrases, so they come second.
+            session.ask_ahead(lambda: every_level(up_to=Step.CLOSE))
+            session.ask_ahead(lambda: every_level(up_to=Step.TYPO))
+
+    def want_records(self, retrieved: Retrieved, depth: Depth) -> list[Scored]:
+        """In a rehearsal: of the pages that `rank` reads, or that may be among its hits."""
+        passing(self._session, retrieved.candidates, retrieved.only)
+        pages = [*retrieved.candidates, *(page for run in retrieved.runs for page in run.pages)]
+        if depth.hits > _DEEPEST_READ_AHEAD:
+            windows = (page for run in retrieved.runs for page in run.window)
+            pages = [*retrieved.candidates, *windows]
+        self._session.want_records(pages)
+        return pages
+
+    def rank(self, retrieved: Retrieved, depth: Depth) -> Ranking:
+        meaning, runs = retrieved.meaning, retrieved.runs
+        candidates, features = retrieved.candidates, dict[int, Features]()
+        if meaning.is_broad and depth.order == "score":
+            candidates = [page for run in runs if run.kind is Kind.PARTIAL for page in run.window]
+        partial: Sequence[Scored] = ()
+        whole = {page.recency for page in retrieved.unfiltered}
+        if meaning.partial and any(page.recency not in whole for page in candidates):
+            near = [page for run in runs if run.kind is Kind.NEAR for page in run.window]
+            enough, features = measure_partial(
+                self._session,
+                self._index,
+                meaning.partial,
+                candidates,
+                near,
+                beside_whole=retrieved.found or (bool(whole) and meaning.is_short_phrase),
+            )
+            if not meaning.is_broad:
+                wanted = passing(self._session, candidates, retrieved.only) - whole
+                partial = [page for page in enough if page.recency in wanted]
+                runs = [*runs, Run(Kind.PARTIAL, len(partial), partial)]
+        ranked: Iterator[Candidate] | list[Candidate]
+        if depth.order == "score":
+            ranked = order.by_relevance(self._session, self._index, meaning, runs, features)
+        else:
+            ranked = order.by_recency(runs)
+        return Ranking(order.folded(ranked, depth), sum(run.total for run in runs), partial)
+
+
+def _is_listed_by_kind(meaning: Interpretation, depth: Depth) -> bool:
+    return depth.order == "score" and meaning.exact_first
+
+
+def _whole_plans(reading: Reading, only: Filter, depth: Depth) -> list[tuple[Kind, Plan]]:
+    if _is_listed_by_kind(reading.meaning, depth):
+        return reading.plans.by_kind(only)
+    plan = reading.plans.all_pages(only)
+    return [(Kind.NEAR, plan)] if plan else []

@@ -1,0 +1,142 @@
+"""What a query is taken to mean: first as it is typed, and then ever more loosely."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from tshol.errors import QueryError
+from tshol.search.core.index_view import IndexView, PhraseCount, Words
+from tshol.search.interpret.expansion import Expander, Step
+from tshol.search.interpret.term_selection import SelectedTerms, select_terms
+from tshol.search.query.ast import Branch, Leaf, Node, join, leaves
+from tshol.search.query.parser import Filter, ParsedQuery, Part
+from tshol.search.query.script_resolution import chosen_leaves, read
+from tshol.search.rewrite.synonyms import equivalents
+from tshol.text.tokens import BREAK, is_syllable, words
+
+MOST_TERMS = 256
+_ADJACENT_TERMS = 16
+_SHORT_PHRASE = 6
+
+
+class Level(NamedTuple):
+    """A way to match the whole query. Its tree matches all that those of earlier levels do."""
+
+    step: Step
+    tree: Node
+    rewrites: Sequence[Leaf] = ()
+    """The phrases that are new in it, closest first."""
+
+
+class Restriction(NamedTuple):
+    """What only takes pages away, and has no say in how loosely the words match."""
+
+    filters: Sequence[Filter] = ()
+    required: Sequence[Node] = ()
+    excluded: Sequence[Node] = ()
+    excluded_from_near: Sequence[Words] = ()
+    """Pages found through the vocabulary are excluded through it too, as in 达赖 -噶玛巴."""
+
+
+class Interpretation(NamedTuple):
+    levels: Sequence[Level] = ()
+    """The exact one first. A query of filters alone has none."""
+    restriction: Restriction = Restriction()
+    chosen: Sequence[Leaf] = ()
+    """The phrases as they were typed and read."""
+    neighbours: Sequence[Sequence[Words]] = ()
+    """For each two terms in a row, the ways in which pages have them side by side."""
+    literal: Sequence[Node] = ()
+    """Terms that even a partial match must have: those in quotes or after `title:`."""
+    can_loosen: bool = False
+    partial: SelectedTerms | None = None
+    """If pages may match in part, the words and pairs that count."""
+    is_broad: bool = False
+    """Whether any one telling word will do."""
+    related: Sequence[Words] = ()
+    """Pairs, of which two make a page related."""
+
+    @property
+    def foreign(self) -> bool:
+        """Whether any of the query is in another script than Tibetan."""
+        typed = leaves(self.levels[0].tree) if self.levels else ()
+        return any(not is_syllable(word) for leaf in typed for word in leaf.words)
+
+    @property
+    def exact_first(self) -> bool:
+        """Not where the exact hits are in another language, and may be only a gloss."""
+        in_tibetan = (leaf for leaf in self.chosen if any(map(is_syllable, leaf.words)))
+        return len(self.levels) < 2 or any(leaf.forms for leaf in in_tibetan) or not self.foreign
+
+    @property
+    def is_short_phrase(self) -> bool:
+        """If so, a part of it is a scrap beside a page that has it whole."""
+        return len(self.chosen) == 1 and len(self.chosen[0].words) <= _SHORT_PHRASE
+
+    @property
+    def rewrites(self) -> list[Leaf]:
+        return [leaf for level in self.levels for leaf in level.rewrites]
+
+
+def interpret(query: ParsedQuery, index: IndexView) -> Interpretation:
+    """The query as it is typed."""
+
+    def nodes(parts: list[Part]) -> list[Node]:
+        return [node for part in parts if (node := read(part, index))]
+
+    terms = [join(either, every=False) for either in map(nodes, query.required) if either]
+    required, excluded = nodes(query.narrowing), nodes(query.excluded)
+    literal = [t for t in terms if all(leaf.literal or leaf.title_only for leaf in leaves(t))]
+    can_loosen = len(literal) < len(terms)
+    if not terms:
+        terms, required = required, []
+    restriction = Restriction(query.filters, required, excluded)
+    if not (terms or query.filters or excluded):
+        raise QueryError("The query has no letters or digits to search for.")
+    chosen = chosen_leaves(tree := join(terms, every=True))
+    if len(chosen) + len(required) + len(query.excluded) + len(query.filters) > MOST_TERMS:
+        raise QueryError(f"The query has more than {MOST_TERMS} terms. Use fewer, or quotes.")
+    neighbours = [
+        [
+            form
+            for between in ((), (BREAK,))
+            for form in index.exact_forms((*first.words, *between, *second.words))
+        ]
+        for first, second in pairwise(chosen[:_ADJACENT_TERMS])
+    ]
+    levels = [Level(Step.EXACT, tree)] if terms else []
+    return Interpretation(levels, restriction, chosen, neighbours, literal, can_loosen)
+
+
+def widen(
+    meaning: Interpretation, step: Step, expander: Expander, index: IndexView, *, found: bool
+) -> Interpretation:
+    """With the phrases of one more step. `found`: the collection has exact hits."""
+    tree, rewrites = expander.expand(meaning.levels[-1].tree, step, found=found)
+    if step is Step.CLOSE and meaning.restriction.excluded:
+        translated = _translations(meaning.restriction.excluded, tree, index)
+        restriction = meaning.restriction._replace(excluded_from_near=translated)
+        meaning = meaning._replace(restriction=restriction)
+    if rewrites:
+        return meaning._replace(levels=(*meaning.levels, Level(step, tree, rewrites)))
+    return meaning
+
+
+def in_part(meaning: Interpretation, index: IndexView, count: PhraseCount) -> Interpretation:
+    """With the words and pairs by which a page may match in part."""
+    rewrites = [leaf for leaf in leaves(meaning.levels[-1].tree) if leaf.why]
+    selected = select_terms(meaning.chosen, rewrites, index, count)
+    return meaning._replace(partial=selected) if selected.words else meaning
+
+
+def _translations(excluded: Sequence[Node], tree: Node, index: IndexView) -> list[Words]:
+    wanted = {leaf.words for leaf in leaves(tree)}
+    phrases = (words(node.latin) if isinstance(node, Branch) else node.words for node in excluded)
+    return [
+        form
+        for phrase in phrases
+        if phrase and not is_syllable(phrase[0])
+        for name, _, _ in equivalents(phrase, index)
+        if name not in wanted
+        for form in index.exact_forms(name)
+    ][:MOST_TERMS]

@@ -1,0 +1,1 @@
+"""Stage 5, present: why each page matched, its snippet, and the ways to narrow."""

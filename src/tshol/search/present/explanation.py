@@ -1,0 +1,87 @@
+"""Why a page matches, read from its record alone. So a hit, its snapshot and an export agree."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from tshol.index.stored_fields import Record
+from tshol.index.terms import to_stream
+from tshol.search.core.highlighter import Needle
+from tshol.search.core.results import Why
+from tshol.search.interpret.interpretation import Interpretation
+from tshol.search.query.ast import Branch, Leaf, Node, leaves, matched
+from tshol.text.tokens import spell
+
+
+class Explanation(NamedTuple):
+    match: Literal["exact", "near"]
+    needles: Sequence[Needle]
+    """What to highlight."""
+    in_title: bool = False
+    why: Why | None = None
+    wording: str | None = None
+    """What the page has in place of the query's."""
+
+
+def needles_of(node: Node, found: Sequence[Leaf] | None = None) -> list[Needle]:
+    """Of all its phrases, or of those `found`."""
+    terms = node.parts if isinstance(node, Branch) and node.every else [node]
+    return [
+        Needle(needle, number)
+        for number, term in enumerate(terms)
+        for leaf in leaves(term)
+        if found is None or leaf in found
+        for needle in leaf.needles
+    ]
+
+
+class Explainer:
+    def __init__(self, meaning: Interpretation) -> None:
+        self._meaning = meaning
+        self._always = [
+            Needle(needle.stream, -number)
+            for number, node in enumerate(meaning.restriction.required, 1)
+            for needle in needles_of(node)
+        ]
+        self._literal = [needle for node in meaning.literal for needle in needles_of(node)]
+        self._partial: list[Needle] = []
+        self._telling: list[str] = []
+        if selected := meaning.partial:
+            shown = sorted([*selected.telling_words, *selected.pairs], reverse=True)
+            self._partial = [Needle(to_stream(u.words), n, u.rarity) for n, u in enumerate(shown)]
+            self._telling = [to_stream(unit.words) for unit in selected.telling_words]
+
+    def whole(self, record: Record) -> Explanation | None:
+        """By the closest level that the page matches, and only the phrases that made it match.
+
+        A page found by the Tibetan name of "Larung Gar" may also say གར by chance.
+        """
+        title, body = record.metadata.title_stream, record.stream
+        for step, tree, rewrites in self._meaning.levels:
+            if found := matched(tree, title, body):
+                needles, in_title = (
+                    needles_of(tree, found) + self._always,
+                    bool(matched(tree, title)),
+                )
+                if rewrite := next((leaf for leaf in rewrites if leaf in found), None):
+                    return Explanation("near", needles, in_title, rewrite.why, spell(rewrite.words))
+                return Explanation("near" if step else "exact", needles, in_title)
+        return None
+
+    def explain(self, record: Record) -> Explanation | None:
+        """None if the page has nothing of the query."""
+        meaning = self._meaning
+        if not (meaning.levels or meaning.related):
+            return Explanation("exact", [])
+        if found := self.whole(record):
+            return found
+        title, body = record.metadata.title_stream, record.stream
+        related = [Needle(to_stream(pair), number) for number, pair in enumerate(meaning.related)]
+        held = sum(needle.stream in title or needle.stream in body for needle in related)
+        has_word = any(word in title or word in body for word in self._telling)
+        if held >= min(2, len(related)) > 0 and not has_word:
+            return Explanation("near", self._literal + related + self._always, why=Why.RELATED)
+        if has_word or any(pair in title or pair in body for pair, _, _ in self._partial):
+            return Explanation(
+                "near", self._literal + self._partial + self._always, why=Why.PARTIAL
+            )
+        return None

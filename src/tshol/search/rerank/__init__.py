@@ -1,0 +1,1 @@
+"""Stage 4, rerank: the candidates' features, and one order over all the pages."""

@@ -1,0 +1,152 @@
+"""An interpretation as plans. The sets of pages that they match do not overlap."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from itertools import accumulate, takewhile
+from typing import NamedTuple
+
+from tshol.index.plan import EVERYTHING, Combined, Constant, Plan
+from tshol.search.core.index_view import IndexView, Words, any_of, phrase_plan
+from tshol.search.core.tuning import TUNING
+from tshol.search.interpret.interpretation import Interpretation, Restriction
+from tshol.search.interpret.term_selection import SelectedTerms, WeightedTerm
+from tshol.search.query.ast import scored_plan, title_plan
+from tshol.search.query.filters import filter_plans
+
+NOTHING = Combined()
+_LEAST_TERMS_ASKED = 6
+_MOST_TERMS_ASKED = 24
+
+
+class Kind(Enum):
+    EXACT_IN_TITLE = auto()
+    EXACT_IN_BODY = auto()
+    NEAR = auto()
+    """The whole query in another wording; and exact hits too, where they do not go first."""
+    PARTIAL = auto()
+    RELATED = auto()
+
+
+class Filter(NamedTuple):
+    must: tuple[Plan, ...] = ()
+    must_not: tuple[Plan, ...] = ()
+    near_must_not: tuple[Plan, ...] = ()
+
+    def apply(self, plan: Plan, *must_not: Plan, near: bool = False) -> Plan:
+        unwanted = (*must_not, *self.must_not, *(self.near_must_not if near else ()))
+        return Combined((plan, *self.must), (), unwanted) if self.must or unwanted else plan
+
+
+NO_FILTER = Filter()
+
+
+def filter_of(restriction: Restriction, index: IndexView) -> Filter:
+    if not any(restriction):
+        return NO_FILTER
+    must, must_not = filter_plans(restriction.filters)
+    must += (Constant(scored_plan(node, index) or NOTHING) for node in restriction.required)
+    must_not += filter(None, (scored_plan(node, index) for node in restriction.excluded))
+    return Filter(
+        tuple(must), tuple(must_not), tuple(map(phrase_plan, restriction.excluded_from_near))
+    )
+
+
+class WholePlans(NamedTuple):
+    """For the pages that match the whole query. None matches nothing."""
+
+    exact: Plan | None
+    in_title: Plan | None
+    widest: Plan | None
+    """If there is more than the exact wording."""
+
+    def exact_pages(self, only: Filter) -> Plan | None:
+        return self.exact and only.apply(self.exact)
+
+    def all_pages(self, only: Filter) -> Plan | None:
+        if self.widest is None:
+            return self.exact_pages(only)
+        if not (only.near_must_not and self.exact):
+            return only.apply(self.widest, near=True)
+        # An exact hit stays, whatever is excluded in translation.
+        unwanted = Combined((any_of(only.near_must_not),), (), (self.exact,))
+        return only.apply(self.widest, unwanted)
+
+    def by_kind(self, only: Filter) -> list[tuple[Kind, Plan]]:
+        """In the order in which they are listed, where exact hits go first."""
+        plans = []
+        if self.exact and self.in_title:
+            titled = Combined((self.exact, Constant(self.in_title)))
+            plans.append((Kind.EXACT_IN_TITLE, only.apply(titled)))
+        if self.exact:
+            plans.append(
+                (Kind.EXACT_IN_BODY, only.apply(self.exact, *filter(None, [self.in_title])))
+            )
+        if self.widest:
+            near = only.apply(self.widest, *filter(None, [self.exact]), near=True)
+            plans.append((Kind.NEAR, near))
+        return plans
+
+
+def exact_plans(meaning: Interpretation, index: IndexView) -> WholePlans:
+    if not meaning.levels:
+        return WholePlans(None if meaning.related else Constant(EVERYTHING), None, None)
+    tree = meaning.levels[0].tree
+    exact = scored_plan(tree, index)
+    if exact and any(meaning.neighbours):
+        # In the scale of the terms' scores, so that the engine's order is that of the reranker.
+        bonus = TUNING.weights.adjacency / TUNING.weights.frequency / len(meaning.neighbours)
+        side_by_side = (any_of([*map(phrase_plan, forms)]) for forms in meaning.neighbours if forms)
+        exact = Combined((exact,), tuple(Constant(plan, bonus) for plan in side_by_side))
+    return WholePlans(exact, exact and title_plan(tree), None)
+
+
+def widened_plans(plans: WholePlans, meaning: Interpretation, index: IndexView) -> WholePlans:
+    widest = scored_plan(meaning.levels[-1].tree, index) if meaning.levels[1:] else None
+    return WholePlans(plans.exact, plans.in_title, widest)
+
+
+def term_weight(unit: WeightedTerm) -> float:
+    if len(unit.words) == 2:
+        return float(unit.rarity**TUNING.pair_idf_power)
+    return float(TUNING.word_weight * unit.rarity**TUNING.word_idf_power)
+
+
+def _weighted(units: Sequence[WeightedTerm]) -> tuple[Plan, ...]:
+    """The engine multiplies each by its IDF."""
+    return tuple(phrase_plan(unit.words, term_weight(unit) / unit.rarity) for unit in units)
+
+
+def _rarest(selected: SelectedTerms, index: IndexView) -> list[WeightedTerm]:
+    """The time that the engine takes grows with the postings that it reads."""
+    units = sorted([*selected.pairs, *selected.words], reverse=True)
+    budget = max(TUNING.least_postings, TUNING.postings * index.size)
+    totals = accumulate(unit.pages for unit in units)
+    affordable = sum(1 for _ in takewhile(lambda postings: postings <= budget, totals))
+    return units[: min(max(affordable, _LEAST_TERMS_ASKED), _MOST_TERMS_ASKED)]
+
+
+def partial_plan(meaning: Interpretation, index: IndexView, *, beside_exact: bool) -> Plan | None:
+    """Finds the candidates for a partial match. In `broad` mode, all that it finds match."""
+    selected = meaning.partial
+    if selected is None:
+        return None
+    must = tuple(Constant(scored_plan(node, index) or NOTHING) for node in meaning.literal)
+    if meaning.is_broad:
+        needed = selected.telling_words
+        others = [unit for unit in _rarest(selected, index) if unit not in needed]
+        return Combined((any_of(_weighted(needed)), *must), _weighted(others))
+    if beside_exact and len(selected.wordings) == 1 and len(meaning.chosen) == 1:
+        # An exact hit has all of the query, so a page with under half of its pairs is a scrap.
+        pairs = selected.pairs[:_MOST_TERMS_ASKED]
+        needed_pairs = max(2, min(len(meaning.chosen[0].words), len(pairs) + 1) // 2)
+        is_possible = len(meaning.chosen[0].words) > needed_pairs + 1
+        return Combined(must, _weighted(pairs), (), needed_pairs) if is_possible else None
+    rarest = _weighted(_rarest(selected, index))
+    return Combined((any_of(rarest), *must)) if must else any_of(rarest)
+
+
+def related_plan(meaning: Interpretation, index: IndexView) -> Plan | None:
+    """One pair in common is chance; a related page has two or more."""
+    pairs: Sequence[Words] = meaning.related
+    must = tuple(Constant(scored_plan(node, index) or NOTHING) for node in meaning.literal)
+    return Combined(must, tuple(map(phrase_plan, pairs)), (), min(2, len(pairs))) if pairs else None
