@@ -3,36 +3,31 @@
 import random
 import sys
 import tempfile
-from math import log2
 from pathlib import Path
 from statistics import fmean
 
-from benchmarks import suggestions, wylie
-from benchmarks.corpus import read_lines
+from benchmarks import headlines, suggestions, wylie
+from benchmarks.headlines import Headline, headline_ndcg
 from tests.support.collections import build_collection
 from tshol.search.searcher import Searcher
 
 
-def ndcg(is_relevant: list[bool], relevant_pages: int) -> float:
-    """At 10, with every relevant page worth the same."""
-    gain = sum(1 / log2(rank + 2) for rank, good in enumerate(is_relevant[:10]) if good)
-    return gain / sum(1 / log2(rank + 2) for rank in range(min(10, relevant_pages)))
-
-
-def headline_ndcg(searcher: Searcher, headline: dict) -> float:
-    hits = searcher.search(headline["query"], collapse=False).hits
-    return ndcg([hit.url in headline["relevant"] for hit in hits], len(headline["relevant"]))
+def _report(name: str, searcher: Searcher, queries: list[Headline]) -> None:
+    """benchmarks.fit_ranking fits the weights on the tuning halves alone."""
+    scores = [headline_ndcg(searcher, query) for query in queries]
+    halves = (f"{half} {fmean(scores[part]):.3f}" for half, part in headlines.HALVES.items())
+    print(f"nDCG@10, {name}: {', '.join(halves)}")
 
 
 def main(data_dir: str) -> None:
-    news, headlines = read_lines(data_dir, "news"), read_lines(data_dir, "news-headlines")
+    news = headlines.untitled_news(data_dir)
     with tempfile.TemporaryDirectory() as directory:
-        untitled = [{key: page[key] for key in ("url", "text", "date")} for page in news]
-        searcher = build_collection(Path(directory), untitled)
-        # benchmarks.fit_ranking fits the weights on the first half alone.
-        for name, half in (("tuning half", headlines[0::2]), ("held-out half", headlines[1::2])):
-            mean = fmean(headline_ndcg(searcher, line) for line in half)
-            print(f"nDCG@10, {name}: {mean:.3f}")
+        pages = [*news, *headlines.untitled_translations(data_dir)]
+        searcher = build_collection(Path(directory, "translated"), pages)
+        for name, queries in headlines.translated(data_dir).items():
+            _report(name, searcher, queries)
+        searcher = build_collection(Path(directory, "news"), news)
+        _report("Tibetan", searcher, headlines.tibetan(data_dir))
         seed = random.randrange(10**6)
         print(f"seed {seed}")
         for measure in (suggestions, wylie):

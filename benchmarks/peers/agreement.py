@@ -3,10 +3,10 @@
 from statistics import fmean
 
 from benchmarks import corpus
+from benchmarks.headlines import headline_ndcg, tibetan, untitled_news
 from benchmarks.peers import ours
 from benchmarks.peers.bench import Bench
 from benchmarks.peers.report import note
-from benchmarks.relevance import headline_ndcg
 from tshol.index.factory import embedded_engine, open_engine
 from tshol.search.searcher import Searcher
 from tshol.settings import load_settings
@@ -18,7 +18,7 @@ _MOST_DIFFERENCE = 0.01
 
 
 def compare(bench: Bench) -> None:
-    news = [page | {"title": ""} for page in corpus.read_lines(bench.asked.data_dir, "news")]
+    news = untitled_news(bench.asked.data_dir)
     path, data, url = bench.scratch / "news.jsonl", bench.scratch / "news", bench.peer.node.url
     corpus.write_lines(path, news)
     ours.command("import", path, "--data", data)
@@ -37,7 +37,7 @@ def compare(bench: Bench) -> None:
     ]
     note(f"exact hits differ for {len(differing)} of {_PHRASES} phrases {' '.join(differing)}")
 
-    headlines = corpus.read_lines(bench.asked.data_dir, "news-headlines")
+    headlines = tibetan(bench.asked.data_dir)
     headlines = rng.sample(headlines, min(len(headlines), bench.asked.queries))
     embedded, cluster = (
         fmean(headline_ndcg(searcher, line) for line in headlines) for searcher in searchers

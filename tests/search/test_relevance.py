@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from statistics import fmean
 
-from benchmarks.relevance import headline_ndcg
+from benchmarks.headlines import Headline, headline_ndcg
 
 LINES = (Path(__file__).parents[1] / "cases/relevance.jsonl").read_text("utf-8").splitlines()
 STORIES = {f"https://news.example/{story['name']}": story for story in map(json.loads, LINES)}
@@ -15,6 +15,6 @@ FLOOR = 0.98
 
 def test_a_question_finds_its_story(collect):
     searcher = collect(*({"url": url, "text": story["text"]} for url, story in STORIES.items()))
-    questions = [{"query": story["query"], "relevant": [url]} for url, story in STORIES.items()]
-    assert not any(searcher.search(question["query"]).exact_total for question in questions)
+    questions = [Headline(story["query"], [url]) for url, story in STORIES.items()]
+    assert not any(searcher.search(question.query).exact_total for question in questions)
     assert fmean(headline_ndcg(searcher, question) for question in questions) >= FLOOR

@@ -30,6 +30,10 @@ class Session:
         self._noted: dict[Top | Count | FacetCounts, None] | None = None
         self._noted_pages: dict[int, Scored] = {}
 
+    @property
+    def is_rehearsing(self) -> bool:
+        return self._noted is not None
+
     def ask_ahead(self, rehearse: Callable[[], object]) -> None:
         """On a cluster, call `rehearse` and send all that it asks for as one batch.
 

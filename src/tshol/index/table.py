@@ -25,4 +25,9 @@ class Table:
         return [(key, values) for key, *values in (line.decode().split("\t") for line in lines)]
 
     def get(self, key: str) -> list[str]:
-        return [value for _, values in self.starting_with(key + "\t") for value in values]
+        lines, start = self._lines, f"{key}\t".encode()
+        at, values = bisect_left(lines, start), []
+        while at < len(lines) and lines[at].startswith(start):
+            values += lines[at][len(start) :].decode().split("\t")
+            at += 1
+        return values

@@ -1,11 +1,16 @@
 """The vocabulary in force, and the table in which a generation carries it."""
 
+from collections.abc import Iterator
+
+from tshol.index import known_words
 from tshol.index.starter_vocabulary import Kind, Name, Names, starter_entries
 from tshol.index.table import build_table
 from tshol.store import vocabulary as stored
 from tshol.store.database import Store
-from tshol.text.names import identity, key_part, unqualified
+from tshol.text.names import CHANGED, identity, key_part, unqualified
+from tshol.text.tokens import is_syllable
 
+ASSETS = ("vocabulary", known_words.ASSET)
 MOST_OTHER_NAMES = 32
 """For one name, however many entries share it."""
 
@@ -24,11 +29,28 @@ def current_entries(store: Store) -> dict[str, Names]:
     return {term: names for term, names in entries.items() if term in names}
 
 
-def build_asset(store: Store) -> bytes:
+def build_assets(store: Store) -> dict[str, bytes]:
+    entries = current_entries(store)
+    names = (identity(unqualified(name.written)) for n in entries.values() for name in n.values())
+    tibetan = (tuple(name.split()) for name in names if is_syllable(name))
+    table = build_table(dict.fromkeys(_changed_keys(store), ("",)), _names_table(entries))
+    return {"vocabulary": table, known_words.ASSET: known_words.build_asset(tibetan)}
+
+
+def _changed_keys(store: Store) -> Iterator[str]:
+    """Of the names that the operator has added or removed. The lexicon has no say on these."""
+    for change in stored.changes(store):
+        names = [change.name]
+        if change.name == stored.WHOLE_ENTRY:
+            names = list(starter_entries().get(change.term, ()))
+        yield from (CHANGED + "".join(map(key_part, name.split())) for name in names)
+
+
+def _names_table(entries: dict[str, Names]) -> bytes:
     """Under each name's key: the name as written, then the words of each of its other names."""
     written_as: dict[str, str] = {}
     others: dict[str, dict[str, None]] = {}
-    for names in current_entries(store).values():
+    for names in entries.values():
         forms = [unqualified(name.written) for name in sorted(names.values(), key=_kind_order)]
         phrases = [identity(form) for form in forms]
         for form, phrase in zip(forms, phrases, strict=True):

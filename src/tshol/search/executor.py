@@ -13,14 +13,15 @@ from tshol.index.session import Session
 from tshol.index.stored_fields import Record
 from tshol.search.core.index_view import IndexView, PhraseCount, any_of
 from tshol.search.core.results import Mode
-from tshol.search.core.tuning import TUNING, Features
+from tshol.search.core.tuning import TUNING
 from tshol.search.interpret.expansion import Expander, Step
-from tshol.search.interpret.interpretation import Interpretation, in_part, interpret, widen
+from tshol.search.interpret.interpretation import Interpretation, interpret, widen, with_terms
 from tshol.search.present.explanation import Explainer, needles_of
 from tshol.search.query.parser import ParsedQuery
 from tshol.search.rerank import order
 from tshol.search.rerank.order import Candidate
-from tshol.search.rerank.partial_matches import measure_partial
+from tshol.search.rerank.partial_matches import WordScore, measure_words
+from tshol.search.rerank.word_boundaries import WordBoundaries
 from tshol.search.retrieve import plans
 from tshol.search.retrieve.candidates import Depth, Run, partial_candidates, passing, retrieve
 from tshol.search.retrieve.plans import NO_FILTER, Filter, Kind, WholePlans
@@ -40,17 +41,18 @@ class Reading(NamedTuple):
 
 
 class Retrieved(NamedTuple):
-    meaning: Interpretation
+    reading: Reading
     only: Filter
     runs: list[Run]
     matching: Plan | None
     """Matches the pages of all the runs."""
     exact_total: int
-    found: bool
     candidates: Sequence[Scored] = ()
     """For a partial match in `auto` mode. Their records decide which of them do match."""
-    unfiltered: Sequence[Scored] = ()
-    """Beside those, the few pages in the collection that match the whole query."""
+
+    @property
+    def meaning(self) -> Interpretation:
+        return self.reading.meaning
 
 
 class Ranking(NamedTuple):
@@ -73,15 +75,22 @@ class Execution:
     ) -> Reading:
         """The close step, and each further one until the reading is enough."""
         meaning, whole, _ = self._typed
+        in_part = True
         for step in _NEAR_STEPS:
             wider = widen(meaning, step, self.expander, self._index, found=found)
             if wider.levels is not meaning.levels:
                 whole = plans.widened_plans(whole, wider, self._index)
-            if is_enough(reading := Reading(meaning := wider, whole, found)):
-                return reading
-        if found and meaning.is_short_phrase and not always_in_part:
-            return reading
-        return Reading(in_part(meaning, self._index, self._count), whole, found)
+            if is_enough(Reading(meaning := wider, whole, found)):
+                in_part = False
+                break
+        if not always_in_part and found and meaning.is_short_phrase and not meaning.words:
+            in_part = False
+        if meaning.telling_words > 2 and not found:
+            # So many words are a question, and its answer may well lack one of them.
+            in_part = True
+        if in_part or meaning.telling_words > 1:
+            meaning = with_terms(meaning, self._index, in_part=in_part)
+        return Reading(meaning, whole, found)
 
     def _total(self, reading: Reading, depth: Depth) -> int:
         """In the whole collection. With no filters, `retrieve` then finds the work done."""
@@ -110,6 +119,8 @@ class Execution:
             return next(steps) is loosest or self._total(reading, depth) >= enough
 
         reading = self._loosened(is_enough, found, always_in_part=mode == "broad")
+        if loosest and mode == "auto":
+            return reading._replace(meaning=reading.meaning._replace(in_part=False))
         return self._broadened(reading) if mode == "broad" else reading
 
     def _broadened(self, reading: Reading) -> Reading:
@@ -138,10 +149,10 @@ class Execution:
         return Explainer(reading.meaning)
 
     def retrieve(self, reading: Reading, depth: Depth) -> Retrieved:
-        meaning, whole, found = reading
+        meaning, whole, _ = reading
         session, only = self._session, plans.filter_of(meaning.restriction, self._index)
         listed, matching = _whole_plans(reading, only, depth), [whole.all_pages(only)]
-        partial = plans.partial_plan(meaning, self._index, beside_exact=found)
+        partial = plans.partial_plan(meaning, self._index)
         if meaning.is_broad:
             before = [whole.all_pages(NO_FILTER)]
             related = plans.related_plan(meaning, self._index)
@@ -158,15 +169,10 @@ class Execution:
             exact_plan = whole.exact_pages(only)
             exact_total = session.count(exact_plan) if exact_plan else 0
         any_plan = any_of(present) if (present := list(filter(None, matching))) else None
-        retrieved = Retrieved(meaning, only, runs, any_plan, exact_total, found)
+        retrieved = Retrieved(reading, only, runs, any_plan, exact_total)
         if partial is None or meaning.is_broad:
             return retrieved
-        unfiltered = [page for run in runs for page in run.pages]
-        if only != NO_FILTER or len(unfiltered) < sum(run.total for run in runs):
-            plan = whole.all_pages(NO_FILTER)
-            unfiltered = session.top(plan, TUNING.enough_pages, "recency").pages if plan else []
-        candidates = partial_candidates(session, partial)
-        return retrieved._replace(candidates=candidates, unfiltered=unfiltered)
+        return retrieved._replace(candidates=partial_candidates(session, partial))
 
     def rehearse(self, mode: Mode, depth: Depth, then: Callable[[Retrieved], object]) -> None:
         """Ask ahead for all that `read`, `retrieve` and `then` will need."""
@@ -194,41 +200,74 @@ class Execution:
 
     def want_records(self, retrieved: Retrieved, depth: Depth) -> list[Scored]:
         """In a rehearsal: of the pages that `rank` reads, or that may be among its hits."""
-        passing(self._session, retrieved.candidates, retrieved.only)
-        pages = [*retrieved.candidates, *(page for run in retrieved.runs for page in run.pages)]
-        if depth.hits > _DEEPEST_READ_AHEAD:
-            windows = (page for run in retrieved.runs for page in run.window)
-            pages = [*retrieved.candidates, *windows]
+        self._only_in_part(retrieved)
+        self._beside_whole(retrieved)
+        first = TUNING.examined_for_cuts if depth.hits > _DEEPEST_READ_AHEAD else None
+        pages = [*retrieved.candidates, *(p for run in retrieved.runs for p in run.pages[:first])]
         self._session.want_records(pages)
         return pages
 
+    def _only_in_part(self, retrieved: Retrieved) -> set[int]:
+        """The recencies of the candidates that pass the filters and are in no run."""
+        candidates, only, runs = retrieved.candidates, retrieved.only, retrieved.runs
+        if not candidates or (only == NO_FILTER and _is_all(runs)):
+            in_runs = {page.recency for run in runs for page in run.pages}
+            return {page.recency for page in candidates} - in_runs
+        whole = retrieved.reading.plans.all_pages(NO_FILTER)
+        unwanted = (*only.must_not, *filter(None, [whole]))
+        return passing(self._session, candidates, only._replace(must_not=unwanted))
+
+    def _beside_whole(self, retrieved: Retrieved) -> bool:
+        """Whether the collection has pages beside which a small part of the query is a scrap."""
+        meaning, whole, found = retrieved.reading
+        if found or not (retrieved.candidates and meaning.is_short_phrase) or meaning.is_translated:
+            return found and not meaning.is_translated
+        if retrieved.only == NO_FILTER:
+            return any(run.total for run in retrieved.runs)
+        plan = whole.all_pages(NO_FILTER)
+        return bool(plan and self._session.count(plan))
+
     def rank(self, retrieved: Retrieved, depth: Depth) -> Ranking:
-        meaning, runs = retrieved.meaning, retrieved.runs
-        candidates, features = retrieved.candidates, dict[int, Features]()
-        if meaning.is_broad and depth.order == "score":
-            candidates = [page for run in runs if run.kind is Kind.PARTIAL for page in run.window]
-        partial: Sequence[Scored] = ()
-        whole = {page.recency for page in retrieved.unfiltered}
-        if meaning.partial and any(page.recency not in whole for page in candidates):
-            near = [page for run in runs if run.kind is Kind.NEAR for page in run.window]
-            enough, features = measure_partial(
-                self._session,
+        ranking = self._rank(retrieved, depth)
+        if len(ranking.hits) < depth.hits and not _is_all(retrieved.runs):
+            # Pages that only cut across words have left their places to others.
+            deeper = depth._replace(hits=depth.hits + TUNING.examined_for_cuts)
+            self._session.ask_ahead(lambda: self.retrieve(retrieved.reading, deeper))
+            further = self.retrieve(retrieved.reading, deeper)
+            self._session.ask_ahead(lambda: self.want_records(further, deeper))
+            return self._rank(further, depth)
+        return ranking
+
+    def _rank(self, retrieved: Retrieved, depth: Depth) -> Ranking:
+        session, meaning, runs = self._session, retrieved.meaning, retrieved.runs
+        wanted, by_score = self._only_in_part(retrieved), depth.order == "score"
+        compared = (Kind.NEAR, Kind.PARTIAL) if by_score else ()
+        others = [page for run in runs if run.kind in compared for page in run.window]
+        partial, scores = list[Scored](), dict[int, WordScore]()
+        if meaning.terms and (wanted or others):
+            candidates = retrieved.candidates if wanted else ()
+            enough, scores = measure_words(
+                session,
                 self._index,
-                meaning.partial,
+                meaning.terms,
                 candidates,
-                near,
-                beside_whole=retrieved.found or (bool(whole) and meaning.is_short_phrase),
+                others,
+                beside_whole=self._beside_whole(retrieved),
             )
-            if not meaning.is_broad:
-                wanted = passing(self._session, candidates, retrieved.only) - whole
-                partial = [page for page in enough if page.recency in wanted]
+            if partial := [page for page in enough if page.recency in wanted]:
                 runs = [*runs, Run(Kind.PARTIAL, len(partial), partial)]
-        ranked: Iterator[Candidate] | list[Candidate]
-        if depth.order == "score":
-            ranked = order.by_relevance(self._session, self._index, meaning, runs, features)
+        ranked: Iterator[Candidate]
+        if by_score:
+            ranked = order.by_relevance(session, self._index, meaning, runs, scores)
+            if (boundaries := WordBoundaries(meaning, self._index)).applies:
+                ranked = order.whole_words_first(ranked, session, boundaries, is_all=_is_all(runs))
         else:
-            ranked = order.by_recency(runs)
+            ranked = iter(order.by_recency(runs))
         return Ranking(order.folded(ranked, depth), sum(run.total for run in runs), partial)
+
+
+def _is_all(runs: Sequence[Run]) -> bool:
+    return all(len(run.pages) == run.total for run in runs)
 
 
 def _is_listed_by_kind(meaning: Interpretation, depth: Depth) -> bool:

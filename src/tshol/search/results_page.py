@@ -1,6 +1,7 @@
 """One page of results: the hits with their reposts, advice on the query, and ways to narrow."""
 
 from collections.abc import Sequence
+from itertools import accumulate, repeat
 
 from tshol.index.engine import Scored
 from tshol.index.session import Session
@@ -10,7 +11,8 @@ from tshol.search.core.tuning import TUNING
 from tshol.search.executor import Execution, Retrieved
 from tshol.search.present.explanation import Explainer, needles_of
 from tshol.search.present.facets import VALUES_COUNTED, build_facets
-from tshol.search.present.hits import build_hit, build_repost
+from tshol.search.present.hits import build_hit, build_repost, score_of
+from tshol.search.present.query_words import ignored_words, word_readings
 from tshol.search.query.parser import ParsedQuery
 from tshol.search.retrieve.candidates import REPOSTS_LISTED, Depth, group_members
 from tshol.search.retrieve.plans import Kind
@@ -50,7 +52,8 @@ def results_page(
 
     explainer, candidates = Explainer(retrieved.meaning), ranking.hits[shown]
     records = session.records([candidate.page for candidate in candidates])
-    hits = [build_hit(*pair, explainer) for pair in zip(candidates, records, strict=True)]
+    ceilings = list(accumulate(map(score_of, ranking.hits), min))[shown]
+    hits = list(map(build_hit, candidates, records, repeat(explainer), ceilings))
     for hit, candidate in zip(hits, candidates, strict=True):
         if depth.collapse and candidate.page.group:
             _add_reposts(hit, candidate.page, session, retrieved, ranking.partial)
@@ -64,6 +67,8 @@ def results_page(
         hits=hits,
         has_more=len(ranking.hits) > shown.stop,
         spelling=spelling,
+        words=word_readings(retrieved.meaning),
+        ignored=ignored_words(retrieved.meaning, retrieved.exact_total, index),
     )
     if narrow:
         counted = session.facets(retrieved.matching, VALUES_COUNTED) if retrieved.matching else {}

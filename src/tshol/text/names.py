@@ -6,6 +6,8 @@ from functools import lru_cache
 from tshol.text.romanization.loose_wylie import strip_accents
 from tshol.text.tokens import TSHEG, is_ideograph, is_syllable, words
 
+CHANGED = "!"
+"""Before a name's key in a generation's vocabulary: the operator added or removed it."""
 _QUALIFIER = re.compile(r"[(（༼][^()（）༼༽]*[)）༽][\s།་]*$|(?:, |，).*")
 _TONE_NUMBER = re.compile("(?:(?<=[a-z][aeiouvnr])|(?<=ng))[1-5](?![0-9])")
 _V_FOR_UMLAUT = re.compile("(?<=[ln])v")

@@ -58,3 +58,14 @@ def sound_key(syllable: str) -> str:
     if initial == "དབ":
         initial = "ཨ" if parts.vowel else "ཝ"
     return _MERGED.get(initial, initial) + _rhyme_sound(parts)
+
+
+_ROUGH_INITIALS = str.maketrans("ཁགཆཇཐདཕབཝཚཛཞཟüö", "ཀཀཅཅཏཏཔཔཔཙཙཤསuo", "\u0fb7")
+_ROUGH_ENDINGS = str.maketrans("ངམ", "ནན", "གར")
+
+
+def rough_sound(syllable: str) -> str:
+    """Equal too for syllables that differ in breath, voice or a faint ending."""
+    key = sound_key(syllable)
+    vowel = next((at for at, letter in enumerate(key) if letter < "\u0f00"), len(key))
+    return (key[:vowel] + key[vowel:].translate(_ROUGH_ENDINGS)).translate(_ROUGH_INITIALS)

@@ -21,6 +21,7 @@ REASONS = {
     Why.NUMBER: N_("the number written another way"),
     Why.SOUND: N_("sounds alike"),
     Why.TYPO: N_("a likely typing slip"),
+    Why.WORDS: N_("all your words, apart"),
     Why.PARTIAL: N_("some of your words"),
     Why.RELATED: N_("a related subject"),
 }

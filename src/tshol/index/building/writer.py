@@ -14,7 +14,7 @@ from tshol.index.session import Session
 from tshol.index.statistics import CHANGES, TABLE, Frequencies, key_parts
 from tshol.index.stored_fields import Record
 from tshol.index.terms import ANALYSER_VERSION, to_word
-from tshol.index.vocabulary import build_asset
+from tshol.index.vocabulary import ASSETS, build_assets
 from tshol.store import moves, pages
 from tshol.store.database import Store
 from tshol.store.page_types import StoredPage
@@ -58,7 +58,8 @@ class GenerationWriter:
         stale = [page_id for page_id, _ in listed] if base else []
         listed = listed if base else sorted(pages.addresses(store).items())
         same_vocabulary = base and store.counter("vocabulary_change") <= base.change
-        assets = {"stacks": stacks, "vocabulary": None if same_vocabulary else build_asset(store)}
+        assets: Assets = dict.fromkeys(ASSETS) if same_vocabulary else {**build_assets(store)}
+        assets["stacks"] = stacks
 
         def describe() -> Generation:
             damaged = self._damaged.union(set(base.left_out).difference(stale) if base else ())
@@ -90,7 +91,7 @@ class GenerationWriter:
                 self._afresh, pages=self._added, change=live.change, left_out=live.left_out
             )
 
-        assets: Assets = {name: bytes(reader.asset(name)) for name in ("stacks", "vocabulary")}
+        assets: Assets = {name: bytes(reader.asset(name)) for name in ("stacks", *ASSETS)}
         return self._write(None, [], self._counted(indexed, live.pages), assets, describe)
 
     def _indexed(self, plan: Plan, most: int) -> Iterator[tuple[Scored, Record]]:

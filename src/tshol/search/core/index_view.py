@@ -6,13 +6,17 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from math import log
 
+from tshol.index import known_words
 from tshol.index.engine import IndexReader
+from tshol.index.known_words import KnownWords
 from tshol.index.plan import Combined, Phrase, Plan, Term
 from tshol.index.session import Session
 from tshol.index.statistics import CHANGES, TABLE, Frequencies, key_parts, term_code
 from tshol.index.table import Table
 from tshol.index.terms import PAIR_JOINT, to_term
-from tshol.text.grammar.fusion import fused_forms
+from tshol.text.abbreviations import shorthand_forms
+from tshol.text.grammar.fusion import fuse, fused_forms
+from tshol.text.structure import FUSED_LETTERS
 
 Words = tuple[str, ...]
 
@@ -56,6 +60,15 @@ def phrase_plan(phrase: Words, boost: float = 1.0, *, title: bool = False) -> Pl
     if len(pairs) == 1:
         return Term(prefix + "pairs", pairs[0], boost)
     return Phrase(prefix + "pairs", pairs, boost)
+
+
+@lru_cache(maxsize=1 << 12)
+def _inflections(phrase: Words) -> list[Words]:
+    # One syllable with -r or -s is too often another word.
+    fused = (fuse(phrase[-1], letter) for letter in FUSED_LETTERS if phrase[1:])
+    forms = [(*phrase[:-1], last) for last in fused if last]
+    short = tuple(shorthand_forms(w)[0] if w.endswith("གས") else w for w in phrase)
+    return forms if short == phrase else [*forms, short]
 
 
 def any_of(plans: Sequence[Plan]) -> Plan:
@@ -102,7 +115,15 @@ class IndexView:
         found = zip(endings, counts[len(inner) :], strict=True)
         return [(*phrase[:-1], ending[-1]) for ending, count in found if count]
 
-    def rarity(self, pages: int) -> float:
+    def inflected_forms(self, phrase: Words) -> list[Words]:
+        """The `exact_forms`, those with a fused -r or -s, and those with གས written short."""
+        phrases = _inflections(phrase)
+        return [
+            *self.exact_forms(phrase),
+            *(form for other in phrases for form in self.exact_forms(other, literal=True)),
+        ]
+
+    def rarity(self, pages: float) -> float:
         """BM25's inverse document frequency, as both engines compute it."""
         return log(1 + (max(self.size - pages, 0) + 0.5) / (pages + 0.5))
 
@@ -114,6 +135,10 @@ class IndexView:
     def syllables_by_key(self, key: str) -> list[str]:
         """The indexed syllables that have this key in the lexicon."""
         return sorted(self.table("lexicon").get(key))
+
+    @cached_property
+    def known(self) -> KnownWords:
+        return KnownWords(bytes(self.reader.asset(known_words.ASSET)))
 
     @cached_property
     def syllables(self) -> frozenset[str]:
@@ -130,6 +155,11 @@ class PhraseCount:
 
     def __init__(self, index: IndexView, session: Session) -> None:
         self._index, self._session = index, session
+
+    @property
+    def is_final(self) -> bool:
+        """Otherwise a count that is not known yet is given as 0."""
+        return not self._session.is_rehearsing
 
     def __call__(self, phrase: Words) -> int:
         if len(phrase) <= 2:  # A page with two forms of it counts twice, which does no harm.

@@ -31,6 +31,8 @@ class Why(StrEnum):
     NUMBER = "number"
     SOUND = "sound"
     TYPO = "typo"
+    WORDS = "words"
+    """All of the query's words, but not side by side."""
     PARTIAL = "partial"
     """Some of the query's words."""
     RELATED = "related"
@@ -79,6 +81,13 @@ class Misspelling:
 
 
 @dataclass(slots=True)
+class WordReading:
+    word: str
+    """As it was typed."""
+    searched_as: list[str]
+
+
+@dataclass(slots=True)
 class Facets:
     """Pages for each value, largest first; years newest first."""
 
@@ -98,6 +107,10 @@ class Results:
     has_more: bool = False
     """Whether a further page of hits exists; folding makes that unknowable from `total`."""
     spelling: list[Misspelling] = field(default_factory=list)
+    words: list[WordReading] = field(default_factory=list)
+    """Filled where the query was translated or divided into words."""
+    ignored: list[str] = field(default_factory=list)
+    """The words of the query that played no part."""
     facets: Facets | None = None
     related: list[str] = field(default_factory=list)
     """Terms to narrow by. Filled, like `facets`, only with `narrow=True`."""

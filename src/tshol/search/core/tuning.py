@@ -1,49 +1,59 @@
 """Every number that decides which pages match loosely, and how pages are ranked.
 
-`python -m benchmarks.fit_ranking DATA_DIR` fits the weights and reports on the thresholds.
+`python -m benchmarks.fit_ranking DATA_DIR` fits the weights in `fitted_weights.py`.
 """
 
 from typing import NamedTuple
 
+from tshol.search.core.fitted_weights import TIBETAN, TRANSLATED
+
 
 class Features(NamedTuple):
-    """Of a page, for one query. A score is their sum, each times its weight."""
+    """Of how a page matches the whole query."""
 
     wording: float = 0.0
-    """How close the wording is by which the whole query matches: 1 if exact, 0 if it does not."""
+    """How close the wording is: 1 if exact, 0 if the whole query does not match."""
     frequency: float = 0.0
     """How often that wording stands in the page, saturated as in BM25."""
     in_title: float = 0.0
     """`wording`, if the title alone matches."""
     adjacency: float = 0.0
     """The share of the query's terms that stand side by side."""
-    # The rest are taken only where pages that match in part compete.
-    bm25: float = 0.0
-    """Over the query's words and pairs."""
-    clause: float = 0.0
-    """Its words in the clause that holds most."""
-    passage: float = 0.0
-    """Its words in the densest passage."""
-    lead: float = 0.0
-    """Its words, each worth more the earlier it first stands."""
-    tf_idf: float = 0.0
-    """Its words' frequency, which saturates later than in BM25."""
-    pairs: float = 0.0
-    pair_lead: float = 0.0
-    length: float = 0.0
-    title_words: float = 0.0
 
 
 class Tuning(NamedTuple):
-    weights: Features
+    whole: Features = Features(wording=10.0, frequency=2.0, in_title=4.0, adjacency=8.0)
+    """Their weights among themselves. Set by hand, as the pages for fitting have no titles."""
+    tibetan: dict[str, float] = TIBETAN
+    translated: dict[str, float] = TRANSLATED
+    """The weights of `word_features.NAMES`, and under `whole`, of the sum of the `Features`."""
+    title_terms: float = 0.4
+    """The weight of the one word feature that cannot be fitted."""
+
     cost_scale: float = 4.0
     """A rewrite's closeness falls by a factor of e for this much cost."""
+    closeness_power: int = 3
+    """So that no number of short forms or loose translations makes up for the usual wording."""
     particle_importance: float = 0.05
+    most_words_apart: int = 4
+    apart_cost: float = 2.0
+    doubtful_word_cost: float = 1.5
+    translations: int = 6
+    """The most for one word."""
+    translation_scale: float = 1.2
+    """A translation that is e times less likely costs this much more."""
+    farthest_translation: float = 2.2
+    one_syllable: float = 0.6
+    literal_cost: float = 0.4
+    """Of a foreign word as it was typed, over its best translation."""
+    part_of_phrase: float = 0.6
+
     enough_pages: int = 10
     """`auto` loosens while the collection has fewer matches."""
     exact_window: int = 20
     near_window: int = 30
     """So many of the engine's best are reranked. The rest keep its order."""
+    examined_for_cuts: int = 200
     partial_candidates: int = 56
     partial_matches: int = 48
     """The most that `auto` takes. The margin keeps the engine's rounding from deciding which."""
@@ -56,25 +66,9 @@ class Tuning(NamedTuple):
     """IDF counts for less than in BM25, since a rare pair is often just two adjacent words."""
     least_share: float = 0.3
     """A page with less of the query's words and pairs than this has only scraps."""
+    least_share_translated: float = 0.15
     least_share_of_best: float = 0.6
     """And so has one with less than this much of what the best page has."""
 
 
-TUNING = Tuning(
-    weights=Features(
-        wording=20.0,
-        frequency=4.0,
-        # Not fitted: the fitting pages have no titles, and its queries one term.
-        in_title=8.0,
-        adjacency=16.0,
-        title_words=1.5,
-        bm25=1.2,
-        clause=2.0,
-        passage=2.1,
-        lead=1.7,
-        tf_idf=1.7,
-        pairs=1.9,
-        pair_lead=2.2,
-        length=-4.1,
-    )
-)
+TUNING = Tuning()

@@ -5,14 +5,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tshol.errors import QueryError
-from tshol.search.core.index_view import IndexView, PhraseCount, Words
+from tshol.search.core.index_view import IndexView, Words
+from tshol.search.core.results import Why
 from tshol.search.interpret.expansion import Expander, Step
-from tshol.search.interpret.term_selection import SelectedTerms, select_terms
-from tshol.search.query.ast import Branch, Leaf, Node, join, leaves
+from tshol.search.interpret.query_words import QueryWord
+from tshol.search.interpret.term_selection import SelectedTerms, select_terms, translated_terms
+from tshol.search.query.ast import Leaf, Node, alternatives, join, leaves
 from tshol.search.query.parser import Filter, ParsedQuery, Part
 from tshol.search.query.script_resolution import chosen_leaves, read
-from tshol.search.rewrite.synonyms import equivalents
-from tshol.text.tokens import BREAK, is_syllable, words
+from tshol.text.tokens import BREAK, is_syllable
 
 MOST_TERMS = 256
 _ADJACENT_TERMS = 16
@@ -49,8 +50,13 @@ class Interpretation(NamedTuple):
     literal: Sequence[Node] = ()
     """Terms that even a partial match must have: those in quotes or after `title:`."""
     can_loosen: bool = False
-    partial: SelectedTerms | None = None
-    """If pages may match in part, the words and pairs that count."""
+    words: Sequence[QueryWord] = ()
+    """If it is searched for word by word, in translation or apart."""
+    is_translated: bool = False
+    terms: SelectedTerms | None = None
+    """What near pages are compared by, where they may have its words apart or only some."""
+    in_part: bool = False
+    """Whether pages may match in part."""
     is_broad: bool = False
     """Whether any one telling word will do."""
     related: Sequence[Words] = ()
@@ -65,13 +71,19 @@ class Interpretation(NamedTuple):
     @property
     def exact_first(self) -> bool:
         """Not where the exact hits are in another language, and may be only a gloss."""
+        if len(self.levels) < 2 or self.is_translated:
+            return len(self.levels) < 2
         in_tibetan = (leaf for leaf in self.chosen if any(map(is_syllable, leaf.words)))
-        return len(self.levels) < 2 or any(leaf.forms for leaf in in_tibetan) or not self.foreign
+        return any(leaf.forms for leaf in in_tibetan) or not self.foreign
 
     @property
     def is_short_phrase(self) -> bool:
         """If so, a part of it is a scrap beside a page that has it whole."""
         return len(self.chosen) == 1 and len(self.chosen[0].words) <= _SHORT_PHRASE
+
+    @property
+    def telling_words(self) -> int:
+        return sum(bool(word.wordings) for word in self.words)
 
     @property
     def rewrites(self) -> list[Leaf]:
@@ -113,8 +125,13 @@ def widen(
 ) -> Interpretation:
     """With the phrases of one more step. `found`: the collection has exact hits."""
     tree, rewrites = expander.expand(meaning.levels[-1].tree, step, found=found)
+    typed = meaning.levels[0].tree
+    if step is Step.CLOSE and any(map(expander.foreign_text, _stretches(typed))):
+        meaning = meaning._replace(words=_words_of(typed, expander), is_translated=True)
+    elif not meaning.words and any(leaf.why is Why.WORDS for leaf in rewrites):
+        meaning = meaning._replace(words=_words_of(typed, expander))
     if step is Step.CLOSE and meaning.restriction.excluded:
-        translated = _translations(meaning.restriction.excluded, tree, index)
+        translated = _translations(meaning.restriction.excluded, tree, expander, index)
         restriction = meaning.restriction._replace(excluded_from_near=translated)
         meaning = meaning._replace(restriction=restriction)
     if rewrites:
@@ -122,21 +139,44 @@ def widen(
     return meaning
 
 
-def in_part(meaning: Interpretation, index: IndexView, count: PhraseCount) -> Interpretation:
-    """With the words and pairs by which a page may match in part."""
-    rewrites = [leaf for leaf in leaves(meaning.levels[-1].tree) if leaf.why]
-    selected = select_terms(meaning.chosen, rewrites, index, count)
-    return meaning._replace(partial=selected) if selected.words else meaning
+def _stretches(node: Node) -> list[Node]:
+    """The nodes that each stand for one stretch of what was typed."""
+    if isinstance(node, Leaf) or node.latin:
+        return [node]
+    return [stretch for part in node.parts for stretch in _stretches(part)]
 
 
-def _translations(excluded: Sequence[Node], tree: Node, index: IndexView) -> list[Words]:
+def _words_of(tree: Node, expander: Expander) -> list[QueryWord]:
+    found: list[QueryWord] = []
+    for node in _stretches(tree):
+        if text := expander.foreign_text(node):
+            found += expander.translation(text)
+        else:
+            found += (w for leaf in chosen_leaves(node) for w in expander.division(leaf.words))
+    return found
+
+
+def with_terms(meaning: Interpretation, index: IndexView, *, in_part: bool) -> Interpretation:
+    """With the terms by which near pages are compared, and by which some may match `in_part`."""
+    if meaning.is_translated:
+        selected = translated_terms(meaning.words, index)
+    else:
+        choices = (leaf for leaf in alternatives(meaning.levels[-1].tree) if leaf.why)
+        selected = select_terms(meaning.chosen, list(choices), index)
+    return meaning._replace(terms=selected, in_part=in_part) if selected.asked else meaning
+
+
+def _translations(
+    excluded: Sequence[Node], tree: Node, expander: Expander, index: IndexView
+) -> list[Words]:
     wanted = {leaf.words for leaf in leaves(tree)}
-    phrases = (words(node.latin) if isinstance(node, Branch) else node.words for node in excluded)
+    translated = (
+        expander.translation(text) for text in map(expander.foreign_text, excluded) if text
+    )
     return [
         form
-        for phrase in phrases
-        if phrase and not is_syllable(phrase[0])
-        for name, _, _ in equivalents(phrase, index)
-        if name not in wanted
-        for form in index.exact_forms(name)
+        for first, *others in filter(None, translated)
+        for phrase, _, why in first.wordings
+        if not others and why is Why.VOCABULARY and phrase not in wanted
+        for form in index.inflected_forms(phrase)
     ][:MOST_TERMS]

@@ -1,88 +1,103 @@
-"""Selects a query's words and pairs for partial matching, and weighs them by IDF."""
+"""The terms by which pages that match a query in part are found and compared."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+from itertools import accumulate, pairwise, takewhile
+from math import exp
 from typing import NamedTuple
 
-from tshol.search.core.index_view import IndexView, PhraseCount, Words
+from tshol.search.core.index_view import IndexView, Words, index_terms
 from tshol.search.core.results import Why
+from tshol.search.core.tuning import TUNING
+from tshol.search.interpret.query_words import QueryWord, inner_pairs
 from tshol.search.query.ast import Leaf
 from tshol.search.rewrite.syllable_candidates import variant_options
-from tshol.search.rewrite.synonyms import segments
-from tshol.search.rewrite.transliteration import loose_terms
-from tshol.text.grammar.fusion import without_fused
+from tshol.text.grammar.fusion import unfuse, without_fused
 from tshol.text.grammar.numerals import number_forms
-from tshol.text.grammar.particles import (
-    PARTICLES,
-    QUESTION_ENDINGS,
-    QUESTION_PHRASES,
-    QUESTION_WORDS,
-    is_light,
-)
-from tshol.text.tokens import BREAK, is_ideograph, is_syllable
+from tshol.text.grammar.particles import PARTICLES, is_light
+from tshol.text.grammar.questions import question_places
+from tshol.text.tokens import BREAK
 
-_MOST_WORDS = 40
-_MOST_PAIRS = 40
-_TELLING_WORDS = 12
-_SHORT_QUERY = 6
-_NAMES_ADDED = 2
+MOST_TERMS = 40
+_TELLING_TERMS = 12
+_LEAST_ASKED, _MOST_ASKED = 6, 24
+_LONGEST_DIVIDED = 64
+_JOINED_WORDINGS = 3
 _CORRECTIONS = (Why.TYPO, Why.SOUND, Why.SPELLING, Why.ABBREVIATION)
 _SAME_WORD = (Why.SPELLING, Why.ABBREVIATION)
-_READINGS = (Why.PHONETIC, Why.TRANSLITERATION)
+_READINGS = (Why.PHONETIC, Why.TRANSLITERATION, Why.VOCABULARY)
 
 
-class WeightedTerm(NamedTuple):
+class Group(StrEnum):
+    """Terms whose features are summed, and weighed together."""
+
+    TERMS = "terms"
+    """The syllables of a Tibetan query, or the words of a translated one."""
+    LONE = "lone"
+    """Those of them that are words of one syllable."""
+    WORDS = "words"
+    """Pairs inside a word. Of a translated query, its names."""
+    JOINTS = "joints"
+    """Pairs across two words."""
+    PARTICLES = "particles"
+    """Pairs with a particle or its like."""
+
+
+class Term(NamedTuple):
     rarity: float
-    words: Words
+    units: tuple[tuple[Words, float], ...]
+    """The words and pairs of the index that count as it, and how much."""
+    groups: tuple[Group, ...]
+    weight: float
+    """In the search for candidates."""
+    shown: tuple[Words, ...]
+    """What to highlight."""
+
+
+class Asked(NamedTuple):
+    unit: Words
+    weight: float
     pages: int
+    term: int
 
 
 class SelectedTerms(NamedTuple):
-    phrases: list[Words]
-    words: list[WeightedTerm]
-    """Rarest first, like `pairs`."""
-    pairs: list[WeightedTerm]
-    wordings: list[list[Words]]
-    """The phrases again, as ways of putting the whole query. The typed one is first."""
+    terms: list[Term]
+    """Those in Group.TERMS come first."""
+    wordings: list[dict[int, float]]
+    """Ways of putting the whole query: each term's share in it."""
+    asked: list[Asked]
+    """The rarest units. The time that the engine takes grows with the postings that it reads."""
+    is_translated: bool = False
 
     @property
-    def telling_words(self) -> list[WeightedTerm]:
+    def telling(self) -> list[Term]:
         """Any one of these makes a page match in `broad` mode."""
-        single = self.words[:_TELLING_WORDS]
-        return [unit for unit in single if not is_light(unit.words[0])] or single
+        own = sorted((t for t in self.terms if Group.TERMS in t.groups), reverse=True)
+        rarest = own[:_TELLING_TERMS]
+        return [t for t in rarest if not all(map(is_light, t.units[0][0]))] or rarest
+
+
+def _asked(terms: Sequence[Term], index: IndexView) -> list[Asked]:
+    listed = [(number, *unit) for number, term in enumerate(terms) for unit in term.units]
+    counts = index.frequencies([unit for _, unit, _ in listed])
+    units = [
+        Asked(unit, terms[number].weight * share, pages, number)
+        for (number, unit, share), pages in zip(listed, counts, strict=True)
+        if pages
+    ]
+    units.sort(key=lambda each: (each.pages / each.weight**2, each.unit))
+    budget = max(TUNING.least_postings, TUNING.postings * index.size)
+    totals = accumulate(unit.pages for unit in units)
+    affordable = sum(1 for _ in takewhile(lambda postings: postings <= budget, totals))
+    return units[: min(max(affordable, _LEAST_ASKED), _MOST_ASKED + len(listed) - len(terms))]
 
 
 def _without_questions(phrase: Words) -> Iterator[Words]:
-    """The phrase cut at its question words, which an answer would not contain."""
-    asking = {at for at, word in enumerate(phrase) if word in QUESTION_WORDS or word == BREAK}
-    for at, pair in enumerate(pairwise(phrase)):
-        if pair in QUESTION_PHRASES:
-            asking.update((at, at + 1))
-    if asking or phrase[-1] in QUESTION_ENDINGS:
-        # The auxiliaries that end a question go too.
-        tail = takewhile(
-            lambda at: at in asking or is_light(phrase[at]), range(len(phrase) - 1, 0, -1)
-        )
-        asking.update(list(tail))
+    asking = question_places(phrase) | {at for at, word in enumerate(phrase) if word == BREAK}
     for before, after in pairwise([-1, *sorted(asking), len(phrase)]):
         if after > before + 1:
             yield phrase[before + 1 : after]
-
-
-def _in_tibetan(typed: list[Words], index: IndexView, count: PhraseCount) -> Iterator[Words]:
-    """Other names for the query's terms, and readings of its Latin words one by one."""
-    whole = tuple(word for phrase in typed for word in phrase)
-    if len(whole) > _SHORT_QUERY and all(is_syllable(w) or w.isdigit() for w in whole):
-        return
-    unnamed = dict(enumerate(whole))
-    for start, end, names in segments(whole[: _MOST_WORDS * 2], index):
-        yield from sorted(names, key=lambda name: not is_syllable(name[0]))[:_NAMES_ADDED]
-        for at in range(start, end if names else start):
-            del unnamed[at]
-    latin = [w for w in unnamed.values() if w.isalpha() and not (is_syllable(w) or is_ideograph(w))]
-    for _, readings in loose_terms(" ".join(w for w in latin if not is_light(w)), index, count):
-        # Nearly any short English word sounds like some one syllable.
-        yield from (reading.words for reading in readings[:1] if len(reading.words) > 1)
 
 
 def _respellings(word: str, index: IndexView) -> list[Words]:
@@ -104,32 +119,144 @@ def _usually_spelt(phrases: list[Words], index: IndexView) -> list[Words]:
     return [phrase for phrase in respelt if phrase not in phrases]
 
 
-def _units(candidates: list[Words], index: IndexView, limit: int) -> list[WeightedTerm]:
-    wanted = [words for words in dict.fromkeys(candidates) if not PARTICLES.issuperset(words)]
-    found = zip(wanted, index.frequencies(wanted), strict=True)
-    units = [WeightedTerm(index.rarity(pages), words, pages) for words, pages in found if pages]
-    return sorted(units, reverse=True)[:limit]
+def _plain(unit: Words) -> Words:
+    return tuple(map(without_fused, unit))
+
+
+def _rarest(
+    units: Iterable[Words], index: IndexView
+) -> list[tuple[float, Words, tuple[Words, ...]]]:
+    """Each unit's rarity, its plain form, and the forms that pages have of it."""
+    forms: dict[Words, dict[Words, None]] = {}
+    for unit in units:
+        if not PARTICLES.issuperset(unit):
+            # A page may have a name without the particle that the query fused to it, or with one.
+            bare = [(*unit[:-1], stem) for stem, _ in unfuse(unit[-1]) if unit[1:]]
+            forms.setdefault(_plain(unit), {}).update(dict.fromkeys((unit, _plain(unit), *bare)))
+    counts = iter(index.frequencies([form for listed in forms.values() for form in listed]))
+    found = []
+    for plain, listed in forms.items():
+        if held := {form: pages for form in listed if (pages := next(counts))}:
+            found.append((index.rarity(sum(held.values())), plain, tuple(held)))
+    return sorted(found, reverse=True)[:MOST_TERMS]
+
+
+def _shares(halves: list[dict[Words, float]], places: dict[Words, int]) -> dict[int, float]:
+    """Each half counts alike. A unit that no page has still takes its share."""
+    halves = list(filter(None, halves))
+    return {
+        places[unit]: weight / (total * len(halves))
+        for half in halves
+        if (total := sum(half.values()))
+        for unit, weight in half.items()
+        if unit in places
+    }
 
 
 def select_terms(
-    chosen: Sequence[Leaf], rewrites: Sequence[Leaf], index: IndexView, count: PhraseCount
+    chosen: Sequence[Leaf], rewrites: Sequence[Leaf], index: IndexView
 ) -> SelectedTerms:
+    """For a query in Tibetan: its syllables and their pairs."""
     typed = [leaf.words for leaf in chosen]
-    phrases = [part for phrase in typed for part in _without_questions(phrase)] or typed
-    wordings = [phrases, list(_in_tibetan(phrases, index, count))]
-    respelt = _usually_spelt([*wordings[0], *wordings[1]], index)
+    wordings = [[part for phrase in typed for part in _without_questions(phrase)] or typed]
     for reasons in (_READINGS, _CORRECTIONS):
-        wordings.append([leaf.words for leaf in rewrites if leaf.why in reasons][:1])
-    phrases = [*(phrase for wording in wordings for phrase in wording), *respelt]
-    words: list[Words] = [(word,) for phrase in phrases for word in phrase]
+        others = [
+            leaf.words for leaf in rewrites if leaf.why in reasons and BREAK not in leaf.words
+        ]
+        wordings += [others[:1]] if others else []
+    phrases = [phrase for wording in wordings for phrase in wording]
+    phrases += _usually_spelt(wordings[0], index)
+    divided = [inner_pairs(phrase[:_LONGEST_DIVIDED], index) for phrase in phrases]
+    inside = {_plain(pair) for pairs, _ in divided for pair in pairs}
+    lone = {_plain((syllable,)) for _, syllables in divided for syllable in syllables}
     pairs: list[Words] = [pair for phrase in phrases for pair in pairwise(phrase)]
-    # A page may have a name without the particle that the query fused to it, or with one.
-    pairs += [(first, without_fused(second)) for first, second in pairs]
     pairs += [form for p in phrases if len(p) > 1 for form in index.exact_forms(p[-2:])]
-    words += [(without_fused(word),) for (word,) in words]
-    return SelectedTerms(
-        phrases,
-        _units(words, index, _MOST_WORDS),
-        _units(pairs, index, _MOST_PAIRS),
-        [wording for wording in wordings if wording],
+    terms, places = list[Term](), dict[Words, int]()
+    for rarity, plain, forms in (
+        *_rarest(((word,) for phrase in phrases for word in phrase), index),
+        *_rarest(pairs, index),
+    ):
+        groups: tuple[Group, ...] = (Group.TERMS, Group.LONE) if plain in lone else (Group.TERMS,)
+        weight = TUNING.word_weight * rarity**TUNING.word_idf_power
+        if plain[1:]:
+            between = Group.PARTICLES if any(map(is_light, plain)) else Group.JOINTS
+            groups = (Group.WORDS if plain in inside else between,)
+            weight = rarity**TUNING.pair_idf_power
+        places[plain] = len(terms)
+        terms.append(Term(rarity, tuple((form, 1.0) for form in forms), groups, weight, forms))
+
+    def weighed(units: Iterable[Words]) -> dict[Words, float]:
+        usual = index.rarity(1) / 2
+        plain = [_plain(unit) for unit in units if not PARTICLES.issuperset(unit)]
+        kept = plain if len(plain) <= MOST_TERMS else [unit for unit in plain if unit in places]
+        return {u: (terms[places[u]].rarity if u in places else usual) ** 0.5 for u in kept}
+
+    shares = []
+    for wording in wordings:
+        telling = [word for phrase in wording for word in phrase if not is_light(word)]
+        singles = weighed((word,) for word in telling or wording[0])
+        shares.append(
+            _shares([singles, weighed(p for ph in wording for p in pairwise(ph))], places)
+        )
+    return SelectedTerms(terms, shares, _asked(terms, index))
+
+
+def _word_term(word: QueryWord, importance: float, index: IndexView) -> Term:
+    """A wording of three or more syllables is told by its rarest pair."""
+    units: dict[Words, float] = {}
+    shown: list[Words] = []
+    pages, least = 0.0, min(wording.cost for wording in word.wordings)
+    for phrase, cost, _ in word.wordings:
+        share = exp((least - cost) / TUNING.translation_scale)
+        forms = index.inflected_forms(phrase)
+        shown += forms
+        for form in forms:
+            own = index_terms(form)
+            count, unit = min(zip(index.frequencies(own), own, strict=True))
+            if unit not in units:
+                units[unit] = share
+                pages += share * count
+    rarity = importance * index.rarity(min(pages, index.size))
+    is_lone = len(word.wordings[0].words) == 1 and not word.is_name
+    groups = (Group.TERMS, *[Group.WORDS] * word.is_name, *[Group.LONE] * is_lone)
+    return Term(rarity, tuple(units.items()), groups, rarity**0.8, tuple(shown))
+
+
+def _joint(first: QueryWord, second: QueryWord, index: IndexView) -> Term | None:
+    orders = (
+        [(first, second)]
+        if first.is_name and second.is_name
+        else [(first, second), (second, first)]
     )
+    pairs = {
+        (before.words[-1], after.words[0]): None
+        for one, other in orders
+        for before in one.wordings[:_JOINED_WORDINGS]
+        for after in other.wordings[:_JOINED_WORDINGS]
+    }
+    counts = zip(pairs, index.frequencies(list(pairs)), strict=True)
+    held: dict[Words, int] = {p: pages for p, pages in counts if pages and not is_light(p[0])}
+    if not held:
+        return None
+    rarity = index.rarity(sum(held.values()))
+    weight = rarity**0.8 * (1.0 if len(orders) == 1 else 0.3)
+    group = Group.JOINTS if len(orders) == 1 else Group.PARTICLES
+    return Term(rarity, tuple((pair, 1.0) for pair in held), (group,), weight, ())
+
+
+def translated_terms(words: Sequence[QueryWord], index: IndexView) -> SelectedTerms:
+    """Each word's translations count as one term."""
+    telling = [word for word in words if word.wordings]
+    distinct = {word.wordings[0].words: word for word in telling}
+    terms = [
+        _word_term(w, 1 if w.is_sure else TUNING.part_of_phrase, index) for w in distinct.values()
+    ]
+    terms = sorted(terms, reverse=True)[:MOST_TERMS]
+    total = sum(term.rarity**0.5 for term in terms)
+    shares = {number: term.rarity**0.5 / total for number, term in enumerate(terms)}
+    parts = [p for word in telling for p in word.parts if p.wordings]
+    parts = [part for part in parts if part.wordings[0].words not in distinct]
+    terms += [_word_term(p, TUNING.part_of_phrase, index) for p in parts[: MOST_TERMS - len(terms)]]
+    joints = (_joint(*pair, index) for pair in pairwise(telling[:MOST_TERMS]))
+    terms += filter(None, joints)
+    return SelectedTerms(terms, [shares], _asked(terms, index), is_translated=True)

@@ -1,6 +1,7 @@
 """Why a page matches, read from its record alone. So a hit, its snapshot and an export agree."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import Literal, NamedTuple
 
 from tshol.index.stored_fields import Record
@@ -8,7 +9,7 @@ from tshol.index.terms import to_stream
 from tshol.search.core.highlighter import Needle
 from tshol.search.core.results import Why
 from tshol.search.interpret.interpretation import Interpretation
-from tshol.search.query.ast import Branch, Leaf, Node, leaves, matched
+from tshol.search.query.ast import Leaf, Node, matched
 from tshol.text.tokens import spell
 
 
@@ -24,14 +25,21 @@ class Explanation(NamedTuple):
 
 def needles_of(node: Node, found: Sequence[Leaf] | None = None) -> list[Needle]:
     """Of all its phrases, or of those `found`."""
-    terms = node.parts if isinstance(node, Branch) and node.every else [node]
     return [
         Needle(needle, number)
-        for number, term in enumerate(terms)
-        for leaf in leaves(term)
+        for leaf, number in _numbered(node, count(1), 0)
         if found is None or leaf in found
         for needle in leaf.needles
     ]
+
+
+def _numbered(node: Node, numbers: Iterator[int], own: int) -> Iterator[tuple[Leaf, int]]:
+    """Phrases that stand in for one another have the same number."""
+    if isinstance(node, Leaf):
+        yield node, own
+    else:
+        for part in node.parts:
+            yield from _numbered(part, numbers, next(numbers) if node.every else own)
 
 
 class Explainer:
@@ -45,10 +53,15 @@ class Explainer:
         self._literal = [needle for node in meaning.literal for needle in needles_of(node)]
         self._partial: list[Needle] = []
         self._telling: list[str] = []
-        if selected := meaning.partial:
-            shown = sorted([*selected.telling_words, *selected.pairs], reverse=True)
-            self._partial = [Needle(to_stream(u.words), n, u.rarity) for n, u in enumerate(shown)]
-            self._telling = [to_stream(unit.words) for unit in selected.telling_words]
+        if meaning.in_part and (selected := meaning.terms):
+            telling = selected.telling
+            shown = (term for term in selected.terms if term in telling or term.units[0][0][1:])
+            self._partial = [
+                Needle(to_stream(form), number, term.rarity)
+                for number, term in enumerate(sorted(shown, reverse=True))
+                for form in term.shown
+            ]
+            self._telling = [to_stream(form) for term in telling for form in term.shown]
 
     def whole(self, record: Record) -> Explanation | None:
         """By the closest level that the page matches, and only the phrases that made it match.
@@ -63,7 +76,8 @@ class Explainer:
                     bool(matched(tree, title)),
                 )
                 if rewrite := next((leaf for leaf in rewrites if leaf in found), None):
-                    return Explanation("near", needles, in_title, rewrite.why, spell(rewrite.words))
+                    wording = None if rewrite.why is Why.WORDS else spell(rewrite.words)
+                    return Explanation("near", needles, in_title, rewrite.why, wording)
                 return Explanation("near" if step else "exact", needles, in_title)
         return None
 

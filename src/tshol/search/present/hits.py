@@ -30,7 +30,7 @@ def _snapshot(metadata: Metadata) -> str | None:
     return None if metadata.noarchive else f"/snapshot/{metadata.key}"
 
 
-def _score(candidate: Candidate) -> float:
+def score_of(candidate: Candidate) -> float:
     """Falls with rank: the integer part is the kind of match, and the fraction the relevance."""
     band = _BANDS[candidate.kind]
     if candidate.features is None:
@@ -38,7 +38,8 @@ def _score(candidate: Candidate) -> float:
     return round(band + (1.5 + candidate.score / (abs(candidate.score) + 20) / 2) / 2, 6)
 
 
-def build_hit(candidate: Candidate, record: Record, explainer: Explainer) -> Hit:
+def build_hit(candidate: Candidate, record: Record, explainer: Explainer, most: float = inf) -> Hit:
+    """Its score is at `most` that of the hit before it."""
     found, metadata = explainer.explain(record) or BY_VARIANTS, record.metadata
     return Hit(
         metadata.url,
@@ -46,7 +47,7 @@ def build_hit(candidate: Candidate, record: Record, explainer: Explainer) -> Hit
         metadata.date,
         found.match,
         found.in_title,
-        _score(candidate),
+        min(score_of(candidate), most),
         *snippet(record, found.needles),
         _snapshot(metadata),
         metadata.key,

@@ -32,6 +32,10 @@ class Leaf:
     def __post_init__(self) -> None:
         self.needles = [to_stream(form) for form in self.forms]
 
+    @property
+    def is_typed(self) -> bool:
+        return not self.why
+
 
 @dataclass(slots=True, eq=False)
 class Branch:
@@ -42,6 +46,11 @@ class Branch:
     """The Latin text that the parts are readings of."""
     shares: list[float] = field(default_factory=list, init=False)
     """Filled by `shares_of`."""
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether it stands for something in the query, and is not wholly an addition to it."""
+        return bool(self.parts) and self.parts[0].is_typed
 
 
 Node: TypeAlias = Leaf | Branch
@@ -106,7 +115,7 @@ def scored_plan(node: Node, index: IndexView, weight: float = 1.0) -> Plan | Non
         plans = []
         for form in node.forms:
             rarity = sum(map(index.rarity, index.frequencies(index_terms(form))))
-            boost = weight * node.closeness / rarity
+            boost = weight * node.closeness**TUNING.closeness_power / rarity
             plans.append(phrase_plan(form, boost, title=node.title_only))
         return any_of(plans) if plans else None
     pairs = zip(node.parts, shares_of(node, index), strict=True)

@@ -1,6 +1,7 @@
 """One order over all the matching pages, with near-duplicates folded."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from operator import mul
 from typing import NamedTuple
 
@@ -9,11 +10,13 @@ from tshol.index.session import Session
 from tshol.search.core.index_view import IndexView
 from tshol.search.core.tuning import TUNING, Features
 from tshol.search.interpret.interpretation import Interpretation
+from tshol.search.rerank.partial_matches import WordScore
 from tshol.search.rerank.phrase_features import PhraseFeatures
+from tshol.search.rerank.word_boundaries import WordBoundaries
 from tshol.search.retrieve.candidates import Depth, Run
 from tshol.search.retrieve.plans import Kind
 
-_NONE = Features()
+_NONE, _NO_WORDS = Features(), WordScore()
 _DIGITS = 9
 """Scores are compared at this precision, so that the order of a sum breaks no tie."""
 
@@ -23,6 +26,7 @@ class Candidate(NamedTuple):
     kind: Kind
     features: Features | None = None
     """None for a page that keeps the engine's order."""
+    words: WordScore = _NO_WORDS
     score: float = 0.0
 
     @property
@@ -30,12 +34,12 @@ class Candidate(NamedTuple):
         return self.page.id
 
 
-def _scored(page: Scored, kind: Kind, features: Features) -> Candidate:
-    return Candidate(page, kind, features, round(sum(map(mul, TUNING.weights, features)), _DIGITS))
-
-
 def _best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
     return sorted(candidates, key=lambda each: (each.score, each.page.recency), reverse=True)
+
+
+def whole_score(features: Features) -> float:
+    return float(sum(map(mul, TUNING.whole, features)))
 
 
 def by_relevance(
@@ -43,30 +47,59 @@ def by_relevance(
     index: IndexView,
     meaning: Interpretation,
     runs: Sequence[Run],
-    word_features: Mapping[int, Features],
+    word_scores: Mapping[int, WordScore],
 ) -> Iterator[Candidate]:
     """Exact hits in titles, then in bodies; then the near and partial ones by one score.
 
-    Lazy, so that a run which no result page reaches costs nothing. `word_features` go by recency.
+    Lazy, so that a run which no result page reaches costs nothing. `word_scores` go by recency.
+    It ends where a run's pages have not been retrieved.
     """
+    weight = (TUNING.translated if meaning.is_translated else TUNING.tibetan)["whole"]
+
+    def scored(page: Scored, kind: Kind, own: Features) -> Candidate:
+        is_near = kind in (Kind.NEAR, Kind.PARTIAL)
+        words = word_scores.get(page.recency, _NO_WORDS) if is_near else _NO_WORDS
+        score = round(weight * whole_score(own) + words.score, _DIGITS)
+        return Candidate(page, kind, own, words, score)
+
     together: list[Candidate] = []
     for run in runs:
         window = run.window if meaning.levels else ()
         if run.kind is Kind.PARTIAL:
-            together += (_scored(page, run.kind, word_features[page.recency]) for page in window)
+            together += (scored(page, run.kind, _NONE) for page in window)
         elif window:
             of = PhraseFeatures(meaning, index, exact=run.kind is not Kind.NEAR).of
-            for page, record in zip(window, session.records(window), strict=True):
-                own, words = of(record), word_features.get(page.recency, _NONE)
-                if run.kind is Kind.NEAR:
-                    own = Features(*own[:4], *words[4:])
-                together.append(_scored(page, run.kind, own))
+            pairs = zip(window, session.records(window), strict=True)
+            together += (scored(page, run.kind, of(record)) for page, record in pairs)
         # Behind many pages that match the whole query, partial matches wait their turn.
         if run.kind is not Kind.NEAR or run.total > len(window):
             yield from _best_first(together)
             together = []
             yield from (Candidate(page, run.kind) for page in run.pages[len(window) :])
+            if len(run.pages) < run.total:
+                return
     yield from _best_first(together)
+
+
+def whole_words_first(
+    ranked: Iterator[Candidate], session: Session, boundaries: WordBoundaries, *, is_all: bool
+) -> Iterator[Candidate]:
+    """Of the first pages, those whose match only cuts across words go behind the others.
+
+    `is_all`: no page is missing from the end of `ranked`.
+    """
+    cuts: list[Candidate] = []
+    rest: list[Candidate] = []
+    for examined, candidate in enumerate(ranked):
+        if examined == TUNING.examined_for_cuts or candidate.kind in (Kind.PARTIAL, Kind.RELATED):
+            rest.append(candidate)
+            break
+        if boundaries.only_cuts(*session.records([candidate.page])):
+            cuts.append(candidate._replace(kind=Kind.NEAR, features=None))
+        else:
+            yield candidate
+    if rest or is_all:
+        yield from chain(cuts, rest, ranked)
 
 
 def by_recency(runs: Sequence[Run]) -> list[Candidate]:

@@ -1,4 +1,4 @@
-"""Which candidates hold enough of the query to match in part, and their features."""
+"""Near pages compared by the query's terms, and which candidates hold enough to match in part."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,17 +6,17 @@ from typing import NamedTuple
 from tshol.index.engine import Scored
 from tshol.index.session import Session
 from tshol.search.core.index_view import IndexView
-from tshol.search.core.tuning import TUNING, Features
+from tshol.search.core.tuning import TUNING
 from tshol.search.interpret.term_selection import SelectedTerms
 
 
-class PartialMatches(NamedTuple):
-    pages: Sequence[Scored] = ()
-    features: dict[int, Features] = {}  # noqa: RUF012 - never changed
-    """By recency, for the pages and for the `others`."""
+class WordScore(NamedTuple):
+    score: float = 0.0
+    features: Sequence[float] = ()
+    """By `word_features.NAMES`."""
 
 
-def measure_partial(
+def measure_words(
     session: Session,
     index: IndexView,
     selected: SelectedTerms,
@@ -24,24 +24,22 @@ def measure_partial(
     others: Sequence[Scored],
     *,
     beside_whole: bool,
-) -> PartialMatches:
-    """`others` are ranked with the candidates, and have no say in which of those match."""
-    if not candidates:
-        return PartialMatches()
+) -> tuple[list[Scored], dict[int, WordScore]]:
+    """The candidates that match, and by recency, the scores of these and of the `others`."""
     # Not at the top: most searches need no NumPy, and the command would wait for it.
-    from tshol.search.rerank.word_features import WordFeatures
+    from tshol.search.rerank.word_features import WordFeatures, weights_for
 
     every = [*candidates, *others]
-    measured = WordFeatures(selected, index).measure(session.records(every))
-    rows, shares = measured.features.tolist(), measured.shares.tolist()
-    by_bm25 = sorted(
-        range(len(candidates)),
-        key=lambda at: (round(rows[at][0], 9), every[at].recency),
-        reverse=True,
-    )[: TUNING.partial_matches]
-    best = 1.0 if beside_whole else max(shares[at] for at in by_bm25)
-    least = max(TUNING.least_share, TUNING.least_share_of_best * best)
-    return PartialMatches(
-        [every[at] for at in by_bm25 if shares[at] >= least],
-        {page.recency: Features(0, 0, 0, 0, *row) for page, row in zip(every, rows, strict=True)},
+    rows, shares, as_asked = WordFeatures(selected, index).measure(session.records(every))
+    scores = (rows @ weights_for(translated=selected.is_translated)).tolist()
+    order = zip(as_asked.round(9).tolist(), [page.recency for page in every], shares, strict=True)
+    best_first = sorted(zip(order, candidates, strict=False), reverse=True)
+    kept = [(page, share) for (_, _, share), page in best_first[: TUNING.partial_matches]]
+    best = 1.0 if beside_whole else max((share for _, share in kept), default=0)
+    least = TUNING.least_share_translated if selected.is_translated else TUNING.least_share
+    least = max(least, TUNING.least_share_of_best * best)
+    measured = map(WordScore, scores, rows)
+    return (
+        [page for page, share in kept if share >= least],
+        {page.recency: score for page, score in zip(every, measured, strict=True)},
     )

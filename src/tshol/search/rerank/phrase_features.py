@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tshol.index.stored_fields import Record
 from tshol.search.core.index_view import IndexView, codes_of
-from tshol.search.core.tuning import Features
+from tshol.search.core.tuning import TUNING, Features
 from tshol.search.interpret.interpretation import Interpretation
 from tshol.search.query.ast import Leaf, Node, shares_of
 
@@ -60,7 +60,9 @@ def _any_phrase(phrases: Sequence[Leaf]) -> _Match:
                     if is_phrase
                     else _occurrences(codes, form, end)
                 ):
-                    frequency += closeness * (K1 + 1) * count / (count + damping)
+                    frequency += (
+                        closeness**TUNING.closeness_power * (K1 + 1) * count / (count + damping)
+                    )
                     wording = max(wording, closeness)
         return wording, frequency
 

@@ -1,63 +1,66 @@
-"""Where the query's single words and pairs stand in each candidate, for all of them at once.
+"""Where the query's terms stand in each candidate, for all of them at once.
 
-A record has a 16-bit code for each of its terms. A table turns these into small numbers: one for
-each of the query's words with its variants, and 0 for any other. All else works on the few places
-that are not 0.
+A record has a 16-bit code for each of its words. A table turns these into small numbers: one for
+each of the query's syllables with its variants, and 0 for any other. All else works on the few
+places that are not 0.
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tshol.index.stored_fields import Record
-from tshol.search.core.index_view import IndexView, Words, code_of
-from tshol.search.interpret.term_selection import SelectedTerms, WeightedTerm
+from tshol.search.core.index_view import IndexView, code_of
+from tshol.search.core.tuning import TUNING
+from tshol.search.interpret.term_selection import Group, SelectedTerms
 from tshol.search.rerank.phrase_features import K1, B
-from tshol.search.retrieve.plans import term_weight
-from tshol.search.rewrite.syllable_candidates import variant_options
-from tshol.text.grammar.fusion import without_fused
-from tshol.text.grammar.numerals import number_forms
-from tshol.text.grammar.particles import PARTICLES, is_light
+from tshol.search.rewrite.syllable_candidates import plain_variants
+from tshol.text.grammar.particles import PARTICLES
 from tshol.text.tokens import BREAK
 
 Array = NDArray[Any]
+_OF_A_GROUP = ("held", "rarity", "bm25", "frequency", "lead")
+"""How many of its terms the page has; the same by their rarity; their frequency, saturated early
+and late; and how early each first stands."""
 NAMES = (
-    "bm25",
+    *(f"{group}.{name}" for name in _OF_A_GROUP for group in Group),
     "clause",
     "passage",
-    "lead",
-    "tf_idf",
-    "pairs",
-    "pair_lead",
+    "early_passage",
     "length",
-    "title_words",
+    "title_terms",
 )
 
-_MOST_WORDS = 48
-_MOST_PARTICLES = 14
-_BITS = 64
+_MOST_NUMBERS = 250
+_BITS, _BITS_A_UNIT = 64, 2
 _HALF_PASSAGE = 20
 _LEAD = 100.0
+_EARLY_PASSAGE = 200.0
 _NEVER = 1e9
 _SATURATION = 8.0
 
 
-def _forms(word: str, index: IndexView) -> list[str]:
-    if word.isdigit():
-        others = [words for _, words in number_forms((word,), 0)]
-    else:
-        others = [words for words, _, _ in variant_options(word, index)]
-    return [word, without_fused(word), *(words[0] for words in others if len(words) == 1)]
+@lru_cache(maxsize=1 << 13)
+def _codes(word: str) -> tuple[int, ...]:
+    return tuple(map(code_of, plain_variants(word)))
+
+
+@lru_cache(maxsize=2)
+def weights_for(*, translated: bool) -> Array:
+    fitted = TUNING.translated if translated else TUNING.tibetan
+    return np.array([(fitted | {"title_terms": TUNING.title_terms}).get(n, 0.0) for n in NAMES])
 
 
 class Measured(NamedTuple):
     features: Array
     """A row for each page, and a column for each of NAMES."""
     shares: Array
-    """How much of the query's words and pairs each page has, from 0 to 1."""
+    """How much of the query each page has, from 0 to 1."""
+    as_asked: Array
+    """Nearly the engine's score of each page, but from tshol's own statistics."""
 
 
 class WordFeatures:
@@ -65,144 +68,147 @@ class WordFeatures:
 
     def __init__(self, selected: SelectedTerms, index: IndexView) -> None:
         self._index, self._selected = index, selected
-        typed = dict.fromkeys(word for phrase in selected.phrases for word in phrase)
+        terms = selected.terms
+        words = dict.fromkeys(w for term in terms for unit, _ in term.units for w in unit)
+        alone = {unit[0] for term in terms for unit, _ in term.units if len(unit) == 1}
         self._number_of: dict[str, int] = {}
         self._numbers: dict[int, int] = {}
         self._size = 1
-        self._number(
-            [w for w in typed if w not in PARTICLES or typed.keys() <= PARTICLES], _MOST_WORDS
-        )
+        self._number([word for word in words if word not in PARTICLES or word in alone])
         self._words = self._size - 1
-        self._number([w for w in typed if w not in self._number_of], self._words + _MOST_PARTICLES)
+        self._number([word for word in words if word not in self._number_of])
         self._numbers[code_of(BREAK)] = self._break = self._size
-        self._size += 1
+        self._size = size = self._size + 1
 
-        # A word that stands for several has the weight of the commonest.
-        words = {self._numbers.get(code_of(u.words[0]), 0): u for u in selected.words}
-        self._word_units = [words.get(number) for number in range(1, self._words + 1)]
-        pairs = {self._pair(unit.words): unit for unit in selected.pairs}
-        wanted = (self._pair(pair) for phrase in selected.phrases for pair in pairwise(phrase))
-        self._pair_units = {pair: pairs.get(pair) for pair in wanted if pair}
+        # A cell is one number, or two in a row. Terms that want the same cells share a column.
+        cells: dict[int, tuple[int, float]] = {}
+        self._column_of = list(range(len(terms)))
+        for column, term in enumerate(terms):
+            own = {self._cell(unit): share for unit, share in reversed(term.units)}
+            if own.keys() <= cells.keys():
+                self._column_of[column] = cells[next(iter(own))][0]
+            for cell, share in own.items():
+                cells.setdefault(cell, (column, share))
+        cells.pop(0, None)
+        self._columns, self._strengths = np.full(size * size, len(terms)), np.zeros(size * size)
+        self._columns[list(cells)] = [column for column, _ in cells.values()]
+        self._strengths[list(cells)] = [share for _, share in cells.values()]
 
-    def _number(self, words: list[str], most: int) -> None:
+    def _number(self, words: list[str]) -> None:
         """Words of the query that are variants of one another share a number."""
         for word in words:
-            codes = list(map(code_of, _forms(word, self._index)))
+            codes = _codes(word)
             number = self._numbers.get(codes[0]) or self._numbers.get(codes[1])
-            if not number:
-                if self._size > most:
-                    continue
+            if not number and self._size < _MOST_NUMBERS:
                 number, self._size = self._size, self._size + 1
-            self._number_of[word] = number
-            for code in codes:
-                self._numbers.setdefault(code, number)
+            if number:
+                self._number_of[word] = number
+                for code in codes:
+                    self._numbers.setdefault(code, number)
 
-    def _pair(self, words: Words) -> int:
-        """0 unless both are the query's, and one is more than a particle."""
-        first, second = (self._number_of.get(w) or self._numbers.get(code_of(w), 0) for w in words)
-        return first * self._size + second if 0 < min(first, second) <= self._words else 0
+    def _cell(self, unit: tuple[str, ...]) -> int:
+        numbers = [self._number_of.get(word, 0) for word in unit]
+        return 0 if not all(numbers) else numbers[0] * self._size + sum(numbers[1:])
 
     def measure(self, records: Sequence[Record]) -> Measured:
         """No page's features depend on which others are measured with it."""
-        pages, words, size = len(records), self._words, self._size
+        terms, pages, size = self._selected.terms, len(records), self._size
         table = np.zeros(1 << 16, np.uint8)
         table[list(self._numbers)] = list(self._numbers.values())
         gap = code_of(BREAK).to_bytes(2, "little") * 2
-        joined = gap.join([b"", *(record.codes for record in records), b""])
+        joined = gap.join([b"", *[record.codes for record in records], b""])
         numbers = table.take(np.frombuffer(joined, "<u2"))
         lengths = np.array([len(record.codes) // 2 for record in records])
         starts = np.cumsum(lengths + 2) - lengths
 
-        places = np.flatnonzero(numbers - np.uint8(1) < words)
+        places = np.flatnonzero(numbers - np.uint8(1) < self._words)
         word = numbers.take(places).astype(np.intp)
         firsts = np.searchsorted(places, starts)
         page = np.repeat(np.arange(pages), np.diff(firsts, append=len(places)))
         offsets = places - starts.take(page)
 
-        # A column for each word and each pair, and a last one for two words that are no pair.
-        columns = words + len(self._pair_units) + 1
-        column_of = np.full(size * size, columns - 1)
-        column_of[list(self._pair_units)] = np.arange(words, columns - 1)
-        before = numbers.take(places - 1).astype(np.intp)
-        after_particle = np.where(before > words, before * size + word, 0)
-        rows = page * columns
-        cells = np.concatenate(
-            (
-                rows + word - 1,
-                rows + column_of.take(word * size + numbers.take(places + 1)),
-                rows + column_of.take(after_particle),
-            )
-        )
-        counts = np.bincount(cells, minlength=pages * columns).reshape(pages, columns)[:, :-1]
-        first = np.full(pages * columns, _NEVER)
+        # Each place is looked up alone, with the word after it, and with a particle before it.
+        following, before = numbers.take(places + 1), numbers.take(places - 1).astype(np.intp)
+        cells = np.stack((word * size, word * size + following, before * size + word))
+        cells[1] *= following > 0
+        cells[2] *= before > self._words
+        columns = self._columns.take(cells)
+        width = len(terms) + 1
+        spots = (columns + page * width).T.ravel()
+        strengths = self._strengths.take(cells).T.ravel()
+        counts = np.bincount(spots, strengths, pages * width).reshape(pages, width)[:, :-1]
+        first = np.full(pages * width, _NEVER)
         # Written from last to first, so that the first place stays.
-        first[cells[::-1]] = np.tile(offsets, 3)[::-1]
-        first = first.reshape(pages, columns)[:, :-1]
+        first[spots[::-1]] = offsets.repeat(3)[::-1]
+        first = first.reshape(pages, width)[:, :-1]
 
-        units = [*self._word_units, *self._pair_units.values()]
-        weights = np.array([term_weight(unit) if unit else 0.0 for unit in units])
-        rarities = np.sqrt([unit.rarity if unit else 1.0 for unit in self._word_units])
-        held, early = counts > 0, _LEAD / (_LEAD + first)
+        rarities = np.array([term.rarity for term in terms])
+        roots = np.sqrt(rarities)
+        groups = np.array([[group in term.groups for group in Group] for term in terms], float)
         damping = (1 - B + B * lengths / self._index.usual_length)[:, None]
+        held, bm25 = np.minimum(counts, 1), counts / (counts + K1 * damping)
+        late = counts / (counts + _SATURATION * damping)
+        early = held * (_LEAD / (_LEAD + first))
+        in_title = held * (first < np.array([record.title_terms for record in records])[:, None])
+        by_group = np.stack((held, held * roots, bm25 * roots, late * rarities, early)) @ groups
 
-        saturated = counts[:, :words] / (counts[:, :words] + _SATURATION * damping)
-        in_title = first < np.array([record.title_terms for record in records])[:, None]
-
-        bits = _bit_masks(rarities).take(word - 1)
+        bits = _bit_masks(roots * groups[:, 0]).take(columns.min(0))
         clause = np.searchsorted(np.flatnonzero(numbers == self._break), places)
         passage = (offsets // _HALF_PASSAGE) + starts.take(page)
         features = (
-            (counts / (counts + K1 * damping)) @ ((K1 + 1) * weights),
-            _fullest(bits, clause, page, pages, with_next=False),
-            _fullest(bits, passage, page, pages, with_next=True),
-            early[:, :words].sum(1),
-            saturated @ ((_SATURATION + 1) * rarities**2),
-            held[:, words:].sum(1),
-            early[:, words:].sum(1),
+            *by_group,
+            _fullest(bits, clause, page, pages)[0],
+            *_fullest(bits, passage, page, pages, offsets),
             np.log(lengths + _LEAD),
-            in_title[:, :words] @ rarities + 0.5 * in_title[:, words:].sum(1),
+            in_title @ roots,
         )
-        return Measured(np.column_stack(features), self._shares(held, units))
+        return Measured(np.column_stack(features), self._shares(counts), bm25 @ self._asked())
 
-    def _shares(self, held: Array, units: list[WeightedTerm | None]) -> Array:
-        """By the wording of the query that suits the page best. Words and pairs count alike."""
-        usual = self._index.rarity(1) / 2
-        column_of = {pair: at for at, pair in enumerate(self._pair_units, self._words)}
-        weights = np.zeros((len(units), len(self._selected.wordings)))
-        for number, phrases in enumerate(self._selected.wordings):
-            telling = [w for phrase in phrases for w in phrase if not is_light(w)]
-            single = {self._number_of.get(word, 0) - 1 for word in telling or phrases[0]}
-            pairs = {
-                column_of.get(self._pair(p), -1) for phrase in phrases for p in pairwise(phrase)
-            }
-            halves = [[c for c in half if 0 <= c < len(units)] for half in (single, pairs)]
-            halves[0] = [column for column in halves[0] if column < self._words]
-            for half in (halves := list(filter(None, halves))):
-                own = [(unit.rarity if (unit := units[at]) else usual) ** 0.5 for at in half]
-                weights[half, number] = np.array(own) / (sum(own) * len(halves))
-        shares: Array = (held @ weights).max(1)
+    def _asked(self) -> Array:
+        weights = np.zeros(len(self._selected.terms))
+        for asked in self._selected.asked:
+            weights[self._column_of[asked.term]] = self._selected.terms[asked.term].weight
+        return weights
+
+    def _shares(self, counts: Array) -> Array:
+        """By the wording of the query that suits the page best."""
+        wordings = self._selected.wordings
+        weights = np.zeros((counts.shape[1], len(wordings)))
+        for number, wording in enumerate(wordings):
+            for term, share in wording.items():
+                weights[self._column_of[term], number] += share
+        shares: Array = ((counts > 0) @ weights).max(1)
         return shares
 
 
-def _bit_masks(rarities: Array) -> Array:
-    """For each word one bit or a few, by its weight, so that counting bits adds up weights."""
-    widths = np.maximum(1, np.rint(rarities)).astype(np.uint64)
+def _bit_masks(weights: Array) -> Array:
+    """For each term a few bits, by its weight, so that counting bits adds up weights."""
+    widths = np.append(np.rint(_BITS_A_UNIT * weights), 0).astype(np.uint64)
     if widths.sum() > _BITS:
-        widths[:] = 1
+        widths = (widths * np.uint64(_BITS) // widths.sum()).astype(np.uint64)
     one = np.uint64(1)
     masks: Array = ((one << widths) - one) << (np.cumsum(widths) - widths)
     return masks
 
 
-def _fullest(bits: Array, stretch: Array, page: Array, pages: int, *, with_next: bool) -> Array:
-    """For each page, the most bits in any one of its stretches, or in two that are adjacent."""
-    best = np.zeros(pages)
+def _fullest(
+    bits: Array, stretch: Array, page: Array, pages: int, offsets: Array | None = None
+) -> Array:
+    """For each page, the most bits in any one of its stretches.
+
+    With `offsets`, in two adjacent ones; and in a second row, counting less the later they stand.
+    """
+    best = np.zeros((2, pages))
     if len(bits):
         firsts = np.flatnonzero(np.diff(stretch, prepend=-2))
         together = np.bitwise_or.reduceat(bits, firsts)
-        if with_next:
+        if offsets is not None:
             together[:-1] |= together[1:] * (np.diff(stretch.take(firsts)) == 1)
-        owners = page.take(firsts)
+        owners, counted = page.take(firsts), np.bitwise_count(together) / _BITS_A_UNIT
         borders = np.flatnonzero(np.diff(owners, prepend=-1))
-        best[owners.take(borders)] = np.maximum.reduceat(np.bitwise_count(together), borders)
+        found = owners.take(borders)
+        best[0, found] = np.maximum.reduceat(counted, borders)
+        if offsets is not None:
+            counted *= _EARLY_PASSAGE / (_EARLY_PASSAGE + offsets.take(firsts))
+            best[1, found] = np.maximum.reduceat(counted, borders)
     return best

@@ -2,20 +2,18 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
-from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from tshol.index.plan import EVERYTHING, Combined, Constant, Plan
 from tshol.search.core.index_view import IndexView, Words, any_of, phrase_plan
 from tshol.search.core.tuning import TUNING
 from tshol.search.interpret.interpretation import Interpretation, Restriction
-from tshol.search.interpret.term_selection import SelectedTerms, WeightedTerm
+from tshol.search.interpret.term_selection import Asked
 from tshol.search.query.ast import scored_plan, title_plan
 from tshol.search.query.filters import filter_plans
 
 NOTHING = Combined()
-_LEAST_TERMS_ASKED = 6
-_MOST_TERMS_ASKED = 24
+_MOST_PHRASES_ASKED = 300
 
 
 class Kind(Enum):
@@ -94,7 +92,7 @@ def exact_plans(meaning: Interpretation, index: IndexView) -> WholePlans:
     exact = scored_plan(tree, index)
     if exact and any(meaning.neighbours):
         # In the scale of the terms' scores, so that the engine's order is that of the reranker.
-        bonus = TUNING.weights.adjacency / TUNING.weights.frequency / len(meaning.neighbours)
+        bonus = TUNING.whole.adjacency / TUNING.whole.frequency / len(meaning.neighbours)
         side_by_side = (any_of([*map(phrase_plan, forms)]) for forms in meaning.neighbours if forms)
         exact = Combined((exact,), tuple(Constant(plan, bonus) for plan in side_by_side))
     return WholePlans(exact, exact and title_plan(tree), None)
@@ -105,43 +103,23 @@ def widened_plans(plans: WholePlans, meaning: Interpretation, index: IndexView) 
     return WholePlans(plans.exact, plans.in_title, widest)
 
 
-def term_weight(unit: WeightedTerm) -> float:
-    if len(unit.words) == 2:
-        return float(unit.rarity**TUNING.pair_idf_power)
-    return float(TUNING.word_weight * unit.rarity**TUNING.word_idf_power)
-
-
-def _weighted(units: Sequence[WeightedTerm]) -> tuple[Plan, ...]:
+def _weighted(units: Sequence[Asked], index: IndexView) -> tuple[Plan, ...]:
     """The engine multiplies each by its IDF."""
-    return tuple(phrase_plan(unit.words, term_weight(unit) / unit.rarity) for unit in units)
+    return tuple(
+        phrase_plan(unit, weight / index.rarity(pages)) for unit, weight, pages, _ in units
+    )
 
 
-def _rarest(selected: SelectedTerms, index: IndexView) -> list[WeightedTerm]:
-    """The time that the engine takes grows with the postings that it reads."""
-    units = sorted([*selected.pairs, *selected.words], reverse=True)
-    budget = max(TUNING.least_postings, TUNING.postings * index.size)
-    totals = accumulate(unit.pages for unit in units)
-    affordable = sum(1 for _ in takewhile(lambda postings: postings <= budget, totals))
-    return units[: min(max(affordable, _LEAST_TERMS_ASKED), _MOST_TERMS_ASKED)]
-
-
-def partial_plan(meaning: Interpretation, index: IndexView, *, beside_exact: bool) -> Plan | None:
+def partial_plan(meaning: Interpretation, index: IndexView) -> Plan | None:
     """Finds the candidates for a partial match. In `broad` mode, all that it finds match."""
-    selected = meaning.partial
-    if selected is None:
+    selected = meaning.terms
+    if selected is None or not meaning.in_part:
         return None
     must = tuple(Constant(scored_plan(node, index) or NOTHING) for node in meaning.literal)
+    rarest = _weighted(selected.asked, index)
     if meaning.is_broad:
-        needed = selected.telling_words
-        others = [unit for unit in _rarest(selected, index) if unit not in needed]
-        return Combined((any_of(_weighted(needed)), *must), _weighted(others))
-    if beside_exact and len(selected.wordings) == 1 and len(meaning.chosen) == 1:
-        # An exact hit has all of the query, so a page with under half of its pairs is a scrap.
-        pairs = selected.pairs[:_MOST_TERMS_ASKED]
-        needed_pairs = max(2, min(len(meaning.chosen[0].words), len(pairs) + 1) // 2)
-        is_possible = len(meaning.chosen[0].words) > needed_pairs + 1
-        return Combined(must, _weighted(pairs), (), needed_pairs) if is_possible else None
-    rarest = _weighted(_rarest(selected, index))
+        needed = [phrase_plan(form) for term in selected.telling for form in term.shown]
+        return Combined((Constant(any_of(needed[:_MOST_PHRASES_ASKED])), *must), rarest)
     return Combined((any_of(rarest), *must)) if must else any_of(rarest)
 
 

@@ -12,7 +12,8 @@ from tshol.search.rewrite.lattice import Rewrite
 from tshol.text import typo_model
 from tshol.text.abbreviations import is_shorthand, shorthand_forms
 from tshol.text.grammar.allomorphs import SEPARATE_FORMS, allomorphs, particles_after
-from tshol.text.grammar.fusion import fuse, unfuse
+from tshol.text.grammar.fusion import fuse, unfuse, without_fused
+from tshol.text.grammar.numerals import number_forms
 from tshol.text.grammar.verbs import other_stems
 from tshol.text.pronunciation import sound_key
 from tshol.text.structure import FUSED_LETTERS, split_onset
@@ -89,6 +90,19 @@ def _other_fusions(syllable: str) -> list[str]:
     particles = (*FUSED_LETTERS, "འི")
     forms = [fuse(stem, particle) for stem in (syllable, *stems) for particle in particles]
     return stems + [form for form in forms if form and form != syllable]
+
+
+def plain_variants(word: str) -> list[str]:
+    """The forms that count as the word in ranking. Itself and its stem are first."""
+    stem = without_fused(word)
+    if word.isdigit():
+        return [word, word, *(words[0] for _, words in number_forms((word,), 0) if not words[1:])]
+    if not is_syllable(word):
+        return [word, word]
+    same = [stem, *shorthand_forms(stem), *allomorphs(stem), *other_stems(stem)]
+    same += (bare for bare, _ in unfuse(stem) if bare[0] in "པབ" and len(bare) < 3)
+    fused = (fuse(form, particle) for form in same for particle in (*FUSED_LETTERS, "འི", "འོ", "འང"))
+    return [word, *same, *filter(None, fused)]
 
 
 def _run_together(text: str, known: Set[str], most: int = _MOST_RUN_TOGETHER) -> list[Words]:

@@ -13,7 +13,7 @@ from tshol.search.core.results import Why
 from tshol.search.rewrite.lattice import Edge, Rewrite, best_paths
 from tshol.text.grammar.allomorphs import particles_after
 from tshol.text.grammar.fusion import fused_forms, without_fused
-from tshol.text.names import key_part
+from tshol.text.names import CHANGED, key_part
 from tshol.text.tokens import TSHEG, is_ideograph, is_syllable, words
 
 MOST_EQUIVALENTS = 12
@@ -32,7 +32,7 @@ _POSSESSIVES = frozenset({"的", "之", "s"})
 _PLURAL = re.compile("(?<=[a-z]{3})(?:ies|s)$")
 
 
-class _Term(NamedTuple):
+class Term(NamedTuple):
     start: int
     end: int
     names: list[Words]
@@ -66,33 +66,44 @@ def _step(key: str, word: str, table: Table) -> _Step:
     return _Step([tuple(name.split()) for name in row[1:]], longer if following else None)
 
 
-def _longest_terms(phrase: Words, index: IndexView) -> Iterator[_Term]:
+def terms_at(phrase: Words, start: int, index: IndexView) -> Iterator[Term]:
+    """The names that begin at this word, shortest first."""
     steps = _remembered.get(index)
     if steps is None or len(steps) > _REMEMBERED_STEPS:
         steps = _remembered[index] = {}
+    key: str | None = ""
+    end = start
+    while key is not None and end < len(phrase):
+        asked = (key, phrase[end])
+        if asked not in steps:
+            steps[asked] = _step(*asked, index.table("vocabulary"))
+        names, key = steps[asked]
+        end += 1
+        if names:
+            yield Term(start, end, names)
+
+
+def is_operators(phrase: Words, index: IndexView) -> bool:
+    """Whether the operator has added this name to the vocabulary, or removed it."""
+    keys = {
+        "".join(map(key_part, (*phrase[:-1], w))) for w in (phrase[-1], _plain_form(phrase[-1]))
+    }
+    return any(index.table("vocabulary").get(CHANGED + key) for key in keys)
+
+
+def _longest_terms(phrase: Words, index: IndexView) -> Iterator[Term]:
     start = 0
     while start < len(phrase):
-        longest = None
-        key: str | None = ""
-        end = start
-        while key is not None and end < len(phrase):
-            asked = (key, phrase[end])
-            if asked not in steps:
-                steps[asked] = _step(*asked, index.table("vocabulary"))
-            names, key = steps[asked]
-            end += 1
-            if names:
-                longest = _Term(start, end, names)
-        if longest:
-            yield longest
-        start = longest.end if longest else start + 1
+        longest = list(terms_at(phrase, start, index))[-1:]
+        yield from longest
+        start = longest[0].end if longest else start + 1
 
 
-def _terms(phrase: Words, index: IndexView) -> list[_Term]:
+def _terms(phrase: Words, index: IndexView) -> list[Term]:
     found = list(_longest_terms(phrase, index))
     named = {position for term in found for position in range(term.start, term.end)}
 
-    def part_of_unknown_word(term: _Term) -> bool:
+    def part_of_unknown_word(term: Term) -> bool:
         """马 is a horse, but not in 马列."""
         return (term.end - term.start == 1 and is_ideograph(phrase[term.start])) and any(
             0 <= beside < len(phrase)
@@ -118,7 +129,7 @@ def _occurring(names: list[Words], index: IndexView) -> list[Words]:
     ]
 
 
-def _others(term: _Term, phrase: Words) -> list[Words]:
+def _others(term: Term, phrase: Words) -> list[Words]:
     typed = phrase[term.start : term.end]
     bare = (*typed[:-1], without_fused(typed[-1]))
     return [name for name in term.names if name not in (typed, bare)]
@@ -132,7 +143,7 @@ def segments(phrase: Words, index: IndexView) -> list[tuple[int, int, list[Words
     ]
 
 
-def _with_genitive(name: Words) -> Iterator[Words]:
+def with_genitive(name: Words) -> Iterator[Words]:
     if is_syllable(name[-1]):
         yield from ((*name[:-1], fused) for fused in fused_forms(name[-1])[:1])
         yield from ((*name, word) for word in particles_after(name[-1]) if word in _GENITIVES)
@@ -149,11 +160,11 @@ def _edges(phrase: Words, found: list[tuple[int, int, list[Words]]]) -> Iterator
                 yield Edge(start, last, name, _COST, Why.VOCABULARY)
             # 拉萨历史 is ལྷ་སའི་ལོ་རྒྱུས, and the genitive follows the name that stands before it.
             if end < len(phrase):
-                for form in _with_genitive(name):
+                for form in with_genitive(name):
                     yield Edge(start, ends[-1], form, _COST, Why.VOCABULARY)
 
 
-def _cost_among(name: Words, names: list[Words]) -> float:
+def cost_among(name: Words, names: list[Words]) -> float:
     """The preferred name comes first. A shorter one in its script is likelier to be another's."""
     first = next(other for other in names if is_syllable(other[0]) == is_syllable(name[0]))
     return _COST + (name != first) * (
@@ -168,7 +179,7 @@ def equivalents(phrase: Words, index: IndexView) -> list[Rewrite]:
         return []
     if found[0][:2] == (0, len(phrase)):
         names = found[0][2][:MOST_EQUIVALENTS]
-        return [Rewrite(name, _cost_among(name, names), Why.VOCABULARY) for name in names]
+        return [Rewrite(name, cost_among(name, names), Why.VOCABULARY) for name in names]
     if len(phrase) > LONGEST_REWRITTEN:
         return []
     return best_paths(_edges(phrase, found), len(phrase), index, MOST_EQUIVALENTS)

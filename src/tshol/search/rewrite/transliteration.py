@@ -8,16 +8,13 @@ from tshol.search.rewrite.lattice import Rewrite
 from tshol.search.rewrite.phonetic_decoder import decode
 from tshol.text.romanization.loose_wylie import without_diacritics
 from tshol.text.romanization.wylie import strict_conversions
-from tshol.text.tokens import clauses
+from tshol.text.tokens import clauses, is_ideograph
 
 MOST_READINGS = 6
 MOST_LETTERS = 120
 """Longer text is read only as strict Wylie."""
 
 _WORD = re.compile(r"\d+|(?:[^\W\d_]|['+~`^])+(?:\.[yY][A-Za-z']+)?")
-_LONGEST_NAME = 4
-"""In words, where a text holds several names."""
-_MOST_SEGMENTED_WORDS = 12
 
 
 def wylie_readings(text: str, known: Container[str] = ()) -> list[list[Words]]:
@@ -44,19 +41,6 @@ def loose_readings(text: str, index: IndexView, count: PhraseCount) -> list[Rewr
     ]
 
 
-def loose_terms(text: str, index: IndexView, count: PhraseCount) -> list[tuple[str, list[Rewrite]]]:
-    """The text as several terms, as in "Longchenpa dzogchen": each longest run of words that
-    has readings, with them, and each other word, with none.
-    """
-    typed = text.split()
-    if len(typed) > _MOST_SEGMENTED_WORDS:
-        return [(word, []) for word in typed]
-    terms = []
-    while typed:
-        for length in range(min(len(typed), _LONGEST_NAME), 0, -1):
-            run = " ".join(typed[:length])
-            if (readings := loose_readings(run, index, count)) or length == 1:
-                terms.append((run, readings))
-                del typed[:length]
-                break
-    return terms
+def readings_by_sound(text: str, index: IndexView, count: PhraseCount) -> list[Rewrite]:
+    """For a name that no list has."""
+    return [] if is_ideograph(text) else loose_readings(text, index, count)

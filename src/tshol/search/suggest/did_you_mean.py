@@ -6,9 +6,10 @@ it into what was typed. Odds are kept as natural logarithms.
 
 from math import ceil, exp, inf, log
 
-from tshol.search.core.index_view import IndexView, PhraseCount, Words, index_terms
+from tshol.search.core.index_view import IndexView, PhraseCount, Words
 from tshol.search.core.results import Why
 from tshol.search.rewrite.fuzzy_phrase import FuzzyPhrase
+from tshol.search.rewrite.word_division import pages_at_most
 from tshol.text.typo_model import DROPPED
 
 _MOST = 3
@@ -23,11 +24,6 @@ _TRUST = {1: 2.0, 2: 0.8, 3: -0.5}
 _TRUST_IN_LONGER = -1.2
 """The log-odds added to a phrase that has hits, by its length. A short phrase gets more, since
 many other correct phrases are one edit from it."""
-
-
-def _at_most(phrase: Words, index: IndexView) -> int:
-    *inner, last = index_terms(phrase)
-    return min(index.frequencies(inner) + index.last_frequencies([last]))
 
 
 def corrections(
@@ -58,7 +54,10 @@ def corrections(
             break
         if why is Why.VERB or (misspelt and misspelt.issubset(words)):
             continue
-        if log(_at_most(words, index)) - cost > needed and (pages := count(words)) >= min_pages:
+        if (
+            log(pages_at_most(words, index)) - cost > needed
+            and (pages := count(words)) >= min_pages
+        ):
             odds = log(pages) - cost
             scored.append((odds, words))
             needed = max(needed, odds - _RUNNER_UP)

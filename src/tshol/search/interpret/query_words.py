@@ -1,0 +1,78 @@
+"""A query's words, each with the wordings by which a page may have it."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+from tshol.search.core.index_view import IndexView, Words
+from tshol.search.core.results import Why
+from tshol.search.rewrite.lattice import Rewrite
+from tshol.search.rewrite.syllable_candidates import variant_options
+from tshol.search.rewrite.synonyms import equivalents
+from tshol.search.rewrite.word_division import Sort, divide
+from tshol.text.grammar.numerals import number_forms
+from tshol.text.grammar.questions import question_places
+from tshol.text.tokens import spell
+
+_OTHER_WORDINGS = 3
+_MISSPELT_COST = 1.5
+_SAME_WORD = (Why.SPELLING, Why.ABBREVIATION, Why.PARTICLE)
+
+
+class QueryWord(NamedTuple):
+    typed: str
+    wordings: list[Rewrite]
+    """Those that pages may hold, closest first. A word with none plays no part."""
+    is_name: bool = False
+    is_light: bool = False
+    """A particle, a question word or their like, which has no wordings."""
+    is_sure: bool = True
+    """Otherwise it may be only a piece of a word."""
+    parts: tuple["QueryWord", ...] = ()
+    """The words of a set phrase."""
+
+
+def occurring(wordings: list[Rewrite], index: IndexView) -> list[Rewrite]:
+    """The cheapest of each, closest first."""
+    cheapest = {w.words: w for w in sorted(wordings, key=lambda w: -w.cost)}
+    return sorted(
+        (wording for wording in cheapest.values() if index.inflected_forms(wording.words)),
+        key=lambda wording: (wording.cost, wording.words),
+    )
+
+
+def numerals(phrase: Words, cost: float) -> list[Rewrite]:
+    """A number in digits for one in words, or the other way about."""
+    forms = [words for end, words in number_forms(phrase, 0) if end == len(phrase)]
+    return [Rewrite(words, cost, Why.NUMBER) for words in forms[:1]]
+
+
+def _respellings(word: Words, index: IndexView) -> list[Rewrite]:
+    return [
+        Rewrite((*word[:at], *option.words, *word[at + 1 :]), option.cost, Why.WORDS)
+        for at, syllable in enumerate(word)
+        for option in variant_options(syllable, index)
+        if option.why in _SAME_WORD or (option.why is Why.VERB and at == len(word) - 1)
+    ]
+
+
+def tibetan_words(phrase: Words, index: IndexView, *, with_variants: bool) -> list[QueryWord]:
+    asking, found = question_places(phrase), []
+    for start, end, plain, sort in divide(phrase, index):
+        typed = spell(phrase[start:end])
+        if sort is Sort.LIGHT or asking.issuperset(range(start, end)):
+            found.append(QueryWord(typed, [], is_light=True))
+            continue
+        own = [Rewrite(plain, _MISSPELT_COST * (sort is Sort.MISSPELT), Why.WORDS)]
+        if with_variants:
+            others = [*equivalents(plain, index), *_respellings(plain, index), *numerals(plain, 1)]
+            own += (w._replace(why=Why.WORDS) for w in occurring(others, index)[:_OTHER_WORDINGS])
+        is_sure = sort is not Sort.SYLLABLE or plain[0].isdigit()
+        found.append(QueryWord(typed, occurring(own, index), is_sure=is_sure))
+    return found
+
+
+def inner_pairs(phrase: Words, index: IndexView) -> tuple[set[Words], set[str]]:
+    """The pairs that lie inside a word, and the syllables that are words by themselves."""
+    words = divide(phrase, index)
+    pairs = {pair for word in words for pair in pairwise(phrase[word.start : word.end])}
+    return set(pairs), {word.plain[0] for word in words if word.sort is Sort.SYLLABLE}

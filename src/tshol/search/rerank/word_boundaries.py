@@ -1,0 +1,61 @@
+"""Pages whose match only cuts across other words, as མོ་དི does in ཨ་ནུ་མོ་དི་ཏེ."""
+
+from tshol.index.stored_fields import Record
+from tshol.index.terms import to_word
+from tshol.search.core.index_view import IndexView, Words
+from tshol.search.interpret.interpretation import Interpretation
+from tshol.search.query.ast import Leaf, alternatives
+from tshol.search.rewrite.word_division import belongs_outward
+from tshol.text.tokens import is_syllable
+
+_LENGTHS = range(2, 5)
+"""One syllable cuts across nothing, and more than four seldom do."""
+_PLACES_EXAMINED = 8
+_CONTEXT = 40
+
+
+def _is_doubtful(leaf: Leaf) -> bool:
+    return len(leaf.words) in _LENGTHS and is_syllable(leaf.words[0])
+
+
+class WordBoundaries:
+    def __init__(self, meaning: Interpretation, index: IndexView) -> None:
+        """It has a say only on a query of one term."""
+        self._index = index
+        self._leaves = list(alternatives(meaning.levels[-1].tree)) if meaning.levels else []
+        self.applies = any(_is_doubtful(leaf) for leaf in self._leaves if leaf.forms)
+
+    def only_cuts(self, record: Record) -> bool:
+        title, stream, is_found = record.metadata.title_stream, record.stream, False
+        for leaf in self._leaves:
+            for form, needle in zip(leaf.forms, leaf.needles, strict=True):
+                if needle in title:
+                    return False
+                at = stream.find(needle)
+                for _ in range(_PLACES_EXAMINED):
+                    if at < 0:
+                        break
+                    if not (_is_doubtful(leaf) and self._cuts(form, stream, at, at + len(needle))):
+                        return False
+                    is_found, at = True, stream.find(needle, at + 1)
+        return is_found
+
+    def _cuts(self, form: Words, stream: str, start: int, end: int) -> bool:
+        before = stream[max(0, start - _CONTEXT) : start].split()[-2:]
+        after = stream[end : end + _CONTEXT].split()[:2]
+        outside = tuple(map(to_word, before)), tuple(map(to_word, after))
+        return self._cuts_between(form, *outside)
+
+    def _cuts_between(self, form: Words, before: Words, after: Words) -> bool:
+        index, is_known = self._index, self._index.known.kind
+        first_pair, last_pair = index.frequencies([form[:2], form[-2:]])
+        # A neighbour that is part of a word of its own, or of one with the whole match, is no cut.
+        if (
+            before
+            and belongs_outward((before[-1], form[0]), first_pair, index)
+            and not ((before[1:] and is_known(before)) or is_known((before[-1], *form)))
+        ):
+            return True
+        if after and belongs_outward((form[-1], after[0]), last_pair, index):
+            return not (after[1:] and is_known(after)) and not is_known((*form, after[0]))
+        return False

@@ -1,0 +1,116 @@
+"""The lexicon from its English and Chinese side. Each side is built when a query first needs it."""
+
+import re
+from collections import defaultdict
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from tshol.search.core.index_view import Words
+from tshol.text.foreign_words import base_form, stem
+from tshol.text.lexicon import Entry, entries
+from tshol.text.normalize import normalize_ideograph
+from tshol.text.romanization.loose_wylie import strip_accents
+
+LONGEST_PHRASE = 8
+"""In words or characters."""
+_LATER_GLOSS = 0.6
+_LATER_FORM = 0.75
+"""Each further place in a cell multiplies a translation's weight by this."""
+_FURTHER_ENTRY = 0.3
+_INFLECTION, _DERIVATIVE = 0.7, 0.25
+_ENDING = re.compile("(?:i?e?[sd]|y?ing|e|y)?")
+_ENGLISH_WORD = re.compile("[a-z0-9]+")
+_UNLISTED = frozenset({"a", "an", "the", "of", "s"})
+"""A phrase is found with or without these."""
+
+
+class Translations(NamedTuple):
+    weights: dict[Words, float]
+    is_name: bool
+
+
+_Listing = tuple[Entry, int, str]
+"""An entry, and one of its glosses with its place."""
+
+
+def _english_words(gloss: str) -> list[str]:
+    return _ENGLISH_WORD.findall((gloss if gloss.isascii() else strip_accents(gloss)).lower())
+
+
+def _english_key(words: Words | list[str]) -> str:
+    return " ".join(stem(word) for word in words if word not in _UNLISTED)
+
+
+@cache
+def _by_english() -> dict[str, list[_Listing]]:
+    by_gloss = defaultdict(list)
+    for entry in entries():
+        for place, gloss in enumerate(entry.english.split("|")):
+            by_gloss[gloss].append((entry, place, gloss))
+    listed: dict[str, list[_Listing]] = defaultdict(list)
+    for gloss, listings in by_gloss.items():
+        listed[_english_key(_english_words(gloss))] += listings
+    return dict(listed)
+
+
+@cache
+def _by_chinese() -> dict[str, list[_Listing]]:
+    characters = set("".join(entry.chinese for entry in entries()))
+    normal = {ord(c): n for c in characters if (n := normalize_ideograph(c).lower()) != c}
+    listed = defaultdict(list)
+    for entry in entries():
+        for place, gloss in enumerate(entry.chinese.translate(normal).replace("·", "").split("|")):
+            listed[gloss.strip()].append((entry, place, gloss))
+    return dict(listed)
+
+
+def _weighed(listings: list[tuple[Entry, float]]) -> Translations | None:
+    """A form gets the weight of its best entry, and a little for each other one that agrees."""
+    weights: dict[Words, float] = {}
+    listings.sort(key=lambda listing: -listing[1])
+    for entry, weight in listings:
+        for place, form in enumerate(entry.forms):
+            own = weight * _LATER_FORM**place
+            known = weights.get(form, 0.0)
+            weights[form] = max(own, known) + _FURTHER_ENTRY * min(own, known)
+    return Translations(weights, listings[0][0].is_name) if listings else None
+
+
+def _likeness(typed: str, gloss: str) -> float:
+    """Of two spellings that have the same stems."""
+    listed = " ".join(_english_words(gloss))
+    if typed == listed or " " in typed:
+        return 1.0
+    shorter, longer = sorted((base_form(typed), base_form(listed)), key=len)
+    root = shorter.rstrip("ey")
+    ending = longer.removeprefix(root)
+    if _ENDING.fullmatch(ending) or _ENDING.fullmatch(ending.removeprefix(root[-1:])):
+        return _INFLECTION
+    # Stemming would make one name of two.
+    return 0.0 if gloss[:1].isupper() else _DERIVATIVE
+
+
+@lru_cache(maxsize=1 << 12)
+def from_english(words: Words) -> Translations | None:
+    """For one word or a phrase, inflected or not."""
+    typed = strip_accents(" ".join(words))
+    if words[-1] in _UNLISTED or (words[1:] and words[0] in _UNLISTED):
+        return None
+    listings = _by_english().get(_english_key(typed.split()), ())
+    weighed = ((e, _likeness(typed, gloss) * _LATER_GLOSS**place) for e, place, gloss in listings)
+    return _weighed([listing for listing in weighed if listing[1]])
+
+
+def from_chinese(characters: Words) -> Translations | None:
+    listings = _by_chinese().get("".join(characters), ())
+    return _weighed([(entry, _LATER_GLOSS**place) for entry, place, _ in listings])
+
+
+def is_ordinary(word: str) -> bool:
+    """Whether the lexicon has this very word, and not as a name."""
+    return word in _ordinary_words()
+
+
+@cache
+def _ordinary_words() -> frozenset[str]:
+    return frozenset("|".join(entry.english for entry in entries()).split("|"))
