@@ -76,6 +76,7 @@ def list_versions(
     page_id, url = _present_page(store, typed)
     page = pages.by_id(store, page_id)
     has_snapshot = page and not (page.hidden or page.noarchive)
+    closed = moves.closed_versions(store, page_id) - {pages.recorded_hash(store, page_id)}
     reports = [
         VersionReport(
             then,
@@ -87,7 +88,7 @@ def list_versions(
             version.date,
             len(version.text),
             f"/snapshot/{page_key(url)}?version={version.sha256}"
-            if has_snapshot and not version.noarchive
+            if has_snapshot and not (version.noarchive or version.sha256 in closed)
             else None,
         )
         for then, version, state in _entries(store, page_id, url, on_damage)

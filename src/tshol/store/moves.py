@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome
+from tshol.store.page_types import StoredPage
 
 MAY_HAVE_MOVED = (Outcome.GONE, Outcome.REDIRECTED, Outcome.DUPLICATE, Outcome.SOFT_404)
 _MOST_LOOKALIKES = 200
@@ -18,6 +19,36 @@ def link(store: Store, old: int, new: int) -> None:
             (new, old, change),
         )
         db.execute("UPDATE pages SET change = ? WHERE id = ?", (change, new))
+        db.execute("UPDATE moved_versions SET moved_to = ? WHERE moved_to = ?", (new, old))
+
+
+def link_versions(store: Store, old: int, hashes: Iterable[str], new: int) -> None:
+    """For earlier texts of a reused address. Readers get them only while they get the new page."""
+    with store.write() as db:
+        rows = [(old, sha256, new) for sha256 in hashes]
+        db.executemany("INSERT OR REPLACE INTO moved_versions VALUES (?, ?, ?)", rows)
+        db.execute("UPDATE pages SET change = ? WHERE id = ?", (store.mark_change(), new))
+
+
+def moved_versions(store: Store, old: int) -> dict[str, int]:
+    """The page that each such text has moved to, by its hash."""
+    query = "SELECT sha256, moved_to FROM moved_versions WHERE page = ?"
+    return dict(store.db.execute(query, (old,)))
+
+
+def versions_moved_to(store: Store, new: int) -> set[str]:
+    query = "SELECT sha256 FROM moved_versions WHERE moved_to = ?"
+    return {sha256 for (sha256,) in store.db.execute(query, (new,))}
+
+
+def closed_versions(store: Store, old: int) -> set[str]:
+    """The hashes of moved texts whose page is now hidden, `noarchive` or erased."""
+    rows = store.db.execute(
+        "SELECT moved.sha256 FROM moved_versions AS moved WHERE page = ? AND NOT EXISTS ("
+        " SELECT 1 FROM pages WHERE id = moved.moved_to AND hidden IS NULL AND NOT noarchive)",
+        (old,),
+    )
+    return {sha256 for (sha256,) in rows}
 
 
 def unlink(store: Store, old: int) -> None:
@@ -68,3 +99,11 @@ def lookalikes(store: Store, sha256: str, group: int) -> Iterable[tuple[str, str
         f"{columns} AND sha256 = ? UNION {columns} AND copy_group = ? AND copy_group != 0 LIMIT ?",
         (sha256, group, _MOST_LOOKALIKES),
     ).fetchall()
+
+
+def alone_share_title(store: Store, old: StoredPage, new: StoredPage) -> bool:
+    """Some sites give all their pages one title, which then says nothing."""
+    if not old.title or old.title != new.title:
+        return False
+    query = "SELECT 1 FROM pages WHERE title = ? AND hidden IS NULL AND id != ?"
+    return not store.db.execute(query, (new.title, new.id)).fetchone()

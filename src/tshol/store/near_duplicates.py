@@ -51,6 +51,23 @@ def _similarity(ours: tuple[int, ...], theirs: tuple[int, ...]) -> float:
     return len(set(smallest).intersection(ours, theirs)) / len(smallest)
 
 
+def are_near_duplicates(one: bytes, other: bytes) -> bool:
+    """Of two sketches."""
+    return bool(one and other) and _similarity(_hashes(one), _hashes(other)) >= MINIMUM_SIMILARITY
+
+
+def is_edit(old: str, new: str) -> bool:
+    """Whether a new text keeps much of the old one, so that it cannot be an error page."""
+    before = distinct_clauses(old)
+    kept = before & distinct_clauses(new)
+    return 2 * sum(map(len, kept)) >= sum(map(len, before))
+
+
+def is_same_article(one: str, other: str) -> bool:
+    """Whether each text is an edit of the other."""
+    return one == other or (is_edit(one, other) and is_edit(other, one))
+
+
 def _remember(db: sqlite3.Connection, page_id: int, packed: bytes) -> None:
     rows = [(key, page_id) for key in _keys(_hashes(packed))]
     db.executemany("INSERT OR IGNORE INTO sketch_keys VALUES (?, ?)", rows)

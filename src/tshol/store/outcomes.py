@@ -35,6 +35,11 @@ class Outcome(StrEnum):
     REMOVED = "removed"
 
 
+WITHDRAWALS = (Outcome.WITHDRAWN, Outcome.ROBOTS, Outcome.NOINDEX)
+"""The site still has the page, and does not want it read."""
+TAKEN_DOWN = (Outcome.GONE, *WITHDRAWALS)
+
+
 class Reason(StrEnum):
     """Why a URL has its outcome. The comments say what a verdict's `detail` then holds."""
 

@@ -3,10 +3,11 @@
 from enum import StrEnum
 
 from tshol.clock import timestamp
-from tshol.files.zstd_blocks import pack
+from tshol.files.zstd_blocks import pack, unpack_text
 from tshol.store import moves, near_duplicates, pages, versions
 from tshol.store.checksums import row_checksum
 from tshol.store.database import Store
+from tshol.store.near_duplicates import is_same_article
 from tshol.store.outcomes import Verdict
 from tshol.store.page_types import PackedPage, Source, StoredPage, Version, reads_the_same
 from tshol.store.pages import ignore_damage
@@ -44,6 +45,7 @@ def save(store: Store, page: PackedPage, source: str = Source.IMPORT) -> Saved:
         if stored:
             replaced = Version.of(stored, stored.source, pages.original(store, page_id))
             versions.Appender(store, page_id).add(replaced, page.original)
+            _leave_moved_versions(store, stored, page)
         elif page.sha256 != pages.recorded_hash(store, page_id):
             versions.set_aside_damaged(store, page_id)
         elif page.body is None:
@@ -51,6 +53,15 @@ def save(store: Store, page: PackedPage, source: str = Source.IMPORT) -> Saved:
         _show(store, page_id)
         write_current(store, page_id, page, source)
         return Saved.CHANGED
+
+
+def _leave_moved_versions(store: Store, stored: StoredPage, page: PackedPage) -> None:
+    """If the address of a moved page is reused, the moved article's texts stay tied to it."""
+    new = moves.moved_to(store, stored.id)
+    if new and not is_same_article(text := stored.text, unpack_text(page.text)):
+        earlier = versions.earlier(store, stored.id, stored.url, ignore_damage)
+        moved = {version.sha256 for version in earlier if is_same_article(version.text, text)}
+        moves.link_versions(store, stored.id, moved, new)
 
 
 def with_stored_original(store: Store, page_id: int, page: PackedPage) -> PackedPage:

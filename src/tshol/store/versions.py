@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tshol.files.version_deltas import Content, pack_delta, unpack_delta
-from tshol.store import pages
+from tshol.store import moves, pages
 from tshol.store.checksums import row_checksum
 from tshol.store.database import Store
 from tshol.store.page_types import Original, Source, Version
@@ -41,7 +41,7 @@ class Row(NamedTuple):
         return row_checksum(values, self.content)
 
 
-def rows(store: Store, page_id: int, chain: int | None = None) -> Iterator[Row | None]:
+def _stored_rows(store: Store, page_id: int, chain: int | None = None) -> Iterator[Row | None]:
     """Of one chain or all, as they were stored. None stands for damage."""
     first = (chain or 0) * CHAIN_LENGTH
     end = _NO_END if chain is None else first + CHAIN_LENGTH
@@ -55,6 +55,13 @@ def rows(store: Store, page_id: int, chain: int | None = None) -> Iterator[Row |
             yield row if row.checksum == row.expected_checksum() else None
     except sqlite3.DatabaseError:
         yield None
+
+
+def rows(store: Store, page_id: int, chain: int) -> Iterator[Row | None]:
+    """For the index: any version that readers may not open is marked `noarchive`."""
+    closed = moves.closed_versions(store, page_id)
+    for row in _stored_rows(store, page_id, chain):
+        yield row._replace(noarchive=1) if row and row.sha256.hex() in closed else row
 
 
 class _Decoder:
@@ -94,7 +101,7 @@ def _decoded(
     store: Store, page_id: int, chain: int | None, with_originals: bool
 ) -> Iterator[tuple[Row, Version] | None]:
     decoder = _Decoder()
-    for row in rows(store, page_id, chain):
+    for row in _stored_rows(store, page_id, chain):
         found = None
         try:
             if row:
@@ -164,10 +171,15 @@ def count(store: Store, page_id: int) -> int:
 
 
 def chains(store: Store, since: int | None) -> list[tuple[int, int]]:
-    """The page and number of each chain that has grown after a change; with None, of all."""
-    condition = "" if since is None else f"WHERE change > {since:d}"
-    query = f"SELECT DISTINCT page, number / {CHAIN_LENGTH} FROM versions {condition}"
-    return store.db.execute(query).fetchall()
+    """The page and number of each chain that may differ after a change; with None, of all."""
+    select = f"SELECT DISTINCT page, number / {CHAIN_LENGTH} FROM versions"
+    if since is None:
+        return store.db.execute(select).fetchall()
+    return store.db.execute(
+        f"{select} WHERE change > ?1 OR page IN (SELECT page FROM moved_versions AS moved"
+        " JOIN pages ON id = moved.moved_to WHERE pages.change > ?1)",
+        (since,),
+    ).fetchall()
 
 
 def _next_number(store: Store, page_id: int) -> int:
@@ -186,7 +198,7 @@ class Appender:
         self._store, self._page, self._decoder = store, page_id, _Decoder()
         self._number = _next_number(store, page_id)
         try:
-            for row in rows(store, page_id, self._number // CHAIN_LENGTH):
+            for row in _stored_rows(store, page_id, self._number // CHAIN_LENGTH):
                 if row is None:
                     raise ValueError
                 self._decoder.stored_original(row, self._decoder.text(row).text)

@@ -44,14 +44,18 @@ def test_a_site_that_moves_its_articles_without_redirects_needs_no_operator(
         assert cited(searcher, f"{site.origin}/old/{n}", tibetan(n, 12)) == tibetan(n, 12)
 
 
-@pytest.mark.parametrize("text", [tibetan(1, 13), tibetan(1, 14), tibetan("rewritten", 12)])
-def test_citations_follow_a_page_through_edits_and_two_redirects(operator, text):
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [(tibetan(1, 13), "Moved"), (tibetan(1, 40), "Moved"), (tibetan("rewritten", 12), "Story 1")],
+    ids=["the same", "much longer", "rewritten"],
+)
+def test_citations_follow_a_page_through_edits_and_two_redirects(operator, text, title):
     site = operator.website(news("old", 5))
     operator.crawl(site)
     site.pages["/old/1"] = story(1, 13)
     operator.crawl(refresh=True)
     for old, new in (("/old/1", "/new/1"), ("/new/1", "/newer/1")):
-        site.pages |= {old: redirect(new, 301), new: html(text, title="Moved")}
+        site.pages |= {old: redirect(new, 301), new: html(text, title=title)}
         operator.crawl(refresh=True)
         searcher = operator.publish()
         for earlier in (tibetan(1, 12), tibetan(1, 13), text):
@@ -76,11 +80,12 @@ def test_a_site_that_moves_to_another_listed_host_is_followed(operator, clock):
     assert operator.kept(old) == {}
 
 
-@pytest.mark.parametrize("target", ["/", "/old/2", "/notice"])
+@pytest.mark.parametrize("target", ["/", "/old/2", "/notice", "/unrelated"])
 def test_a_deleted_page_that_leads_elsewhere_has_not_moved(operator, target):
     site = operator.website(news("old", 5))
     operator.crawl(site)
     site.pages |= {"/old/1": redirect(target, 301), "/notice": html(tibetan("sorry", 2))}
+    site.pages["/unrelated"] = story("unrelated")
     operator.crawl(refresh=True)
     assert operator.publish().snapshot(page_key(f"{site.origin}/old/1")) is None
 
@@ -96,3 +101,30 @@ def test_an_old_address_that_comes_back_is_its_own_page_again(operator):
     searcher = operator.publish()
     assert searcher.snapshot(page_key(f"{site.origin}/old/1")).text == tibetan(1, 13)
     assert cited(searcher, f"{site.origin}/new/1", tibetan(1, 13)) is None
+
+
+@pytest.mark.parametrize("redirected", [True, False])
+@pytest.mark.parametrize("noarchive", [True, False])
+def test_a_citation_of_a_reused_address_closes_and_opens_with_the_moved_page(
+    operator, redirected, noarchive
+):
+    def open_citations():
+        operator.crawl(refresh=True)
+        searcher = operator.publish()
+        return [bool(cited(searcher, f"{site.origin}/old/1", tibetan(1, n))) for n in (12, 13)]
+
+    site = operator.website(news("old", 5))
+    operator.crawl(site)
+    site.pages["/old/1"] = story(1, 13)
+    operator.crawl(refresh=True)
+    site.pages |= {"/": article("home", ["/new/1"]), "/new/1": story(1, 13)}
+    site.pages["/old/1"] = redirect("/new/1", 301) if redirected else story("another")
+    operator.crawl(refresh=True)
+    site.pages["/old/1"] = story("another")
+    operator.crawl(refresh=True)
+    assert open_citations() == [True, True]
+    no_copy = html(tibetan(1, 13), head='<meta name="robots" content="noarchive">')
+    site.pages["/new/1"] = no_copy if noarchive else 410
+    assert open_citations() == [False, False]
+    site.pages["/new/1"] = story(1, 13)
+    assert open_citations() == [True, True]

@@ -281,3 +281,98 @@ def test_the_next_crawl_restores_what_an_import_replaced(operator, tmp_path, fet
     operator.crawl()
     assert operator.texts() == before
     assert tibetan("parked") in operator.history(site, "/n/1")
+
+
+def site_with_a_print_copy(operator, first="/n/2", second="/n/2?print=1"):
+    site = operator.website(tree(6))
+    del site.pages["/n/2"]
+    site.pages |= {first: article(2, [second]), second: article(2)}
+    site.pages["/"] = article(0, ["/n/1", first, "/n/3", "/n/4"])
+    operator.crawl(site)
+    assert operator.explain(site, second).outcome == "duplicate"
+    return site
+
+
+@pytest.mark.parametrize(
+    "withdrawal",
+    [
+        {"/n/2": 451},
+        {"/robots.txt": "User-agent: *\nDisallow: /n/2$"},
+        {"/n/2": article(2, head='<meta name="robots" content="noindex">')},
+    ],
+)
+def test_a_duplicate_does_not_stand_in_for_a_withdrawn_page(operator, withdrawal):
+    site = site_with_a_print_copy(operator)
+    site.pages |= withdrawal
+    for _ in range(3):
+        operator.crawl(refresh=True)
+    assert tibetan(2) not in operator.texts().values()
+
+
+def test_a_page_stands_in_for_its_print_copy_when_that_is_shut_out(operator):
+    site = site_with_a_print_copy(operator, "/n/2?print=1", "/n/2")
+    site.pages["/robots.txt"] = "User-agent: *\nDisallow: /*?print"
+    for _ in range(3):
+        operator.crawl(refresh=True)
+    assert operator.texts(site)["/n/2"] == tibetan(2)
+
+
+def long_lost_site(operator, clock):
+    site = operator.website(tree(20))
+    operator.crawl(site)
+    site.pages = {}
+    for _ in range(5):
+        clock.advance(days=10)
+        operator.crawl(refresh=True)
+    clock.advance(days=2)
+    return site
+
+
+@pytest.mark.parametrize("home", [0, "other news"])
+def test_a_long_lost_site_recovers_with_its_start_page(operator, clock, home):
+    site = long_lost_site(operator, clock)
+    site.pages = {**tree(20), "/": article(home), "/n/19": 404}
+    operator.crawl()
+    assert (held(operator, site), len(operator.kept())) == (0, 19)
+
+
+@pytest.mark.parametrize("is_back_already", [True, False])
+def test_pages_hidden_by_a_confirmation_return_with_the_site(operator, clock, is_back_already):
+    site = long_lost_site(operator, clock)
+    sites.confirm_losses(operator.store, operator.settings.crawl, site.url)
+    if is_back_already:
+        site.pages = {**tree(20), "/": 404}
+    else:
+        operator.crawl()
+        clock.advance(days=2)
+        site.pages = tree(20)
+    operator.crawl()
+    assert len(operator.kept()) == 20 - is_back_already
+
+
+def test_a_blogs_lists_change_at_once(operator, clock):
+    def blog(posts):
+        def listing(numbers):
+            excerpts = "</p><p>".join(tibetan(n, 12)[:200] for n in numbers)
+            return html(excerpts, [*(f"/a/{n}" for n in numbers), "/page/2"])
+
+        latest = range(posts)[::-1]
+        articles = {f"/a/{n}": html(tibetan(n, 12), title=f"Post {n}") for n in latest}
+        return {"/": listing(latest[:3]), "/page/2": listing(latest[3:6]), **articles}
+
+    site = operator.website(blog(6))
+    operator.crawl(site)
+    for posts in (9, 12):
+        site.pages = blog(posts)
+        clock.advance(days=7)
+        operator.crawl()
+        assert operator.texts(site)["/"].startswith(tibetan(posts - 1, 1))
+        assert crawl_status(operator.store).in_doubt == {}
+
+
+def test_explain_says_what_a_page_in_doubt_gives_instead(operator):
+    site = operator.website(tree(6))
+    operator.crawl(site)
+    site.pages, site.otherwise = {}, redirect("http://parking.example/")
+    operator.crawl(refresh=True)
+    assert "for now. It redirects: to http://parking" in operator.explain(site).reason

@@ -1,10 +1,11 @@
 """What the operator does with sites. The commands and the console both call this."""
 
+import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from tshol.clock import iso
+from tshol.clock import DAY, iso
 from tshol.crawl.pipeline.apply_changes import apply_changes
 from tshol.crawl.policy import scope
 from tshol.errors import TsholError
@@ -161,8 +162,11 @@ def remove_site(store: Store, address: str) -> Site:
 
 def confirm_losses(store: Store, settings: CrawlSettings, address: str) -> int:
     """Accept what the site shows in place of its held and doubted pages. Publish afterwards."""
-    found = pending_changes.on_site(store, find_site(store, address).id)
+    site = find_site(store, address)
+    found = pending_changes.on_site(store, site.id)
     apply_changes(store, found, keep_gone=settings.keep_gone)
+    # Held pages are seldom read, and may have come back since.
+    urls.queue_lost(store, site.id, time.time() - DAY)
     return len(found)
 
 

@@ -65,6 +65,9 @@ def _apply(store: Store, change: PendingChange, is_shared: bool, keep_gone: bool
         verdict = Verdict(Outcome.SOFT_404, Reason.SHARED_TEXT, str(change.fingerprint))
     page = pending_changes.new_version(store, change) if verdict.outcome is Outcome.KEPT else None
     if page:
+        # The address has been reused, and the article that it had may live on at another.
+        if (old := pages.by_id(store, change.page)) and (new := successor(store, old, verdict)):
+            moves.link(store, old.id, new.id)
         saving.save(store, page, Source.CRAWL)
         urls.queue_duplicates_of(store, url)
         urls.end_doubt(store, url)

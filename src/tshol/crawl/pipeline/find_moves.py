@@ -1,9 +1,10 @@
 """Telling where a lost page has moved, so that its snapshot address can follow it."""
 
-from tshol.crawl.policy.page_similarity import is_edit, is_much_shorter
+from tshol.crawl.policy.page_similarity import is_much_shorter
 from tshol.store import moves, pages
 from tshol.store.crawl import pending_changes, urls
 from tshol.store.database import Store
+from tshol.store.near_duplicates import is_edit, is_same_article
 from tshol.store.outcomes import Reason, Verdict
 from tshol.store.page_types import StoredPage
 from tshol.urls.parts import is_web_url
@@ -35,7 +36,7 @@ def _sound_page(store: Store, url: str | None) -> StoredPage | None:
 def successor(store: Store, old: StoredPage, verdict: Verdict) -> StoredPage | None:
     """The page that has the old one's text, or an edit of it: where it points, or on its host."""
     new = _sound_page(store, destination(store, verdict))
-    if new and is_edit(old.text, new.text) and is_edit(new.text, old.text):
+    if new and is_same_article(old.text, new.text):
         return new
     if not is_web_url(old.url):
         return None
@@ -54,7 +55,10 @@ def successor(store: Store, old: StoredPage, verdict: Verdict) -> StoredPage | N
 
 
 def _rewritten_successor(store: Store, old: StoredPage, verdict: Verdict) -> StoredPage | None:
-    """A page that only this one redirects to. Deleted pages lead to a home page or a notice."""
+    """A page that only this one redirects to, and that has its title or much of its text.
+
+    Deleted pages lead to a home page, a notice or another article.
+    """
     if verdict.reason is not Reason.REDIRECT or not verdict.detail:
         return None
     new = _sound_page(store, destination(store, verdict))
@@ -62,7 +66,10 @@ def _rewritten_successor(store: Store, old: StoredPage, verdict: Verdict) -> Sto
     if not (new and source and target) or new.id < old.id or is_much_shorter(old.text, new.text):
         return None
     is_its_own = target.found_on == source.id or (new.title == old.title and target.depth > 0)
-    return new if is_its_own and urls.redirecting_to(store, target.url) == [old.url] else None
+    if not is_its_own or urls.redirecting_to(store, target.url) != [old.url]:
+        return None
+    is_related = is_edit(old.text, new.text) or is_edit(new.text, old.text)
+    return new if is_related or moves.alone_share_title(store, old, new) else None
 
 
 def link_moved_pages(store: Store) -> None:

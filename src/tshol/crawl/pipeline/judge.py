@@ -18,19 +18,21 @@ from tshol.crawl.pipeline.results import (
     Result,
 )
 from tshol.crawl.policy import lasting
-from tshol.crawl.policy.page_similarity import fingerprint, is_edit, is_much_shorter
+from tshol.crawl.policy.page_similarity import fingerprint, is_much_shorter
 from tshol.crawl.policy.scope import Scope
 from tshol.crawl.state.url_state import Validators
 from tshol.crawl.state.write_buffer import WriteBuffer
 from tshol.extract.extracted import Extracted
 from tshol.extract.sitemaps_feeds import Listing
 from tshol.store import pages, versions
+from tshol.store.crawl import pending_changes
 from tshol.store.crawl.urls import UrlRecord
-from tshol.store.outcomes import Outcome, Reason, Verdict
+from tshol.store.near_duplicates import is_edit
+from tshol.store.outcomes import WITHDRAWALS, Outcome, Reason, Verdict
 from tshol.store.page_types import Original, PackedPage, Page, Source, StoredPage, pack_page
 from tshol.store.removals import is_removed_text
-from tshol.urls.parts import is_web_url
-from tshol.urls.same_site import host_of
+from tshol.urls.parts import is_web_url, split
+from tshol.urls.same_site import host_of, is_within
 
 
 class Judge:
@@ -125,6 +127,8 @@ class Judge:
                 return judged
             if is_removed_text(store, url, packed.sha256):
                 judged.verdict = Verdict(Outcome.REMOVED, Reason.REMOVED_TEXT)
+            elif self._repeats_withdrawn_page(visit.record, page, hops):
+                judged.verdict = visit.record.verdict
             elif is_new_text or (stored and stored.hidden):
                 self._find_duplicates(packed, hops, judged)
             if judged.verdict is verdict:
@@ -163,6 +167,20 @@ class Judge:
             before = versions.last_crawled(self._buffer.store, stored.id)
             return before is not None and is_edit(before.text, text)
         return False
+
+    def _repeats_withdrawn_page(self, record: UrlRecord, page: Page, hops: list[Hop]) -> bool:
+        """A duplicate stands in for a page that is lost, but not for one that is withdrawn."""
+        _, reason, url = record.verdict
+        if reason is not Reason.ORIGINAL or not url or any(hop.record.url == url for hop in hops):
+            return False
+        # The site has shut out a variant, such as ?print=1, and this is the page itself.
+        if is_within(url, page.url) and split(page.url)[1] != "/":
+            return False
+        store = self._buffer.committed()
+        pending = pending_changes.find(store, url)
+        verdict = pending.verdict if pending else pages.hidden_verdict(store, url)
+        original = pages.find(store, url) if verdict and verdict.outcome in WITHDRAWALS else None
+        return original is not None and is_edit(original.text, page.text)
 
     def _find_duplicates(self, page: PackedPage, hops: list[Hop], judged: Judged) -> None:
         """Among the host's pages with this title and text: the original, or those that give way."""

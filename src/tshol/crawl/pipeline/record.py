@@ -70,7 +70,7 @@ class Recorder:
         self._buffer.update_url(record)
 
     def _record_answer(self, visit: Visit, judged: Judged) -> None:
-        _, scope, record = visit
+        host, scope, record = visit
         verdict, document = judged.verdict, judged.document
         # A text that waits to be accepted is new only once.
         changed = judged.is_new_text and record.outcome is not Outcome.IN_DOUBT
@@ -89,6 +89,9 @@ class Recorder:
         self._write_page(visit, judged)
         if record.outcome is Outcome.IN_DOUBT:
             self._buffer.defer(pending_changes.drop, record.url)
+        elif record.depth == 0 and record.doubt_since and verdict.outcome is Outcome.KEPT:
+            # The start page is back, so the pages that were hidden with it may be too.
+            self._buffer.defer(urls.queue_lost, record.site, host.recent(scope))
         url_state.after_answer(record, scope, verdict, judged.validators, changed=changed)
 
     def _record_doubt(self, visit: Visit, judged: Judged, changed: bool) -> None:

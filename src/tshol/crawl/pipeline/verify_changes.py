@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 
 from tshol.crawl.pipeline.apply_changes import apply_changes, apply_moves
 from tshol.crawl.pipeline.find_moves import link_moved_pages
+from tshol.crawl.pipeline.list_pages import is_list_page
 from tshol.crawl.policy.lasting import has_lasted
 from tshol.crawl.policy.scope import Scope
 from tshol.crawl.state import url_state
@@ -16,6 +17,8 @@ from tshol.store.outcomes import Outcome
 
 MAX_RECHECKS = 12
 ENOUGH_RECHECKS = 4
+_RECHECKS_WHILE_HELD = 2
+"""With each visit to the start page, which may come back with quite another text."""
 MIN_MASS_LOSS = 3
 """Fewer lost pages than this are no mass loss, unless no other page answers as before."""
 _RECENT_SECONDS = 60.0
@@ -60,6 +63,10 @@ class Verifier:
             changes = self._changes(cohort)
             is_held = any(change.held for change in changes)
             if (is_held and (page_recovered or moved)) or not all(c.verified for c in changes):
+                is_back = is_held and await self._is_back(cohort, page_recovered)
+                if is_back and (outdated := [c for c in self._changes(cohort) if c.verified]):
+                    self._queue(outdated)
+                    break  # What is still lost is verified when those have been read.
                 is_held = await self._is_mass_loss(cohort)
                 if is_held:
                     self._hold(cohort)
@@ -68,6 +75,18 @@ class Verifier:
             if is_held:
                 first_page = judged_up_to + 1
         return replaced
+
+    async def _is_back(self, cohort: Cohort, page_recovered: bool) -> bool:
+        """Whether a held page answers as before. Those that were read longest ago are tried."""
+        stale = [c for c in self._changes(cohort) if c.held and c.seen_at < self._crawling_since]
+        stale.sort(key=lambda change: change.seen_at)
+        for change in stale[: MAX_RECHECKS if page_recovered else _RECHECKS_WHILE_HELD]:
+            if change.verified and (record := self._buffer.find_url(change.url)):
+                await self._visit(record)
+                self._buffer.committed()
+                if record.outcome is Outcome.KEPT:
+                    return True
+        return False
 
     async def _is_mass_loss(self, cohort: Cohort) -> bool:
         link_moved_pages(self._store)
@@ -106,15 +125,22 @@ class Verifier:
         changes = self._changes(cohort)
         # The site is back, so what was seen while it was down must be seen again.
         outdated = [change for change in changes if change.held and change.verified]
-        lasting = [c for c in changes if has_lasted(c) and not c.verified]
+        lasting = [
+            change
+            for change in changes
+            if not change.verified and (has_lasted(change) or is_list_page(self._store, change))
+        ]
         pending_changes.set_verified(self._store, changes, held=False)
         keep_gone = self._scope.settings.keep_gone
         replaced = apply_changes(self._store, lasting, keep_gone=keep_gone, others=changes)
-        for change in outdated:
+        self._queue(outdated)
+        return replaced
+
+    def _queue(self, changes: list[PendingChange]) -> None:
+        for change in changes:
             if record := self._buffer.find_url(change.url):
                 url_state.queue(record)
                 self._buffer.update_url(record)
-        return replaced
 
 
 def _is_mass_loss(lost: int, intact: int, unknown: int, share_lost_in_sample: float) -> bool:

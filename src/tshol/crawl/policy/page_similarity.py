@@ -1,6 +1,8 @@
 """Telling whether two answers are one page: an error page, a parking page, an edited article."""
 
 import re
+from collections.abc import Iterable
+from os.path import commonprefix
 from typing import NamedTuple
 from urllib.parse import unquote
 from zlib import crc32
@@ -9,6 +11,8 @@ from tshol.extract.extracted import Extracted
 from tshol.text.clauses import distinct_clauses
 from tshol.urls.parts import split
 
+_SHORTEST_QUOTED = 16
+"""Characters. Shorter clauses are common to many texts."""
 _SERIAL_OR_NUMBER = re.compile(r"[0-9a-f]{10,}|\d[\d,.:]*")
 
 
@@ -53,12 +57,28 @@ class ErrorPage(NamedTuple):
         return len(anchors - self.anchors) <= 1 if document.text else anchors <= self.anchors
 
 
-def is_edit(old: str, new: str) -> bool:
-    """Whether a new text keeps much of the old one, so that it cannot be an error page."""
-    before = distinct_clauses(old)
-    kept = before & distinct_clauses(new)
-    return 2 * sum(map(len, kept)) >= sum(map(len, before))
-
-
 def is_much_shorter(old: str, new: str) -> bool:
     return 2 * len(new) < len(old)
+
+
+class Excerpts:
+    """Finds parts of some texts in another. An excerpt may break off inside a clause."""
+
+    def __init__(self, texts: Iterable[str] = ()) -> None:
+        self._by_start: dict[str, set[str]] = {}
+        for text in texts:
+            self.add(text)
+
+    def add(self, text: str) -> None:
+        for clause in distinct_clauses(text):
+            if len(clause) >= _SHORTEST_QUOTED:
+                self._by_start.setdefault(clause[:_SHORTEST_QUOTED], set()).add(clause)
+
+    def found_in(self, text: str) -> set[str]:
+        found = set()
+        for clause in distinct_clauses(text):
+            for source in self._by_start.get(clause[:_SHORTEST_QUOTED], ()):
+                shared = commonprefix((clause, source))
+                if len(shared) >= 0.8 * min(len(clause), len(source)):
+                    found.add(shared)
+        return found

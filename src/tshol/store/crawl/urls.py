@@ -186,6 +186,12 @@ def queue_whole(store: Store, url: str) -> None:
     _change(store, f"{_REQUEUE} WHERE url = ? AND outcome = 'kept'", url)
 
 
+def queue_lost(store: Store, site: int, seen_before: float) -> None:
+    """The URLs that have stopped giving their stored page, if that news is old."""
+    condition = "site = ? AND doubt_since IS NOT NULL AND due > 0 AND visited_at < ?"
+    _change(store, f"UPDATE urls SET due = 0 WHERE {condition}", site, seen_before)
+
+
 def end_doubt(store: Store, url: str) -> None:
     """It has moved or has a new text, so it needs no early recheck."""
     _change(store, f"UPDATE urls SET doubt_since = NULL, {_USUAL_DUE} WHERE url = ?", url)

@@ -24,6 +24,15 @@ CREATE TABLE versions (
 );
 CREATE INDEX versions_by_change ON versions (change);
 
+-- Earlier texts of a reused address that belong to an article which is now another page.
+CREATE TABLE moved_versions (
+    page INTEGER NOT NULL REFERENCES pages ON DELETE CASCADE,
+    sha256 TEXT NOT NULL,
+    moved_to INTEGER NOT NULL,
+    PRIMARY KEY (page, sha256)
+) WITHOUT ROWID;
+CREATE INDEX moved_versions_by_target ON moved_versions (moved_to);
+
 -- `root` is the address that the operator removed. Undoing that lifts all its rows.
 ALTER TABLE removals ADD COLUMN root TEXT NOT NULL DEFAULT '';
 UPDATE removals SET root = url;
