@@ -123,12 +123,13 @@ class Collection:
 
     def erase(self, plans: "list[Removal]") -> "Erased":
         """Erase from the store, and keep out. Call `purge` next, whatever was erased."""
-        from tshol.maintenance.removal import to_list
+        from tshol.maintenance.removal import reread_quoting_pages, to_list
         from tshol.store.erasure import enforce
 
         with self.store.write():
             for plan in plans:
                 removals.add(self.store, to_list(self.store, plan))
+            reread_quoting_pages(self.store, plans)
         return enforce(self.store)
 
     def purge(self, progress: Progress | None = None) -> None:

@@ -5,7 +5,7 @@ import pytest
 
 import tshol
 from tests.support.collections import build_collection, remove, run_tshol, store_pages
-from tests.support.import_export import exported, import_into, jsonl, write
+from tests.support.import_export import export_to, exported, import_into, jsonl, write
 from tests.support.traces import traces
 from tests.support.websites import article, html, redirect, tibetan, tree
 from tshol.backup.create import write_backup
@@ -197,3 +197,59 @@ def test_a_removal_that_cannot_finish_says_so_and_is_finished_by_the_next(data, 
         assert tshol.open(data).snapshot(page_key(URL)) is None
         assert "removed already" in command(data, "remove", URL)
     assert traces(data, tibetan(URL)) == {}
+
+
+def test_pages_that_hold_part_of_the_text_are_named_and_reread(operator):
+    post, other = tibetan("post", 12), tibetan("other", 12)
+    site = operator.website({"/a/1": html(post), "/a/2": html(other), "/tag": html(post[:150])})
+    site.pages["/"] = html(f"{other}</p><p>{post}", list(site.pages))
+    operator.crawl(site)
+    said = command(operator.directory, "remove", f"{site.origin}/a/1")
+    assert said.endswith(f"their versions:\n  {site.origin}/\n  {site.origin}/tag\n")
+    site.pages["/"] = html(f"{other}</p><p>{tibetan('new')}", ["/a/2"])
+    operator.crawl()
+    assert post not in operator.texts(site)["/"]
+
+
+@pytest.mark.parametrize("flags", [[], ["--copies"]])
+def test_other_articles_that_an_address_once_had_go_only_with_a_flag(tmp_path, flags):
+    data, today, kept = tmp_path / "data", "https://a.example/today", "https://a.example/1"
+    versions = [(today, 1), (today, 2), (kept, 1), ("https://a.example/2", 2)]
+    build_collection(data, [{"url": url, "text": tibetan(n)} for url, n in versions])
+    said = command(data, "remove", today, *flags)
+    assert stored(data) == (set() if flags else {kept})
+    assert (f"had earlier, and remain:\n  {kept}" in said) == (not flags)
+
+
+@pytest.mark.parametrize("removed", ["/", "/a/1"])
+def test_a_home_page_is_not_the_article_that_it_once_showed(operator, removed):
+    site = operator.website({"/": article(1, ["/list"]), "/a/1": article(1)})
+    site.pages["/list"] = article("list", ["/a/1"])
+    operator.crawl(site)
+    site.pages |= {"/": article(2, ["/list"]), "/a/2": article(2)}
+    site.pages["/list"] = article("list", ["/a/1", "/a/2"])
+    for _ in range(3):
+        operator.crawl(refresh=True)
+    assert operator.explain(site).moved_to == f"{site.origin}/a/1"
+    remove(operator.settings, site.origin + removed, whole_site=False)
+    assert ("/a/1" in operator.kept(site)) == (removed == "/")
+    assert removals.is_removed(operator.store, site.url) == (removed == "/")
+
+
+def test_a_removed_page_does_not_return_edited_at_a_new_address(operator):
+    site = operator.website(tree(4))
+    operator.crawl(site)
+    remove(operator.settings, f"{site.origin}/n/1")
+    site.pages |= {"/n/1": redirect("/b/1", 301), "/b/1": html(tibetan(1, 7)), "/b/2": article(9)}
+    site.pages["/"] = article(0, ["/b/1", "/b/2"])
+    operator.crawl(refresh=True)
+    assert {"/b/1", "/b/2"} & set(operator.kept(site)) == {"/b/2"}
+
+
+def test_a_bare_file_name_is_no_host(data):
+    assert f"close:\n  {FILE}" in command(data, "remove", "Tea.txt", status=1)
+
+
+def test_exports_in_the_data_directory_are_named(data):
+    files = [export_to(data, data / name) for name in ("a.jsonl", "b.warc.gz")]
+    assert command(data, "remove", URL).endswith("".join(f"  {file}\n" for file in files))

@@ -130,8 +130,17 @@ def _other_files(directory: Path, folder: Path) -> Iterator[Path]:
             yield path
 
 
-def backups_in(directory: Path) -> list[str]:
-    return [str(path) for path in _other_files(directory, directory) if _is_backup(path)]
+def backups_and_exports_in(directory: Path) -> list[str]:
+    files = _other_files(directory, directory)
+    return [str(path) for path in files if _is_backup(path) or _is_export(path)]
+
+
+def _is_export(path: Path) -> bool:
+    try:
+        with open_decompressed(path) as opened:
+            return opened.head.startswith((b'{"url":', b"WARC/"))
+    except OSError:
+        return False
 
 
 def _is_backup(path: Path) -> bool:

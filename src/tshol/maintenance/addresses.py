@@ -23,6 +23,8 @@ _MOST_REDIRECTS_TO_A_MOVED_PAGE = 3
 _LEAST_LIKENESS = 0.9
 _LONGEST_COMPARED = 300
 _USUAL_ENDING = re.compile(r"(?:/index|/default)?\.(?:s?html?|php|aspx?|jsp)$|/(?:amp|print)$")
+_FILE_NAME = re.compile(r"[^/:]+\.(?:pdf|txt|s?html?|php|aspx?|jsp|docx?)", re.IGNORECASE)
+"""No top-level domain has any of these endings."""
 _DIGITS = re.compile(r"\d+")
 
 
@@ -49,8 +51,21 @@ def locate(store: Store, typed: str) -> Located:
     for url in (url for url in others if "#" in url or not is_web_url(url)):
         if removals.roots_of(store, url):
             return Located(url, None)
+    if _FILE_NAME.fullmatch(typed):
+        raise _only_a_file_name(store, typed)
     given = typed_url(typed)
     return Located(given, _stored_at(store, given), may_be_site=True)
+
+
+def _only_a_file_name(store: Store, typed: str) -> TsholError:
+    ending = f"/{unquote(typed).casefold()}"
+    stored = pages.addresses(store).values()
+    named = [url for url in stored if unquote(url).partition("?")[0].casefold().endswith(ending)]
+    return TsholError(f"{typed} is a file's name. Give its whole address or path.{_hint(named)}")
+
+
+def _hint(close: list[str]) -> str:
+    return " These are close:" + "".join(f"\n  {url}" for url in close[:10]) if close else ""
 
 
 def _by_key(store: Store, typed: str, key: str) -> Located:
@@ -92,8 +107,7 @@ def stored_page(store: Store, typed: str) -> tuple[int, str]:
     located = locate(store, typed)
     if located.url and (page_id := pages.id_of(store, located.url)):
         return page_id, located.url
-    listed = "".join(f"\n  {url}" for url in near_misses(store, located.given)[:10])
-    hint = f" These are close:{listed}" if listed else ""
+    hint = _hint(near_misses(store, located.given))
     raise TsholError(f"No stored page has the address {located.given}.{hint}")
 
 

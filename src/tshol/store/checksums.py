@@ -15,7 +15,7 @@ OPERATOR_TABLES = {
     "sites": "SELECT url, options, paused FROM sites",
     "IP ranges": "SELECT * FROM ranges",
     "vocabulary": "SELECT * FROM vocabulary_changes",
-    "removals": "SELECT * FROM removals UNION ALL SELECT * FROM removed_texts",
+    "removals": "SELECT *, '' FROM removals UNION ALL SELECT * FROM removed_texts",
 }
 """What the operator entered. Each has one checksum, renewed by any write to it."""
 

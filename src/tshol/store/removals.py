@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from tshol.files.checked_json import read_checked, write_checked
 from tshol.store.crawl import urls
-from tshol.store.database import REMOVALS_FILE, Store
+from tshol.store.database import REMOVALS_FILE, Store, decoding
+from tshol.store.near_duplicates import are_near_duplicates
 from tshol.urls.parts import is_web_url
 from tshol.urls.same_site import ALIAS_PREFIXES, host_of, is_within, site_key, url_key
 
@@ -24,6 +25,8 @@ class RemovedText(NamedTuple):
     sha256: str
     host: str
     root: str
+    sketch: str = ""
+    """In hex. With one, the crawler stores no new page of the host that is a near-duplicate."""
 
 
 class Removals(NamedTuple):
@@ -65,6 +68,13 @@ def is_removed_text(store: Store, url: str, sha256: str) -> bool:
     return bool(rows) and is_web_url(url) and (host_of(url),) in rows
 
 
+def is_like_removed_text(store: Store, url: str, sketch: bytes) -> bool:
+    query = "SELECT sketch FROM removed_texts WHERE host = ? AND sketch != ''"
+    rows = store.db.execute(query, (host_of(url),))
+    with decoding("its list of removals"):
+        return any(are_near_duplicates(sketch, bytes.fromhex(removed)) for (removed,) in rows)
+
+
 def covered(store: Store, table: str, url: str, whole_site: int) -> dict[int, str]:
     """The ids and URLs in `pages` or `urls` that a removal covers."""
     # For one page, the range ends before the pages below it.
@@ -88,7 +98,7 @@ def add(store: Store, new: Removals) -> None:
             " DO UPDATE SET whole_site = max(whole_site, ?2), root = iif(?1 = ?3, ?3, root)",
             new.addresses,
         )
-        db.executemany("INSERT OR IGNORE INTO removed_texts VALUES (?, ?, ?)", new.texts)
+        db.executemany("INSERT OR IGNORE INTO removed_texts VALUES (?, ?, ?, ?)", new.texts)
         _note_change(store)
 
 

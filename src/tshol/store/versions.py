@@ -143,6 +143,13 @@ def earlier(
         yield version
 
 
+def every(store: Store, page_id: int, url: str) -> Iterator[Version]:
+    """Those that are sound, without their originals. The current one is last."""
+    yield from earlier(store, page_id, url, ignore_damage)
+    if page := pages.by_id(store, page_id):
+        yield Version.of(page, page.source, None)
+
+
 def _latest(store: Store, page_id: int, condition: str, *values: str) -> Version | None:
     row = store.db.execute(
         f"SELECT number FROM versions WHERE page = ? AND {condition} LIMIT 1", (page_id, *values)

@@ -38,7 +38,10 @@ def remove(
     ] = False,
     copies: Annotated[
         bool | None,
-        typer.Option(help="Erase the site's copies that have other titles. Else, if they are few."),
+        typer.Option(
+            help="Erase the site's copies that have other titles (by default, if they are few), "
+            "and those of other articles that the address once had."
+        ),
     ] = None,
     undo: Annotated[
         bool, typer.Option("--undo", help="Let it be crawled or imported again.")
@@ -47,8 +50,8 @@ def remove(
     opensearch: OpenSearch = None,
 ) -> None:
     """Erase a page or a site with every version and copy, and keep it out from now on."""
-    from tshol.backup.create import backups_in
-    from tshol.maintenance.removal import remaining_alike
+    from tshol.backup.create import backups_and_exports_in
+    from tshol.maintenance.removal import remaining
 
     with collection_from(data, opensearch) as collection:
         if undo:
@@ -63,19 +66,25 @@ def remove(
             if plan.whole_site and site is None:
                 _confirm_site(target, plan)
             _decide_on_copies(plan, copies)
+            _decide_on_former_copies(collection, plan, copies)
         erased = collection.erase(plans)
         try:
             with progress_bar("Indexing afresh") as progress:
                 collection.purge(progress)
         finally:
             _report(plans, erased)
-        left = [
-            url for url in remaining_alike(collection.store, plans) if url not in erased.trimmed
-        ]
-        say_list("These pages have, or had, the same text or nearly, and remain:", left)
+        left = remaining(collection.store, plans, erased.trimmed)
+        say_list("These pages have, or had, the same text or nearly, and remain:", left.alike)
+        heading = "These pages have a text that the address had earlier, and remain:"
+        say_list(heading, left.former_copies)
+        heading = (
+            "These pages hold part of the text, now or in an earlier version, and remain. "
+            "The next crawl rereads them; only removing them too erases their versions:"
+        )
+        say_list(heading, left.quoting)
         if erased.pages:
-            backups = backups_in(collection.settings.directory)
-            say_list("These backups in the data directory may still hold it:", backups)
+            files = backups_and_exports_in(collection.settings.directory)
+            say_list("These backups and exports in the data directory may still hold it:", files)
     if any(plan.near_misses for plan in plans):
         raise typer.Exit(1)
 
@@ -114,6 +123,20 @@ def _decide_on_copies(plan: "Removal", wanted: bool | None) -> None:
         plan.spare_retitled_copies()
 
 
+def _decide_on_former_copies(
+    collection: "Collection", plan: "Removal", wanted: bool | None
+) -> None:
+    from tshol.store.pages import addresses
+
+    if wanted is None and plan.former_copies and sys.stdin.isatty():
+        stored = addresses(collection.store)
+        heading = f"These pages have a text that {plan.url} had before its present one:"
+        say_list(heading, sorted(stored[page_id] for page_id in plan.former_copies), _LISTED)
+        wanted = typer.confirm("Erase that text there too?", err=True)
+    if wanted:
+        plan.take_former_copies(collection.store)
+
+
 def _report(plans: "list[Removal]", erased: "Erased") -> None:
     if erased.pages:
         heading = f"Erased {counted(len(erased.pages), 'page')}."
@@ -124,7 +147,7 @@ def _report(plans: "list[Removal]", erased: "Erased") -> None:
     for plan in plans:
         what = f"Everything under {plan.url}" if plan.whole_site else plan.url
         if plan.pages:
-            also = "" if plan.whole_site else ", and so is its text elsewhere on its site"
+            also = "" if plan.whole_site else ", and so are exact copies of it on its site"
             say(f"{what} is kept out from now on{also if plan.texts else ''}.")
         elif plan.was_listed:
             say(f"{what} had been removed already, and is still kept out.")

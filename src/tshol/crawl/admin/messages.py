@@ -39,7 +39,7 @@ REASONS = {
     Reason.FILE_SUFFIX: "a .{} file",
     Reason.EXTRACTION_ERROR: "{}",
     Reason.SHARED_TEXT: "other pages turned into the same text with it",
-    Reason.REMOVED_TEXT: "its text is that of a removed page",
+    Reason.REMOVED_TEXT: "its text is that of a removed page, or nearly",
     Reason.DOMAINS: "its host is not under {}",
     Reason.DYNAMIC_URL: "URLs with a ? are skipped",
     Reason.EXCLUDED: "excluded by {}",

@@ -30,7 +30,7 @@ from tshol.store.crawl.urls import UrlRecord
 from tshol.store.near_duplicates import is_edit
 from tshol.store.outcomes import WITHDRAWALS, Outcome, Reason, Verdict
 from tshol.store.page_types import Original, PackedPage, Page, Source, StoredPage, pack_page
-from tshol.store.removals import is_removed_text
+from tshol.store.removals import is_like_removed_text, is_removed_text
 from tshol.urls.parts import is_web_url, split
 from tshol.urls.same_site import host_of, is_within
 
@@ -125,7 +125,9 @@ class Judge:
             is_new_text = stored is None or stored.sha256 != packed.sha256
             if stored and is_new_text and self._was_turned_down(stored, page):
                 return judged
-            if is_removed_text(store, url, packed.sha256):
+            if is_removed_text(store, url, packed.sha256) or (
+                stored is None and is_like_removed_text(store, url, packed.sketch)
+            ):
                 judged.verdict = Verdict(Outcome.REMOVED, Reason.REMOVED_TEXT)
             elif self._repeats_withdrawn_page(visit.record, page, hops):
                 judged.verdict = visit.record.verdict

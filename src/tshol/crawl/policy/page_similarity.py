@@ -78,7 +78,7 @@ class Excerpts:
         found = set()
         for clause in distinct_clauses(text):
             for source in self._by_start.get(clause[:_SHORTEST_QUOTED], ()):
-                shared = commonprefix((clause, source))
+                shared = commonprefix((clause, source))  # noqa: RUF071
                 if len(shared) >= 0.8 * min(len(clause), len(source)):
                     found.add(shared)
         return found

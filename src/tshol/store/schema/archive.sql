@@ -40,8 +40,10 @@ CREATE TABLE removed_texts (
     sha256 TEXT NOT NULL,
     host TEXT NOT NULL,
     root TEXT NOT NULL,
+    sketch TEXT NOT NULL,               -- in hex; empty if its near-duplicates are not kept out
     PRIMARY KEY (sha256, host, root)
 ) WITHOUT ROWID;
+CREATE INDEX removed_sketches ON removed_texts (host) WHERE sketch != '';
 
 ALTER TABLE urls ADD COLUMN doubt_since REAL;       -- when it stopped giving its stored page
 
