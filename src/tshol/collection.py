@@ -132,6 +132,15 @@ class Collection:
             reread_quoting_pages(self.store, plans)
         return enforce(self.store)
 
+    def adopt_removals(self, listed: removals.Removals) -> None:
+        """Take on another directory's list, and erase what it covers here."""
+        from tshol.store.erasure import enforce
+
+        removals.add(self.store, listed)
+        erased = enforce(self.store)
+        if erased.pages or erased.trimmed:
+            self.purge()
+
     def purge(self, progress: Progress | None = None) -> None:
         """Take erased pages out of results at once, and then out of every file."""
         from tshol.backup.create import clear_leftovers

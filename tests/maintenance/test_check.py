@@ -273,3 +273,11 @@ def test_a_flipped_bit_in_a_backup_restores_rightly_or_not_at_all(sound, tmp_pat
             restore_backup(archive, tmp_path / str(trial))
         if (tmp_path / str(trial) / STORE_FILE).exists():
             assert exported(tmp_path / str(trial), all_versions=True) == right
+
+
+@pytest.mark.parametrize("content", [b"", b"x" * 5000])
+def test_a_store_that_cannot_be_opened_is_not_called_sound_or_repairable(data, content):
+    (data / STORE_FILE).write_bytes(content)
+    said = command(data, "check", status=1)
+    assert said.startswith("The store")
+    assert ("Sound" in said, "--repair" in said, said.count("restore --force")) == (False, False, 1)

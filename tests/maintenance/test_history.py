@@ -2,12 +2,18 @@ import json
 
 import pytest
 
-from tests.support.collections import run_tshol
+from tests.support.collections import remove, run_tshol
 from tests.support.import_export import export_to, exported, import_into, jsonl, write
-from tests.support.websites import article, html, tibetan, tree
+from tests.support.websites import article, html, redirect, tibetan, tree
 from tshol.clock import timestamp
+from tshol.collection import Collection
 from tshol.crawl.admin import sites
+from tshol.search.searcher import Searcher
+from tshol.settings import load_settings
+from tshol.store.database import Store
 from tshol.store.page_types import text_hash
+from tshol.store.removals import is_removed
+from tshol.urls.page_keys import page_key
 
 
 def command(operator, *arguments, status=0):
@@ -99,3 +105,64 @@ def test_an_import_keeps_each_capture_that_differs_and_unhides_nothing_old(
     same = {**captures[0], "text": tibetan(2), "title": "Title"}
     import_into(operator.directory, write(file, jsonl(same)))
     assert "/n/2" not in operator.kept(site)
+
+
+NOARCHIVE = '<meta name="robots" content="noarchive">'
+
+
+def test_an_undated_import_undoes_neither_a_deletion_nor_noarchive(operator, site, tmp_path):
+    site.pages["/n/1"] = html(tibetan(1, 7), head=NOARCHIVE)
+    operator.crawl(refresh=True)
+    urls = [f"{site.origin}/n/{n}" for n in (1, 2)]
+    for text in "ཀཁ":
+        lines = jsonl(*({"url": url, "text": text} for url in urls))
+        import_into(operator.directory, write(tmp_path / "undated.jsonl", lines))
+    searcher = operator.publish()
+    for n, url in enumerate(urls, 1):
+        assert searcher.snapshot(page_key(url), version=text_hash(tibetan(n))) is None
+        assert "ཁ" in operator.history(site, f"/n/{n}")
+
+
+def test_a_new_title_alone_is_reverted_by_hash_and_stays_so(operator, site):
+    site.pages["/n/3"] = article(3, title="Defaced")
+    operator.crawl(refresh=True)
+    for _ in range(2):
+        command(operator, "revert", f"{site.origin}/n/3", "--version", text_hash(tibetan(3)))
+        operator.crawl(refresh=True)
+        assert operator.stored(site, "/n/3").title == "Title"
+    site.pages["/n/3"] = article(3, title="Mended")
+    operator.crawl(refresh=True)
+    assert operator.stored(site, "/n/3").title == "Mended"
+
+
+@pytest.mark.parametrize("name", ["all.jsonl", "all.warc.gz"])
+def test_a_new_store_keeps_moves_and_removals(operator, site, tmp_path, name):
+    site.pages |= {f"/n/{n}": redirect(f"/b/{n}", 301) for n in (3, 4)}
+    site.pages |= {f"/b/{n}": article(n) for n in (3, 4)}
+    operator.crawl(refresh=True)
+    site.pages |= {"/n/4": article("reused")}
+    for _ in range(2):
+        operator.crawl(refresh=True)
+    remove(operator.settings, f"{site.origin}/n/5")
+    everything, new = exported(operator.directory, all_versions=True), tmp_path / "new"
+    assert sum("moved_to" in line for line in everything) == 2
+    file = export_to(operator.directory, tmp_path / name, all_versions=True)
+    listed = operator.directory / "removals.json"
+    said = run_tshol("import", file, "--removals", listed, "--data", new).stderr
+    assert f"Read {len(everything)} versions of" in said
+    assert exported(new, all_versions=True) == everything
+    searcher = Searcher.from_settings(load_settings(new))
+    assert searcher.snapshot(page_key(f"{site.origin}/n/3")).text == tibetan(3)
+    with Store(new) as store:
+        assert is_removed(store, f"{site.origin}/n/5")
+
+
+def test_a_rollback_does_not_show_what_the_site_has_since_withdrawn(operator, site):
+    operator.publish()
+    site.pages |= {"/n/3": 410, "/n/4": article(4, head=NOARCHIVE), "/n/5": html(tibetan(5, 7))}
+    operator.crawl(refresh=True)
+    searcher = operator.publish()
+    with Collection(operator.settings) as collection:
+        collection.rollback()
+    shown = [searcher.snapshot(page_key(f"{site.origin}/n/{n}")) for n in (3, 4, 5)]
+    assert [page and page.text for page in shown] == [None, None, tibetan(5)]

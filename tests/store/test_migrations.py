@@ -6,10 +6,11 @@ from contextlib import closing
 import pytest
 
 from tshol.crawl.admin.messages import reason_text
-from tshol.store import migrations, pages
+from tshol.store import migrations, pages, removals
 from tshol.store.crawl import urls
 from tshol.store.database import STORE_FILE, Store
 from tshol.store.migrations import SCHEMA_VERSION, stored_version
+from tshol.urls.page_keys import page_key
 
 URL = "http://a.example/7a/7a/7a/7a/7a"
 SENTENCES = [
@@ -71,3 +72,14 @@ def test_an_interrupted_upgrade_leaves_format_1_and_is_done_again(tmp_path, monk
     with Store(tmp_path) as store:
         assert stored_version(store.db) == SCHEMA_VERSION
         assert urls.find(store, URL).verdict.detail == "12000"
+
+
+@pytest.mark.parametrize("listed", [f"{URL[7:]}/", f"search.example/snapshot/{page_key(URL)}"])
+def test_a_page_that_a_removal_missed_is_hidden_and_named(tmp_path, caplog, listed):
+    format_1(tmp_path, "kept", "")
+    with closing(sqlite3.connect(tmp_path / STORE_FILE, isolation_level=None)) as db:
+        db.execute("UPDATE pages SET hidden = NULL")
+        db.execute("INSERT INTO removals VALUES (?, 0)", (listed,))
+    with Store(tmp_path) as store:
+        assert (pages.count_searchable(store), removals.is_removed(store, URL)) == (0, True)
+    assert f"had missed {URL}" in caplog.text

@@ -145,7 +145,7 @@ def _is_sound(directory: Path) -> bool:
 
 
 def _install(work: Path, directory: Path, names: list[str]) -> None:
-    busy = f"{directory} is in use. Stop the crawl and the server, then restore."
+    busy = f"{directory} is in use. Stop any `tshol crawl` or `tshol start`, then restore."
     with (
         locks.hold(directory, "publish", wait=2, busy=busy),
         locks.hold(directory, "write", wait=2, busy=busy),

@@ -10,3 +10,4 @@ class ExportedPage(NamedTuple):
     version: Version
     state: VersionState | None
     """Written only in an export of all versions."""
+    moved_to: str | None = None

@@ -10,7 +10,7 @@ from tshol.exporting.items import ExportedPage
 
 def write_jsonl(pages: Iterable[ExportedPage], stream: BinaryIO) -> int:
     count = 0
-    for url, page, state in pages:
+    for url, page, state, moved_to in pages:
         record = {
             "url": url,
             "title": page.title,
@@ -23,6 +23,8 @@ def write_jsonl(pages: Iterable[ExportedPage], stream: BinaryIO) -> int:
         }
         if state:
             record["version_state"] = state.value
+        if moved_to:
+            record["moved_to"] = moved_to
         stream.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
         count += 1
     return count

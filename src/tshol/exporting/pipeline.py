@@ -14,7 +14,7 @@ from tshol.exporting.warc import write_warc
 from tshol.files.atomic_file import atomic_write
 from tshol.files.compressed_files import compressing, compression_of
 from tshol.index.engine import Progress
-from tshol.store import pages, versions
+from tshol.store import moves, pages, versions
 from tshol.store.database import STORE_FILE, Store, has_store, store_for_reading
 from tshol.store.page_types import Version, VersionState
 from tshol.store.pages import OnDamage, log_damage
@@ -59,6 +59,7 @@ def _chosen(
     on_damage: OnDamage,
 ) -> Iterator[ExportedPage]:
     listed, admits = pages.in_url_order(store), selection.predicate()
+    url_of = dict(listed) if selection.all_versions else {}
     for done, (page_id, url) in enumerate(listed, 1):
         progress(done, len(listed))
         page = next(pages.read(store, [(page_id, url)], on_damage), None)
@@ -66,12 +67,15 @@ def _chosen(
             continue
         # The earlier versions of a damaged page are all that is left of it.
         if selection.all_versions:
+            moved = moves.moved_versions(store, page_id)
             for version in versions.earlier(
                 store, page_id, url, on_damage, with_originals=with_originals
             ):
-                yield ExportedPage(url, version, VersionState.EARLIER)
+                moved_to = url_of.get(moved.get(version.sha256, 0))
+                yield ExportedPage(url, version, VersionState.EARLIER, moved_to)
         if page:
             original = pages.original(store, page_id, on_damage) if with_originals else None
             state = VersionState.HIDDEN if page.hidden else VersionState.CURRENT
             version = Version.of(page, page.source, original)
-            yield ExportedPage(url, version, state if selection.all_versions else None)
+            moved_to = url_of.get(moves.moved_to(store, page_id) or 0) if page.hidden else None
+            yield ExportedPage(url, version, state if selection.all_versions else None, moved_to)

@@ -20,6 +20,7 @@ FIELD_HEADERS = {
     "language": "Tshol-Language",
     "noarchive": "Tshol-Noarchive",
     "version_state": "Tshol-Version-State",
+    "moved_to": "Tshol-Moved-To",
 }
 """Percent-encoded, on the `conversion` record."""
 ORIGINAL_HEADER = "Tshol-Original"
@@ -34,7 +35,7 @@ def write_warc(
     """`compress` is applied to each record alone, as readers of .warc.gz expect."""
     count = 0
     for page in pages:
-        fields = page.version._asdict() | {"version_state": page.state}
+        fields = page.version._asdict() | {"version_state": page.state, "moved_to": page.moved_to}
         headers = {
             header: quote(str(fields[field]))
             for field, header in FIELD_HEADERS.items()

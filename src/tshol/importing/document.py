@@ -35,4 +35,5 @@ class RawDocument:
             return [Problem(self.place, "it holds no text")]
         fetched_at = self.fetched_at or context.now
         page = Page.from_extracted(self.url, found, fetched_at, noarchive=self.noarchive)
+        page.is_dated = self.fetched_at is not None
         return [pack_page(page, Original(self.content_type, self.body))]

@@ -12,7 +12,7 @@ from tshol.extract.legacy_encodings import load_tables
 from tshol.importing.inputs import find_inputs, read_input
 from tshol.importing.items import ImportContext, Item, Problem
 from tshol.importing.spool import Spool
-from tshol.importing.storing import store_versions
+from tshol.importing.storing import link_moves, store_versions
 from tshol.importing.workers import prepare_all
 from tshol.index.engine import Progress
 from tshol.store.database import Store
@@ -109,4 +109,5 @@ def store_spooled(spool: Spool, store: Store, report: ImportReport, progress: Pr
                 if time.monotonic() > deadline:
                     break
         progress(done, len(spool))
+    link_moves(store, spool.moves)
     store.db.execute(f"PRAGMA cache_size = {usual_cache}")

@@ -28,15 +28,18 @@ def page_from(record: Mapping[str, Any], context: ImportContext) -> Page:
             raise ValueError(f'"{name}" is longer than the limit of {longest:,} characters')
     text = convert_legacy(_string(fields, "text"), context.tables).text
     language = _LANGUAGES.get(_string(fields, "language").strip().lower())
+    fetched_at = fetch_time(_string(fields, "fetched_at"))
     return Page(
         url=imported_url(_string(fields, "url")),
         title=convert_legacy(_string(fields, "title"), context.tables).text,
         text=text,
         date=_date(_string(fields, "date").strip()),
         language=language or detect_language(text),
-        fetched_at=fetch_time(_string(fields, "fetched_at")) or context.now,
+        fetched_at=fetched_at or context.now,
         noarchive=_flag(fields, "noarchive"),
         version_state=_version_state(_string(fields, "version_state")),
+        moved_to=_string(fields, "moved_to") or None,
+        is_dated=fetched_at is not None,
     )
 
 

@@ -17,6 +17,13 @@ class _Place(NamedTuple):
     length: int
 
 
+class Move(NamedTuple):
+    url: str
+    sha256: str
+    version_state: str
+    moved_to: str
+
+
 class Spool:
     """Of a URL's versions, the one fetched last is its latest; among equals, the one given last."""
 
@@ -31,6 +38,7 @@ class Spool:
         self._places: dict[str, _Place] = {}
         self._earlier: dict[str, list[_Place]] = {}
         self.repeats = 0
+        self.moves: list[Move] = []
 
     def __enter__(self) -> Self:
         return self
@@ -48,6 +56,8 @@ class Spool:
         start = self._file.tell()
         length = self._file.write(marshal.dumps(tuple(page)))
         place = _Place(page.version_state != VersionState.EARLIER, page.fetched_at, start, length)
+        if page.moved_to:
+            self.moves.append(Move(page.url, page.sha256, page.version_state, page.moved_to))
         if known := self._places.get(page.url):
             self.repeats += 1
             self._earlier.setdefault(page.url, []).append(min(known, place))

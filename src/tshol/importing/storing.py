@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 
-from tshol.store import pages, saving
+from tshol.importing.spool import Move
+from tshol.store import moves, pages, saving, versions
 from tshol.store.crawl import urls
 from tshol.store.database import Store
-from tshol.store.outcomes import Outcome, Verdict
-from tshol.store.page_types import PackedPage, StoredPage, VersionState, reads_the_same
+from tshol.store.outcomes import TAKEN_DOWN, Outcome, Verdict
+from tshol.store.page_types import PackedPage, Source, StoredPage, VersionState, reads_the_same
 from tshol.store.saving import Saved
-
-_TAKEN_DOWN = (Outcome.GONE, Outcome.WITHDRAWN, Outcome.ROBOTS, Outcome.NOINDEX)
 
 
 def store_versions(store: Store, latest: PackedPage, earlier: Iterable[PackedPage]) -> str:
@@ -27,9 +26,19 @@ def _is_outdated(store: Store, stored: StoredPage, page: PackedPage) -> bool:
     if page.version_state != VersionState.CURRENT:
         return True
     # An old capture must not bring back what its author has since taken down.
-    if stored.hidden in _TAKEN_DOWN and page.fetched_at < pages.hidden_at(store, stored.id):
+    if stored.hidden and not page.is_dated and stored.text:
+        return True
+    if stored.hidden in TAKEN_DOWN and page.fetched_at < pages.hidden_at(store, stored.id):
         return True
     return stored.fetched_at > page.fetched_at and stored.sha256 != page.sha256
+
+
+def _stays_noarchive(store: Store, stored: StoredPage, page: PackedPage) -> bool:
+    """Only the site lifts it from a crawled page, and only a later import from any other."""
+    if not stored.noarchive:
+        return False
+    is_crawled = stored.source != Source.IMPORT or versions.last_crawled(store, stored.id)
+    return bool(is_crawled) or page.fetched_at < stored.fetched_at
 
 
 def _store_latest(store: Store, page: PackedPage) -> str:
@@ -38,12 +47,28 @@ def _store_latest(store: Store, page: PackedPage) -> str:
         if reads_the_same(stored, page):
             return Saved.UNCHANGED
         return Saved.REMOVED if saving.save_earlier(store, page) is Saved.REMOVED else "older"
+    if stored and _stays_noarchive(store, stored, page):
+        page = page._replace(noarchive=1)
     saved = saving.save(store, page)
     if page.version_state != VersionState.CURRENT:
         saving.hide(store, page.url, Verdict(Outcome.WITHDRAWN))
-    elif stored and stored.hidden in _TAKEN_DOWN and saved is Saved.CHANGED:
+    elif stored and stored.hidden in TAKEN_DOWN and saved is Saved.CHANGED:
         urls.set_verdict(store, page.url, Verdict(Outcome.KEPT))
     if saved is Saved.CHANGED:
         # The site has the last word, and must not be let off with "not modified".
         urls.queue_whole(store, page.url)
     return saved
+
+
+def link_moves(store: Store, found: Iterable[Move]) -> None:
+    """After all pages are stored. What the store already knows of a page stands."""
+    with store.write():
+        for url, sha256, state, moved_to in found:
+            old, new = pages.id_of(store, url), pages.id_of(store, moved_to)
+            if not (old and new) or (new := moves.moved_to(store, new) or new) == old:
+                continue
+            if state == VersionState.EARLIER:
+                if sha256 not in moves.moved_versions(store, old):
+                    moves.link_versions(store, old, [sha256], new)
+            elif pages.hidden_verdict(store, url) and not moves.moved_to(store, old):
+                moves.link(store, old, new)

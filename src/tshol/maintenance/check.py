@@ -24,6 +24,7 @@ class CheckReport:
     index_faults: list[str] = field(default_factory=list)
     generations: list[int] = field(default_factory=list)
     """Those that are sound."""
+    could_open_store: bool = True
 
     @property
     def is_sound(self) -> bool:
@@ -35,7 +36,9 @@ def check(settings: Settings, progress: Progress) -> CheckReport:
         with store_for_reading(settings.directory) as store:
             report = CheckReport(check_store(store, progress))
     except (DamagedStoreError, sqlite3.DatabaseError) as error:
-        report = CheckReport(StoreReport(faults=[f"the store cannot be opened ({error!s:.400})"]))
+        is_ours = isinstance(error, DamagedStoreError)
+        fault = str(error) if is_ours else f"The store cannot be opened: {error!s:.400}."
+        report = CheckReport(StoreReport(faults=[fault]), could_open_store=False)
     if (settings.directory / REMOVALS_FILE).exists() and not removals.read_copy(settings.directory):
         report.store.faults.append(f"{REMOVALS_FILE} is damaged")
     _check_index(open_engine(settings), report)

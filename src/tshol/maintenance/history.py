@@ -1,7 +1,7 @@
 """The operator's view of a page's versions, and putting an earlier one back."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -96,7 +96,7 @@ def list_versions(
     return sorted(reports, key=lambda r: (r.state is not VersionState.EARLIER, r.fetched_at))
 
 
-def _with_hash(entries: Iterator[_Entry], url: str, typed_hash: str) -> Version:
+def _with_hash(entries: Iterable[_Entry], url: str, typed_hash: str) -> Version:
     start = typed_hash.strip().lower()
     if len(start) < SHORTEST_HASH:
         raise TsholError(f"Give at least the first {SHORTEST_HASH} characters of the hash.")
@@ -105,6 +105,14 @@ def _with_hash(entries: Iterator[_Entry], url: str, typed_hash: str) -> Version:
         cause = "several versions" if found else "no version"
         raise TsholError(f"{url} has {cause} with the hash {start}. `tshol versions` lists them.")
     return found.popitem()[1]
+
+
+def _current_first(entries: Iterable[_Entry]) -> list[_Entry]:
+    """A new title keeps the hash, which then means the version before, unless that is back."""
+    listed = list(entries)
+    if not listed or listed[-1].version.source == Source.REVERT:
+        return listed
+    return sorted(listed, key=lambda entry: not reads_the_same(entry.version, listed[-1].version))
 
 
 def version_text(store: Store, typed: str, typed_hash: str) -> str:
@@ -150,7 +158,10 @@ def revert_page(
     """The version with this hash, or else the last one fetched by a moment. Publish afterwards."""
     page_id, url = _present_page(store, typed)
     entries = _entries(store, page_id, url, log_damage, with_originals=True)
-    version = _with_hash(entries, url, typed_hash) if typed_hash else _as_of(entries, moment or "")
+    if typed_hash:
+        version: Version | None = _with_hash(_current_first(entries), url, typed_hash)
+    else:
+        version = _as_of(entries, moment or "")
     if version is None:
         raise TsholError(f"{url} has no version from {moment} or before.")
     return url, version, _put_back(store, page_id, url, version, unhide)

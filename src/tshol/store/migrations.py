@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from tshol.store.checksums import add_checksums
 from tshol.store.near_duplicates import remake_sketches
+from tshol.urls.page_keys import key_in, page_key
+from tshol.urls.same_site import spellings_of, url_key
 
 logger = logging.getLogger(__name__)
 
@@ -18,10 +20,39 @@ class Migration(NamedTuple):
     then: tuple[Callable[[sqlite3.Connection], None], ...] = ()
 
 
+def _hide_missed_removals(db: sqlite3.Connection) -> None:
+    """Format 1 listed a page's other final slash, or its snapshot's address, and kept the page.
+
+    An upgrade erases nothing, so the page is hidden and listed. The next removal erases it.
+    """
+    roots = [root for (root,) in db.execute("SELECT url FROM removals WHERE NOT whole_site")]
+    meant = {key: root for root in roots if (key := key_in(root))}
+    for root in roots:
+        if "#" not in root and "://" not in root:
+            meant |= {page_key(url): root for url in spellings_of(f"http://{root}")}
+    stored = db.execute("SELECT url FROM pages WHERE typeof(url) = 'text'") if meant else ()
+    for url, root in [(url, meant[key]) for (url,) in stored if (key := page_key(url)) in meant]:
+        db.execute("INSERT OR IGNORE INTO removals VALUES (?, 0, ?)", (url_key(url), root))
+        db.execute(
+            "UPDATE pages SET hidden = 'removed', hidden_reason = NULL, hidden_detail = NULL"
+            " WHERE url = ?",
+            (url,),
+        )
+        logger.warning(
+            "The removal of %s had missed %s, which is now hidden. The next `tshol remove` "
+            "erases it; to keep it, give its address to `tshol remove --undo` first.",
+            root,
+            url,
+        )
+
+
 # Entry N takes a store from version N to N + 1. Append; never edit a released one.
 MIGRATIONS = (
     Migration(("pages.sql", "crawl.sql", "vocabulary.sql")),
-    Migration(("typed_verdicts.sql", "archive.sql"), (remake_sketches, add_checksums)),
+    Migration(
+        ("typed_verdicts.sql", "archive.sql"),
+        (remake_sketches, _hide_missed_removals, add_checksums),
+    ),
 )
 SCHEMA_VERSION = len(MIGRATIONS)
 

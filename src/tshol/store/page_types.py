@@ -38,6 +38,10 @@ class Page:
     noarchive: bool = False
     version_state: str = VersionState.CURRENT.value
     """An import of an export with all versions keeps it."""
+    moved_to: str | None = None
+    """Likewise: the URL of the page that this version's article has become."""
+    is_dated: bool = True
+    """False if an import did not say when it was fetched."""
 
     @classmethod
     def from_extracted(
@@ -70,6 +74,8 @@ class PackedPage(NamedTuple):
     content_type: str | None
     body: bytes | None
     version_state: str
+    moved_to: str | None
+    is_dated: bool
 
     @property
     def original(self) -> Original | None:
@@ -151,4 +157,6 @@ def pack_page(page: Page, original: Original | None = None) -> PackedPage:
         original.content_type if original else None,
         pack(original.body) if original else None,
         page.version_state,
+        page.moved_to,
+        page.is_dated,
     )

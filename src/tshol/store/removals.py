@@ -9,6 +9,7 @@ from tshol.files.checked_json import read_checked, write_checked
 from tshol.store.crawl import urls
 from tshol.store.database import REMOVALS_FILE, Store, decoding
 from tshol.store.near_duplicates import are_near_duplicates
+from tshol.store.outcomes import TAKEN_DOWN
 from tshol.urls.parts import is_web_url
 from tshol.urls.same_site import ALIAS_PREFIXES, host_of, is_within, site_key, url_key
 
@@ -139,16 +140,33 @@ def ensure_copy(store: Store) -> None:
 
 
 def read_copy(directory: Path) -> Removals | None:
+    return read_file(directory / REMOVALS_FILE)
+
+
+def read_file(path: Path) -> Removals | None:
     """None if it is missing or damaged."""
-    with suppress(FileNotFoundError, ValueError):
-        addresses, texts = read_checked(directory / REMOVALS_FILE)
+    with suppress(FileNotFoundError, ValueError, TypeError):
+        addresses, texts = read_checked(path)
         return Removals([RemovedAddress(*a) for a in addresses], [RemovedText(*t) for t in texts])
     return None
 
 
 def erased_since(store: Store, change: int) -> dict[int, int]:
-    """The pages that lost a version after a change, each with the change that last erased one."""
-    return dict(store.db.execute("SELECT page, change FROM erased WHERE change > ?", (change,)))
+    """The pages that an older generation must withhold, each with the change that made it so.
+
+    They have lost a version, or their site has taken them down or forbidden a copy.
+    """
+    rows = store.db.execute(
+        "SELECT page, max(change) FROM (SELECT page, change FROM erased WHERE change > ?1"
+        " UNION ALL SELECT old.id, new.change FROM pages AS new"
+        "  JOIN pages AS old ON old.id = new.id OR old.moved_to = new.id"
+        "  WHERE new.change > ?1 AND new.moved_to IS NULL AND new.hidden IN (?2, ?3, ?4, ?5)"
+        " UNION ALL SELECT page, versions.change FROM versions JOIN pages ON id = page"
+        "  WHERE versions.change > ?1 AND pages.noarchive AND NOT versions.noarchive"
+        ") GROUP BY page",
+        (change, *TAKEN_DOWN),
+    )
+    return dict(rows)
 
 
 def has_erased_since(store: Store, change: int) -> bool:

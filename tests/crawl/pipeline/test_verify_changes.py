@@ -375,4 +375,4 @@ def test_explain_says_what_a_page_in_doubt_gives_instead(operator):
     operator.crawl(site)
     site.pages, site.otherwise = {}, redirect("http://parking.example/")
     operator.crawl(refresh=True)
-    assert "for now. It redirects: to http://parking" in operator.explain(site).reason
+    assert "for now: it redirects to http://parking" in operator.explain(site).reason

@@ -28,7 +28,7 @@ def check(
     if not has_store(settings.directory):
         raise TsholError(f"There is no data in {settings.directory}.")
     report = _checked(settings)
-    if repair and not report.is_sound:
+    if repair and report.could_open_store and not report.is_sound:
         _repair(settings, report)
         report = _checked(settings)
     if as_json:
@@ -69,10 +69,17 @@ def _show(report: "CheckReport", was_repaired: bool) -> None:
     store = report.store
     for problem in (*store.problems, *report.index_faults):
         say(problem)
+    if not report.could_open_store:
+        if not any("backup" in problem for problem in store.problems):
+            say("Restore a backup with `tshol restore --force FILE`.")
+        return
     earlier = counted(store.earlier_versions, "earlier version")
     generations = counted(len(report.generations), "generation")
     say(f"Sound: {counted(store.pages, 'page')}, {earlier} and {generations} of the index.")
     if store.problems and was_repaired:
-        say("Restore a backup, or import `tshol export --all-versions` into a new directory.")
+        say(
+            "Restore a backup, or import `tshol export --all-versions` into a new directory, "
+            "giving this one's removals.json with --removals."
+        )
     elif store.problems:
         say("Restore a backup, or run `tshol check --repair` before the index is next rebuilt.")

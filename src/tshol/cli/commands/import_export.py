@@ -30,6 +30,12 @@ def import_files(
     skip_bad: Annotated[
         bool, typer.Option("--skip-bad", help="Report bad lines and torn records, and go on.")
     ] = False,
+    removals: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Another directory's removals.json. Its removals hold here too."
+        ),
+    ] = None,
     as_json: Json = False,
     data: Data = None,
     opensearch: OpenSearch = None,
@@ -38,16 +44,23 @@ def import_files(
     from tshol.collection import Collection
     from tshol.importing.pipeline import spool_files, store_spooled
     from tshol.importing.spool import Spool
+    from tshol.store.removals import read_file
 
     settings = settings_from(data, opensearch)
+    removed = read_file(removals) if removals else None
+    if removals and removed is None:
+        raise TsholError(f"{removals} is missing or is no sound list. Nothing was imported.")
     with Spool(settings.directory) as spool:
         with progress_bar("Reading (kB)") as progress:
             report = spool_files(paths, spool, progress, base_url=base_url, skip_bad=skip_bad)
         _note_problems(report)
         if not spool:
             raise TsholError("No readable document was found. Nothing was imported.")
-        note(f"Read {counted(len(spool), 'document')}.")
+        versions = f"{len(spool) + spool.repeats:,} versions of " if spool.repeats else ""
+        note(f"Read {versions}{counted(len(spool), 'document')}.")
         with Collection(settings) as collection:
+            if removed:
+                collection.adopt_removals(removed)
             with progress_bar("Storing") as progress:
                 store_spooled(spool, collection.store, report, progress)
             spool.close()

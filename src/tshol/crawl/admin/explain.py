@@ -78,11 +78,15 @@ def _describe_record(store: Store, record: UrlRecord, found: Explanation) -> Non
     reason = reason_text(record.verdict, record.url)
     if record.outcome is Outcome.FAILED:
         reason = record.error or ""
+    elif record.outcome is Outcome.IN_DOUBT and pending and not reason:
+        reason = "" if pending.verdict.outcome is Outcome.KEPT else pending.verdict.outcome
+    elif (
+        record.outcome is Outcome.IN_DOUBT
+        and pending
+        and pending.verdict.outcome is Outcome.REDIRECTED
+    ):
+        reason = f"it redirects {reason}"
     found.outcome, found.reason = record.outcome, sentence(record.outcome, reason)
-    if record.outcome is Outcome.IN_DOUBT and pending:
-        seen = pending.verdict.outcome
-        instead = "It has quite another text." if seen is Outcome.KEPT else sentence(seen, reason)
-        found.reason = f"{sentence(record.outcome)} {instead}"
     found.site, found.found_on = site.url if site else None, source.url if source else None
     found.depth = record.depth if record.depth < UNLINKED else None
     found.last_read, found.last_error = iso(record.visited_at), record.error

@@ -123,7 +123,11 @@ class Judge:
         if verdict.outcome is Outcome.KEPT:
             packed = pack_page(page, original)
             is_new_text = stored is None or stored.sha256 != packed.sha256
-            if stored and is_new_text and self._was_turned_down(stored, page):
+            if (
+                stored
+                and (is_new_text or not stored.hidden)
+                and self._was_turned_down(stored, page)
+            ):
                 return judged
             if is_removed_text(store, url, packed.sha256) or (
                 stored is None and is_like_removed_text(store, url, packed.sketch)
@@ -151,12 +155,17 @@ class Judge:
         return judged
 
     def _was_turned_down(self, stored: StoredPage, page: Page) -> bool:
-        """Whether the site still gives the text that the operator has gone back from."""
+        """Whether the site still gives the version that the operator has gone back from."""
         if stored.source != Source.REVERT or page.noarchive > stored.noarchive:
             return False
         theirs = versions.last_crawled(self._buffer.store, stored.id)
-        if theirs is None or theirs.text == page.text:
-            return theirs is not None
+        if theirs is None:
+            return False
+        if theirs.text == page.text:
+            return stored.text != page.text or (theirs.title, theirs.date) == (
+                page.title,
+                page.date,
+            )
         return is_edit(theirs.text, page.text) and not is_edit(stored.text, page.text)
 
     def _continues(self, stored: StoredPage, text: str) -> bool:
