@@ -146,8 +146,9 @@ def test_a_new_store_keeps_moves_and_removals(operator, site, tmp_path, name):
     remove(operator.settings, f"{site.origin}/n/5")
     everything, new = exported(operator.directory, all_versions=True), tmp_path / "new"
     assert sum("moved_to" in line for line in everything) == 2
-    file = export_to(operator.directory, tmp_path / name, all_versions=True)
-    listed = operator.directory / "removals.json"
+    file, listed = tmp_path / name, operator.directory / "removals.json"
+    done = run_tshol("export", "--all-versions", "--output", file, "--data", operator.directory)
+    assert f"--removals {listed}" in done.stderr
     said = run_tshol("import", file, "--removals", listed, "--data", new).stderr
     assert f"Read {len(everything)} versions of" in said
     assert exported(new, all_versions=True) == everything

@@ -151,9 +151,11 @@ def test_every_version_copy_and_address_goes_and_no_file_holds_the_text(operator
 
 def test_a_page_that_only_once_had_the_text_keeps_its_other_versions(tmp_path):
     data, urls = tmp_path / "data", [f"https://a.example/{n}" for n in range(3)]
-    versions = [(0, "notice"), (1, "good 1"), (1, "notice"), (2, "notice"), (2, "good 2")]
+    notice = tibetan("notice")
+    versions = [(0, notice), (1, "good 1"), (1, notice), (2, notice), (2, "good 2")]
     build_collection(data, [{"url": urls[n], "text": text} for n, text in versions])
-    assert "other versions remain" in command(data, "remove", urls[0])
+    said = command(data, "remove", urls[0])
+    assert ("other versions remain" in said, "part of the text" in said) == (True, False)
     left = [(line["text"], line["version_state"]) for line in exported(data, all_versions=True)]
     assert left == [("good 1", "hidden"), ("good 2", "current")]
     assert [hit.url for hit in tshol.open(data).search("good").hits] == [urls[2]]

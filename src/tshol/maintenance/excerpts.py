@@ -18,19 +18,21 @@ _MOST_PAGES_WITH_A_CLAUSE = 50
 def pages_with_excerpts(
     store: Store, sources: Mapping[int, str], candidates: Mapping[int, str]
 ) -> list[int]:
-    """Both are URLs by id. Every version of each counts."""
+    """Both are URLs by id. Every version of each counts, but for exact copies."""
     others = {page_id: url for page_id, url in candidates.items() if page_id not in sources}
     if not others or len(sources) > _MOST_SOURCES:
         return []
     excerpts, enough = Excerpts(), _SHORTEST_EXCERPT
+    exact = set()
     for source in sources.items():
         for version in versions.every(store, *source):
             excerpts.add(version.text)
+            exact.add(version.sha256)
             enough = min(enough, len(version.text) // 2 or enough)
     found: dict[int, set[str]] = {}
     for page_id, url in others.items():
         for version in versions.every(store, page_id, url):
-            if clauses := excerpts.found_in(version.text):
+            if version.sha256 not in exact and (clauses := excerpts.found_in(version.text)):
                 found.setdefault(page_id, set()).update(clauses)
     holders = Counter(clause for clauses in found.values() for clause in clauses)
     return [

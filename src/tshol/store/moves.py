@@ -69,8 +69,13 @@ def former_pages(store: Store, new: int) -> list[tuple[int, str]]:
 
 
 def moved_since(store: Store, change: int) -> list[int]:
-    query = "SELECT id FROM pages INDEXED BY moved_pages WHERE moved_to IS NOT NULL AND change > ?"
-    return [old for (old,) in store.db.execute(query, (change,))]
+    """Reused addresses too, so that the index drops the last text that they had before."""
+    rows = store.db.execute(
+        "SELECT id FROM pages INDEXED BY moved_pages WHERE moved_to IS NOT NULL AND change > ?1"
+        " UNION SELECT page FROM moved_versions JOIN pages ON id = page WHERE change > ?1",
+        (change,),
+    )
+    return [old for (old,) in rows]
 
 
 def destinations(store: Store) -> set[int]:

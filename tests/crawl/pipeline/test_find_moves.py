@@ -120,6 +120,7 @@ def test_a_citation_of_a_reused_address_closes_and_opens_with_the_moved_page(
     site.pages |= {"/": article("home", ["/new/1"]), "/new/1": story(1, 13)}
     site.pages["/old/1"] = redirect("/new/1", 301) if redirected else story("another")
     operator.crawl(refresh=True)
+    operator.publish()
     site.pages["/old/1"] = story("another")
     operator.crawl(refresh=True)
     assert open_citations() == [True, True]

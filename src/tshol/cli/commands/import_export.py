@@ -143,6 +143,8 @@ def export(
     from tshol.collection import upgrade_index
     from tshol.exporting.filters import ExportFilter
     from tshol.exporting.pipeline import export_pages
+    from tshol.store.database import REMOVALS_FILE
+    from tshol.store.removals import read_copy
 
     settings = settings_from(data, opensearch)
     if query:
@@ -163,5 +165,8 @@ def export(
                 settings.directory, selection, output, file_format, progress, on_damage
             )
         note(f"Exported {counted(count, 'version' if all_versions else 'page')}.")
+        if all_versions and any(read_copy(settings.directory) or ()):
+            listed = settings.directory / REMOVALS_FILE
+            note(f"To keep removed pages out of a new directory, import with --removals {listed}")
     if query and not count:
         note("--query takes exact hits only: those that `tshol search --mode exact` gives.")
