@@ -123,13 +123,23 @@ class Collection:
 
     def erase(self, plans: "list[Removal]") -> "Erased":
         """Erase from the store, and keep out. Call `purge` next, whatever was erased."""
-        from tshol.maintenance.removal import to_list
+        from tshol.maintenance.removal import reread_quoting_pages, to_list
         from tshol.store.erasure import enforce
 
         with self.store.write():
             for plan in plans:
                 removals.add(self.store, to_list(self.store, plan))
+            reread_quoting_pages(self.store, plans)
         return enforce(self.store)
+
+    def adopt_removals(self, listed: removals.Removals) -> None:
+        """Take on another directory's list, and erase what it covers here."""
+        from tshol.store.erasure import enforce
+
+        removals.add(self.store, listed)
+        erased = enforce(self.store)
+        if erased.pages or erased.trimmed:
+            self.purge()
 
     def purge(self, progress: Progress | None = None) -> None:
         """Take erased pages out of results at once, and then out of every file."""

@@ -24,6 +24,15 @@ CREATE TABLE versions (
 );
 CREATE INDEX versions_by_change ON versions (change);
 
+-- Earlier texts of a reused address that belong to an article which is now another page.
+CREATE TABLE moved_versions (
+    page INTEGER NOT NULL REFERENCES pages ON DELETE CASCADE,
+    sha256 TEXT NOT NULL,
+    moved_to INTEGER NOT NULL,
+    PRIMARY KEY (page, sha256)
+) WITHOUT ROWID;
+CREATE INDEX moved_versions_by_target ON moved_versions (moved_to);
+
 -- `root` is the address that the operator removed. Undoing that lifts all its rows.
 ALTER TABLE removals ADD COLUMN root TEXT NOT NULL DEFAULT '';
 UPDATE removals SET root = url;
@@ -31,8 +40,10 @@ CREATE TABLE removed_texts (
     sha256 TEXT NOT NULL,
     host TEXT NOT NULL,
     root TEXT NOT NULL,
+    sketch TEXT NOT NULL,               -- in hex; empty if its near-duplicates are not kept out
     PRIMARY KEY (sha256, host, root)
 ) WITHOUT ROWID;
+CREATE INDEX removed_sketches ON removed_texts (host) WHERE sketch != '';
 
 ALTER TABLE urls ADD COLUMN doubt_since REAL;       -- when it stopped giving its stored page
 
