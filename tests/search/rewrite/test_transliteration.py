@@ -38,6 +38,11 @@ BY_EAR = {
     "Chökyi Nyima": "ཆོས་ཀྱི་ཉི་མ",
     "Men-Tsee-Khang": "སྨན་རྩིས་ཁང",
     "Losar 2015": "ལོ་གསར་2015",
+    "Dicki Chhoyang": "བདེ་སྐྱིད་ཆོས་དབྱངས",
+    "Gendun Chophel": "དགེ་འདུན་ཆོས་འཕེལ",
+    "Woeser": "འོད་ཟེར",
+    "Kunchok Dhondup": "དཀོན་མཆོག་དོན་གྲུབ",
+    "Pema Chhinjor": "པདྨ་ཆོས་འབྱོར",
 }
 LOOSE = {
     "padma dkar po": "པདྨ་དཀར་པོ",
@@ -125,3 +130,8 @@ def test_wylie_is_exact_and_phonetics_near(tmp_path):
     searcher = build_collection(tmp_path, [{"text": "ཚེ་རིང་དབང་འདུས་ཕེབས།"}])
     assert [hit.match for hit in searcher.search("tshe ring dbang 'dus").hits] == ["exact"]
     assert [hit.match for hit in searcher.search("Tsering Wangdue").hits] == ["near"]
+
+
+def test_the_syllables_of_names_outweigh_a_somewhat_commoner_phrase(tmp_path):
+    index = index_of(tmp_path, ["གཡང་འཛོམས"] * 2 + ["ཡང་འཛོམས"] * 4)
+    assert readings("Yangzom", index)[0][0] == "གཡང་འཛོམས"

@@ -25,20 +25,20 @@ _LINK_SPELLINGS = {"N": "n:0.5 m:0.7 ng:2", "R": "r:0.5", "B": "b:0.7 p:1", "G":
 
 # "_" is no letter. W is དབ; V is a བ that may soften, as in Dawa.
 _ONSET_SPELLINGS = {
-    "k": "k g:2 kh:3.5 c:4",
+    "k": "k g:2 ck:2.5 kh:3.5 c:4",
     "kh": "kh k:1.5",
     "g": "g k:1.5 gh:2.5 kh:3.5",
-    "ky": "ky k:2 gy:2.5 ch:4",
+    "ky": "ky k:1.5 cky:1 ck:2 gy:2.5 ch:4",
     "khy": "khy ky:1.5 kh:2 ch:4",
     "gy": "gy ky:2 g:2 j:3 gi:4",
     "ng": "ng n:3",
-    "c": "ch c:2 j:2",
+    "c": "ch c:2 j:2 chh:3",
     "ch": "ch chh:1.5 q:1.5 c:3 j:4",
-    "j": "j ch:2 jh:2.5 q:3 by:2",
+    "j": "j ch:2 chh:3 jh:2.5 q:3 by:2",
     "ny": "ny n:2 ni:3",
     "t": "t d:2 th:3.5",
     "th": "th t:0.7",
-    "d": "d dh:1.5 t:2 th:4",
+    "d": "d dh:1.5 t:2 th:3",
     "n": "n",
     "p": "p b:2 ph:3.5",
     "ph": "ph p:0.7 f:3",
@@ -55,7 +55,7 @@ _ONSET_SPELLINGS = {
     "_": "_ w:1.5 h:3.5",
     "y": "y",
     "r": "r",
-    "l": "l lh:3",
+    "l": "l lh:4",
     "lh": "lh l:2 hl:2",
     "sh": "sh x:1.5 s:3.5 sch:3",
     "s": "s z:3",
@@ -71,13 +71,13 @@ _VOWEL_SPELLINGS = {
     "": "a aa:2.5 ah:3 e:4 o:4.5",
     "\u0f72": "i ee:2 e:2.5 y:3.5 ie:3.5",
     "\u0f74": "u oo:2 o:3 ue:3 ou:3.5",
-    "\u0f7a": "e ey:1.5 ee:2 ay:2 i:2.5 ei:3 ai:3.5 a:4",
-    "\u0f7c": "o u:3 oe:3 oo:3.5",
+    "\u0f7a": "e ey:1.5 ee:2 ay:2 i:2 ei:3 ai:3.5 a:4",
+    "\u0f7c": "o u:2.5 oe:3 oo:3.5",
 }
 _FRONTED_VOWEL_SPELLINGS = _VOWEL_SPELLINGS | {
     "": "e a:0.5 ae:1 ay:1.5 ey:1.5 ai:1.5 ei:3 i:4",
     "\u0f74": "u ue:0.3 i:3 ui:2.5 oo:3 o:3",
-    "\u0f7c": "o oe:0.3 oi:2 eu:2.5 e:3 u:3 oey:3",
+    "\u0f7c": "o oe:0.3 oi:2 eu:2.5 e:3 u:2 i:3 oey:3",
 }
 _CODA_SPELLINGS = {
     "": "_",
@@ -140,7 +140,8 @@ def loose_key(typed: str) -> str:
     return _LOOSE + typed_skeleton(typed)
 
 
-def _priced(spellings: str) -> Iterator[tuple[str, float]]:
+def priced(spellings: str) -> Iterator[tuple[str, float]]:
+    """Reads an entry of a table, such as "k g:2 _:3"."""
     for item in spellings.split():
         spelling, _, cost = item.partition(":")
         yield spelling.strip("_"), float(cost or 0)
@@ -163,8 +164,8 @@ def _onsets_by_spelling(*, linked: bool) -> dict[str, dict[str, float]]:
         for link, link_spellings in links.items()
         for sound, spellings in _ONSET_SPELLINGS.items()
         if link + sound in occurring
-        for before, link_cost in _priced(link_spellings)
-        for spelling, cost in _priced(spellings)
+        for before, link_cost in priced(link_spellings)
+        for spelling, cost in priced(spellings)
     )
 
 
@@ -176,8 +177,8 @@ def _rhymes_by_spelling() -> dict[str, dict[str, float]]:
         for vowel, vowel_spellings in (
             _FRONTED_VOWEL_SPELLINGS if coda in FRONTING else _VOWEL_SPELLINGS
         ).items()
-        for vowel_spelling, vowel_cost in _priced(vowel_spellings)
-        for coda_spelling, coda_cost in _priced(coda_spellings)
+        for vowel_spelling, vowel_cost in priced(vowel_spellings)
+        for coda_spelling, coda_cost in priced(coda_spellings)
     )
 
 
