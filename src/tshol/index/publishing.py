@@ -169,4 +169,4 @@ def withhold_erased(store: Store, engine: Engine) -> None:
     with locks.hold(store.directory, "withhold"):
         identity = store.fact("identity")
         changes = [g.change for g in engine.generations() if g.store == identity]
-        engine.withhold(removals.erased_since(store, min(changes, default=0)))
+        engine.withhold(removals.withheld_since(store, min(changes, default=0)))

@@ -151,7 +151,7 @@ def read_file(path: Path) -> Removals | None:
     return None
 
 
-def erased_since(store: Store, change: int) -> dict[int, int]:
+def withheld_since(store: Store, change: int) -> dict[int, int]:
     """The pages that an older generation must withhold, each with the change that made it so.
 
     They have lost a version, or their site has taken them down or forbidden a copy.
