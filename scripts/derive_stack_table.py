@@ -1,11 +1,14 @@
-"""Derive the table of GB/T 20542 and GB/T 22238 codes from the DDC Uchen font.
+"""Derive the table of GB/T 20542 and GB/T 22238 codes.
 
 The font (Debian: fonts-ddc-uchen) maps each code to a glyph that is named after the
-Unicode characters of its stack, such as uni0F400FB1.
+Unicode characters of its stack, such as uni0F400FB1. It has all of GB/T 20542, but little
+of GB/T 22238. That comes from LIST, which overrides the font: a file with the tab-separated
+columns `code` and `codepoints`, in hexadecimal. Without LIST, the table's own rows are kept.
 
-    python scripts/derive_stack_table.py [FONT]
+    python scripts/derive_stack_table.py [LIST [FONT]]
 """
 
+import csv
 import re
 import sys
 import unicodedata
@@ -17,7 +20,10 @@ FONT = Path("/usr/share/fonts/truetype/tibetan/DDC_Uchen.ttf")
 TABLE = Path(__file__).parents[1] / "src/tshol/text/data/stacks.tsv"
 HEADER = """\
 # GB/T 20542 and GB/T 22238 private-use codes, with their stacks in Unicode.
-# Made by scripts/derive_stack_table.py from the glyph names of the DDC Uchen font,
+# Made by scripts/derive_stack_table.py.
+# GB/T 22238 (F0000 on): the standard's assignments, read from how Founder's font shapes
+# each stack and compared with the Yagpo font's glyph names. No data of either font is copied.
+# GB/T 20542, and F0010: from the glyph names of the DDC Uchen font,
 # created by Christopher John Fynn. Copyright 2010 Dzongkha Development Commission.
 # SIL Open Font License 1.1: see stacks.LICENSE.
 """
@@ -56,8 +62,19 @@ def derive(font: Path) -> dict[int, str]:
     return {code: spell(name) for code, name in sorted((names | CORRECTIONS).items())}
 
 
+def listed(path: Path) -> dict[int, str]:
+    rows = csv.DictReader(path.read_text("utf-8").splitlines(), delimiter="\t")
+    return {int(row["code"], 16): spell(row["codepoints"]) for row in rows}
+
+
+def present() -> dict[int, str]:
+    rows = re.findall(r"^(F\w{4})\t(.+)", TABLE.read_text("utf-8"), re.MULTILINE)
+    return {int(code, 16): stack for code, stack in rows}
+
+
 if __name__ == "__main__":
-    stacks = derive(Path(sys.argv[1]) if len(sys.argv) > 1 else FONT)
-    rows = "".join(f"{code:04X}\t{stack}\n" for code, stack in stacks.items())
+    stacks = derive(Path(sys.argv[2]) if len(sys.argv) > 2 else FONT)
+    stacks |= listed(Path(sys.argv[1])) if len(sys.argv) > 1 else present()
+    rows = "".join(f"{code:04X}\t{stack}\n" for code, stack in sorted(stacks.items()))
     TABLE.write_text(HEADER + rows, encoding="utf-8")
     print(f"{len(stacks)} codes written to {TABLE}")

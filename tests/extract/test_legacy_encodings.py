@@ -104,15 +104,15 @@ def test_a_bad_table_names_its_fault(folder, rows, cause):
 
 
 def test_unknown_extension_b_codes_are_reported_until_a_table_has_them(folder):
-    page = "<p>" + "\U000f1600་ཞེས་བྲིས། " * 5
+    page = "<p>" + "\U000f1700་ཞེས་བྲིས། " * 5
     assert "GB/T 22238" in extract(page, tables=load_tables(folder / "none")).unreadable
-    (folder / "b.txt").write_text("U+F1600\tཧྐ\n")
+    (folder / "b.txt").write_text("U+F1700\tཧྐ\n")
     found = extract(page, tables=load_tables(folder.parent))
     assert (found.unreadable, found.text[:7]) == (None, "ཧྐ་ཞེས་")
 
 
 def test_one_unknown_stack_does_not_cost_an_article():
-    assert extract(f"{ARTICLE * 2}<p>\U000f1600་ཞེས་བྲིས།").unreadable is None
+    assert extract(f"{ARTICLE * 2}<p>\U000f1700་ཞེས་བྲིས།").unreadable is None
 
 
 def test_extension_a_is_converted_in_every_part_of_a_page():

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tshol.text.legacy import convert_query
 from tshol.text.normalize import normalize_syllable
 from tshol.text.pronunciation import sound_key
 from tshol.text.spelling import Fault, fault
@@ -50,6 +51,16 @@ def test_fault_is_named(syllables, expected):
     assert expected.message.endswith(".")
 
 
+def test_every_stack_of_extension_b_is_accepted():
+    stacks = {convert_query(chr(code)) for code in range(0xF0000, 0xF1700)}
+    assert [s for s in stacks if s < "က" and fault(normalize_syllable(s))] == ["ཨྠིྀ"]  # two vowels
+
+
+@pytest.mark.parametrize("syllable", ["ལྩོད", "ལྫོང", "ངྱིད", "བལྩོན", "མྟོང", "རྑང", "ཧྐད"])
+def test_a_rare_stack_does_not_excuse_a_slip_in_a_native_word(syllable):
+    assert fault(syllable) == Fault.STACK
+
+
 def test_an_operators_stack_is_accepted():
     assert fault("ཞྲིང", frozenset({"ཞྲི"})) is None
 
@@ -57,6 +68,7 @@ def test_an_operators_stack_is_accepted():
 def test_any_run_of_tibetan_letters_is_judged_and_keyed():
     rng = random.Random(1)
     characters = [chr(code) for code in (*range(0xF40, 0xF6D), *range(0xF71, 0xFBD), 0xF39)]
+    characters = [*filter(normalize_syllable, characters)]
     for _ in range(3000):
         syllable = normalize_syllable("".join(rng.choices(characters, k=rng.randint(1, 7))))
         assert fault(syllable) in (None, *Fault)

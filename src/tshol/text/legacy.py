@@ -27,16 +27,42 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 
 @cache
-def _standard_table() -> dict[int, str]:
-    lines = (Path(__file__).parent / "data/stacks.tsv").read_text(encoding="utf-8").splitlines()
-    rows = (line.split("\t") for line in lines if not line.startswith("#"))
+def _table_text() -> str:
+    return (Path(__file__).parent / "data/stacks.tsv").read_text(encoding="utf-8")
+
+
+def _rows(text: str) -> dict[int, str]:
+    rows = (line.split("\t") for line in text.splitlines() if not line.startswith("#"))
     return {int(code, 16): stack for code, stack in rows}
 
 
 @cache
-def standard_stacks() -> frozenset[str]:
-    """Every stack, with its vowel signs, that the two standards are known to encode."""
-    return frozenset(_standard_table().values())
+def _standard_table() -> dict[int, str]:
+    return _rows(_table_text())
+
+
+@cache
+def _plain_table_text() -> str:
+    """With the usual subjoined wa, ya and ra for the full-sized ones, as in normal forms."""
+    text = _table_text().replace("\u0fba", "\u0fad").replace("\u0fbb", "\u0fb1")
+    return text.replace("\u0fbc", "\u0fb2").replace("\u0f6a", "ར")
+
+
+def common_stacks() -> frozenset[str]:
+    """The stacks of GB/T 20542, with their vowel signs."""
+    return frozenset(_rows(_plain_table_text().partition("\nF0000\t")[0]).values())
+
+
+def is_standard_stack(letters: str) -> bool:
+    """Whether either standard has a stack of just these letters, with any signs.
+
+    It searches the table's text, which is quicker than parsing it for one query.
+    """
+    table, sought = _plain_table_text(), "\t" + letters
+    at = table.find(sought)
+    while at >= 0 and table[at + len(sought)] >= "\u0f8d":
+        at = table.find(sought, at + 1)
+    return at >= 0
 
 
 def is_stack_code(code: int) -> bool:

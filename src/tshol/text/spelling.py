@@ -63,11 +63,10 @@ _DA_DRAG = re.compile("(?<=.[ནརལ])ད$")
 
 @cache
 def _sanskrit_pairs() -> frozenset[tuple[str, str]]:
-    """Each letter with one that stands directly under it in some stack of the standards."""
-    from tshol.text.legacy import standard_stacks
+    """Each letter with one that stands directly under it in some common stack."""
+    from tshol.text.legacy import common_stacks
 
-    clusters = {_SIGNS.sub("", stack) for text in standard_stacks() for stack in stacks(text)}
-    clusters.add("ཌྱ")  # As in Oddiyana; the codes that are known lack it.
+    clusters = {_SIGNS.sub("", stack) for text in common_stacks() for stack in stacks(text)}
     return frozenset(
         pair
         for cluster in clusters
@@ -79,6 +78,16 @@ def _sanskrit_pairs() -> frozenset[tuple[str, str]]:
 def _is_sanskrit_cluster(cluster: str) -> bool:
     # Loans mark a foreign sound with a subjoined ཧ under almost any letter.
     return _sanskrit_pairs().issuperset(pairwise(map(full_form, cluster.removesuffix("\u0fb7"))))
+
+
+def _is_rare_stack(cluster: str, syllable: str) -> bool:
+    """Whether the standards list it, and it is not where a slip in a native word would put it."""
+    from tshol.text.legacy import is_standard_stack
+
+    before, _, after = syllable.partition(cluster)
+    as_native = before in ("", *PREFIXES) and split_onset("ཀ" + after)
+    is_slip = as_native and (before or after[-1:] in tuple(SUFFIXES))
+    return (not is_slip or bool(_FOREIGN_SIGN.search(cluster))) and is_standard_stack(cluster)
 
 
 def _is_two_syllables(text: str) -> bool:
@@ -134,7 +143,8 @@ def fault(syllable: str, added_stacks: frozenset[str] = frozenset()) -> Fault | 
         if stack not in added_stacks and _TWO_VOWELS.search(stack):
             return Fault.VOWELS
         if len(cluster) > 1 and cluster not in onsets():
-            if not (added_stacks & {stack, cluster} or _is_sanskrit_cluster(cluster)):
+            added = added_stacks & {stack, cluster}
+            if not (added or _is_sanskrit_cluster(cluster) or _is_rare_stack(cluster, syllable)):
                 return Fault.STACK
             foreign = True
     if foreign or split_onset(_LOAN_RHYME.sub("", syllable)):
