@@ -28,6 +28,18 @@ from tshol.text.tokens import clauses
         ("yig_tshang", "ཡིག ཚང"),
         ("[bbc] rlung", "bbc་རླུང"),
         ("shar/ /zla ba", "ཤར། །ཟླ་བ"),
+        ("bzhugs+ho", "བཞུགསྷོ"),
+        ("pa'ng de'm", "པའང་དེའམ"),
+        ("tAM", "ཏཱཾ"),
+        ("shA", "ཤཱ"),
+        ("GTSANG PO", "གཙང་པོ"),
+        ("BRTZON 'GRUS", "བརྩོན་འགྲུས"),
+        ("G-YAG GRVA", "གཡག་གྲྭ"),
+        ("SH'A KYA'I", "ཤཱ་ཀྱའི"),
+        ("AO RGYAN", "ཨོ་རྒྱན"),
+        ("AOm MA nI PADME H'Um", "ཨོཾ་མ་ཎི་པདྨེ་ཧཱུཾ"),
+        ("KshA thA dhA", "ཀྵ་ཋ་ཌྷ"),
+        ("@001A ^GONG SA", "གོང་ས"),
     ],
 )
 def test_best_strict_reading(typed, tibetan):
@@ -48,6 +60,15 @@ def test_other_text_is_not_wylie(text):
 
 def test_a_capital_is_also_read_as_typed():
     assert list(strict_conversions("Ta ma")) == ["ཏ་མ", "ཊ་མ"]
+
+
+def test_ts_in_capitals_is_read_as_wylie_and_as_acip():
+    assert list(strict_conversions("TSE RING")) == ["ཙེ་རིང", "ཚེ་རིང"]
+
+
+@pytest.mark.parametrize("text", ["CTA", "DNA", "NBA", "USA", "I'm", "cat", "hot dog"])
+def test_english_is_not_wylie_though_the_index_has_its_letters(text):
+    assert list(strict_conversions(text, {"ཅྟ", "དྣ", "ནྦ", "ཨུས", "ཨིའམ", "ཅཏ", "ཧོཏ"})) == []
 
 
 def test_a_loan_that_could_be_english_must_be_known():

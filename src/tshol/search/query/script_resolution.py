@@ -9,7 +9,9 @@ from tshol.search.query.ast import Branch, Leaf, Node, join, leaves
 from tshol.search.query.parser import Part
 from tshol.search.rewrite.transliteration import wylie_readings
 from tshol.text.grammar.particles import LIGHT_WORDS
+from tshol.text.romanization.wylie import strict_conversions
 from tshol.text.tokens import BREAK, is_syllable, spell, tokenize
+from tshol.text.tokens import clauses as words_by_clause
 
 
 class _Clause(NamedTuple):
@@ -62,16 +64,23 @@ def _may_occur(node: Node) -> bool:
 def _as_wylie(text: str, part: Part, index: IndexView) -> Node | None:
     """The likeliest reading as Wylie that may have hits, else the first of all."""
     whole = (part.start, part.start + len(text)) if text == part.text else None
+    strict = wylie_readings(text, index.syllables)
+    readings = strict
+    if not strict and " " in text:
+        # "rak ta" is Wylie and "hot dog" is not, which only the index can tell.
+        readings = [*map(words_by_clause, strict_conversions(text, index.syllables, clipped=True))]
     nodes = [
         _node([_Clause(words, None if reading[1:] else whole) for words in reading], part, index)
-        for reading in wylie_readings(text, index.syllables)
+        for reading in readings
         if any(is_syllable(word) for words in reading for word in words)
     ]
     possible = [node for node in nodes if _may_occur(node)]
     if len(possible) > 1 and any(len(leaf.words) > 2 for leaf in leaves(possible[0])):
         # Only the engine can tell which of them occurs, and two almost never do.
         return Branch(possible, every=False)
-    return next(iter(possible or nodes), None)
+    if len(possible) > 1 and text.isupper() and "TS" in text:
+        return Branch(possible, every=False)  # ཙ in Wylie, and ཚ in ACIP
+    return next(iter(possible or (nodes if strict else ())), None)
 
 
 def _numbers_apart(wylie: Node, part: Part, index: IndexView) -> Node:

@@ -1,7 +1,8 @@
 """Extended Wylie (EWTS), both ways.
 
 pyewts converts one syllable at a time. It converts any letters at all, so this module
-decides what is Wylie: a spelling that the syllable it gives would be written back as.
+decides what is Wylie: a spelling that the syllable it gives would be written back as,
+though it may leave out an inherent a. ACIP is read by way of Wylie.
 """
 
 import re
@@ -10,6 +11,8 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from tshol.text.normalize import normalize_syllable, strip_invisible
+from tshol.text.romanization.acip import acip_to_wylie, is_evidently_acip
+from tshol.text.structure import split_onset
 from tshol.text.tokens import TSHEG, words
 
 LONGEST_SYLLABLE = 64
@@ -31,12 +34,16 @@ _SIGNS = {"/": "།", ";": "༏", "|": "༑", ":": "༔", "_": " ", "*": "༌", 
 _TIBETAN_DIGITS = str.maketrans("0123456789", "༠༡༢༣༤༥༦༧༨༩")
 _ONE_VOWEL = re.compile(r"[^aeiou]*[aeiou](?:'[aeiou])*[^aeiou]*", re.IGNORECASE)
 _SANSKRIT_MARK = re.compile(r"[+~]|.[AIUMHTDNS]")
+_CLIPPED_PARTICLE = re.compile(r".[aeiou]'(?:ng|m)$")
+_LONGEST_ACRONYM = 5
 
 
 class _Syllable(NamedTuple):
     tibetan: str
     evident: bool
     """False where an English word could be spelt so by chance, as "unicode" is."""
+    clipped: bool = False
+    """Whether only a missing a makes it irregular, as in "kat" for kata, or in "cat"."""
 
 
 @cache
@@ -79,25 +86,37 @@ def _read(wylie: str) -> _Syllable | None:
     if len(tibetan) == 3 and typed.endswith("as") and sorted(typed) == sorted(usual):
         return _Syllable(tibetan, evident=True)
     if typed != usual:
-        return None
+        if not _ONE_VOWEL.search(typed) or not re.fullmatch(
+            re.escape(usual).replace("a", "a?"), typed
+        ):
+            return None
+        evident = "+" in wylie or bool(_CLIPPED_PARTICLE.search(wylie))
+        return _Syllable(tibetan, evident, clipped=not evident)
     native = not warnings and _ONE_VOWEL.fullmatch(wylie)
     return _Syllable(tibetan, bool(native or _SANSKRIT_MARK.search(wylie)))
 
 
-def read_syllable(wylie: str, known: Container[str] = ()) -> str | None:
+def read_syllable(wylie: str, known: Container[str] = (), *, clipped: bool = False) -> str | None:
     """The syllable that this well-formed Wylie spells. Odd ones must be among the known."""
     syllable = _read(wylie) if len(wylie) <= LONGEST_SYLLABLE else None
-    if syllable and (syllable.evident or all(word in known for word in words(syllable.tibetan))):
+    if not syllable or (syllable.clipped and not clipped):
+        return None
+    if syllable.evident or all(word in known for word in words(syllable.tibetan)):
         return syllable.tibetan
     return None
 
 
-def _convert(text: str, known: Container[str]) -> str | None:
+def _has_sanskrit_mark(text: str) -> bool:
+    return any(_SANSKRIT_MARK.search(word) and not word.isupper() for word in text.split())
+
+
+def _convert(text: str, known: Container[str], clipped: bool) -> str | None:
+    clipped = clipped or _has_sanskrit_mark(text)
     pieces: list[str] = []
     any_syllable = False
     for foreign, letters, number, sign in _WYLIE_PIECE.findall(text):
         if letters:
-            syllable = read_syllable(letters, known)
+            syllable = read_syllable(letters, known, clipped=clipped)
             if syllable is None:
                 return None
             pieces.append(syllable)
@@ -127,16 +146,35 @@ def _cases(text: str) -> list[str]:
     if text == lower:
         return [text]
     small_initial = re.sub("[A-Za-z]", lambda match: match[0].lower(), text, count=1)
-    meant = any(_SANSKRIT_MARK.search(word) and not word.isupper() for word in text.split())
+    meant = _has_sanskrit_mark(text)
     order = (text, small_initial, lower) if meant else (lower, text, small_initial)
     return list(dict.fromkeys(order))
 
 
-def strict_conversions(text: str, known: Container[str] = ()) -> Iterator[str]:
-    """The text in Tibetan script for each way in which it is well-formed Wylie, best first."""
-    for cased in _cases(straighten(text)):
-        if tibetan := _convert(cased, known):
-            yield tibetan
+def _from_acip(text: str, known: Container[str], clipped: bool) -> str | None:
+    wylie = acip_to_wylie(text)
+    tibetan = wylie and _convert(wylie, known, clipped)
+    if not tibetan or is_evidently_acip(text):
+        return tibetan
+    # The code stacks any letters, so CTA and DNA would be Sanskrit.
+    odd = [word for word in words(tibetan) if not (split_onset(word) or word.isdigit())]
+    is_acronym = len(text) <= _LONGEST_ACRONYM and text.isalpha()
+    return None if any(is_acronym or word not in known for word in odd) else tibetan
+
+
+def strict_conversions(
+    text: str, known: Container[str] = (), *, clipped: bool = False
+) -> Iterator[str]:
+    """The text in Tibetan script for each way in which it is good Wylie or ACIP, best first.
+
+    A known syllable may lack an a in text that is marked as Sanskrit, or with `clipped`.
+    """
+    text = straighten(text)
+    found = [_convert(cased, known, clipped) for cased in _cases(text)]
+    # Capitals alone may be plain Wylie, and so may one word such as tAM.
+    acip_first = not text.isupper() and re.search("[ BCEGJKLOPVZ]", text)
+    found.insert(0 if acip_first else 1, _from_acip(text, known, clipped))
+    return filter(None, dict.fromkeys(found))
 
 
 def from_wylie(text: str) -> str:
