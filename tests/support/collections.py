@@ -62,7 +62,7 @@ def search_cases():
     folder = Path(__file__).parents[1] / "cases"
     return [
         json.loads(line)
-        for name in ("search.jsonl", "near.jsonl")
+        for name in ("search.jsonl", "near.jsonl", "field.jsonl")
         for line in (folder / name).read_text("utf-8").splitlines()
     ]
 

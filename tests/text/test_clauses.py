@@ -5,7 +5,7 @@ import pytest
 from tshol.text.clauses import distinct_clauses
 from tshol.text.tokens import clauses, words
 
-PIECES = [*"ཀ བོད ་ ་ ། ༔ 中 。 ， a 3 . , : ! ( ༣".split(), " ", " ", "\n", "\r\n"]
+PIECES = [*"ཀ བོད ་ ་ ། ༔ 中 。 ， a 3 . , : ! ( ༣ ༸ [1a]".split(), " ", " ", "\n", "\r\n"]
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tshol.store.checksums import add_checksums
 from tshol.store.near_duplicates import remake_sketches
+from tshol.store.vocabulary import remake_vocabulary_keys
 
 logger = logging.getLogger(__name__)
 
@@ -21,7 +22,10 @@ class Migration(NamedTuple):
 # Entry N takes a store from version N to N + 1. Append; never edit a released one.
 MIGRATIONS = (
     Migration(("pages.sql", "crawl.sql", "vocabulary.sql")),
-    Migration(("typed_verdicts.sql", "archive.sql"), (remake_sketches, add_checksums)),
+    Migration(
+        ("typed_verdicts.sql", "archive.sql"),
+        (remake_sketches, remake_vocabulary_keys, add_checksums),
+    ),
 )
 SCHEMA_VERSION = len(MIGRATIONS)
 

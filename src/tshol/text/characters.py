@@ -1,6 +1,8 @@
 """Classes of characters, as parts of regular expressions."""
 
-LETTERS = "\u0f00\u0f39\u0f40-\u0f6c\u0f71-\u0f7e\u0f80-\u0f84\u0f86-\u0fbc"
+LETTERS = "\u0f00\u0f39\u0f40-\u0f6c\u0f71-\u0f7e\u0f80-\u0f84\u0f8d-\u0fbc"
+HEAD_SIGNS = "\u0f88-\u0f8c"
+"""Letters where they head a Sanskrit stack, as in ྈྐ. Anywhere else they are stray."""
 IDEOGRAPHS = (
     "\u2e80-\u2fdf\u3005\u3007\u3041-\u3096\u30a1-\u30fa\u3400-\u9fff\uf900-\ufaff"
     "\U00020000-\U000323af"

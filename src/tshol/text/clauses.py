@@ -6,6 +6,7 @@ A change here needs a new ANALYSER_VERSION, and a migration that remakes the sto
 import re
 
 from tshol.text.characters import LETTERS, TSHEGS
+from tshol.text.grammar.asides import without_asides
 
 _MARKS = "\u0f06-\u0f08\u0f0d-\u0f12\u0f14.,;:!?。，、；：！？．｡…‼⁇⁈⁉।॥\u2029\f"
 # What \s matches. `re` scans a third faster for a set that has no class in it.
@@ -31,5 +32,5 @@ CLAUSE_END = re.compile(
 
 
 def distinct_clauses(text: str) -> set[str]:
-    """The clauses as they are written, without their closing marks."""
-    return set(map(str.strip, CLAUSE_END.split(text))) - {""}
+    """The clauses as they are written, without their closing marks and asides."""
+    return set(map(str.strip, CLAUSE_END.split(without_asides(text)))) - {""}

@@ -5,10 +5,10 @@ import unicodedata
 from functools import cache
 from typing import Any
 
-# Format controls, variation selectors, and the Tibetan emphasis and astrological marks.
+# Format controls, variation selectors, and the Tibetan emphasis, chant and astrological marks.
 INVISIBLE = (
     "\u00ad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufe00-\ufe0f\ufeff"
-    "\u0f18\u0f19\u0f35\u0f37\u0f3e\u0f3f\u0fc6"
+    "\u0f18\u0f19\u0f35\u0f37\u0f3e\u0f3f\u0f86\u0f87\u0fc6"
 )
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 
@@ -16,8 +16,8 @@ _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _GLYPH_VARIANTS = str.maketrans(
     {"ༀ": "ཨོཾ", "\u0f6a": "ར", "\u0fba": "\u0fad", "\u0fbb": "\u0fb1", "\u0fbc": "\u0fb2"}
 )
-_MARKS = re.compile("[\u0f39\u0f71-\u0f84\u0f86\u0f87\u0f8d-\u0fbc]{2,}")
-_SIGN_ORDER = "\u0f39\u0f71\u0f74\u0f72\u0f80\u0f7a\u0f7b\u0f7c\u0f7d\u0f84\u0f7e\u0f82\u0f83\u0f86\u0f87\u0f7f"  # noqa: E501
+_MARKS = re.compile("[\u0f39\u0f71-\u0f84\u0f8d-\u0fbc]{2,}")
+_SIGN_ORDER = "\u0f39\u0f71\u0f74\u0f72\u0f80\u0f7a\u0f7b\u0f7c\u0f7d\u0f84\u0f7e\u0f82\u0f83\u0f7f"
 _DIPHTHONGS = (("\u0f7a", "\u0f7b"), ("\u0f7c", "\u0f7d"))
 
 

@@ -9,25 +9,29 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from tshol.text.characters import ALPHANUMERIC, COMBINING, IDEOGRAPHS, LETTERS
+from tshol.text.characters import ALPHANUMERIC, COMBINING, HEAD_SIGNS, IDEOGRAPHS, LETTERS
 from tshol.text.clauses import CLAUSE_END
+from tshol.text.grammar.asides import BLANK, MARKER, SEVEN, blank_asides, is_honorific
 from tshol.text.normalize import (
     INVISIBLE,
     normalize_ideograph,
     normalize_syllable,
     normalize_word,
-    strip_invisible,
 )
 
 TSHEG = "་"
 BREAK = "|"
 """The word that stands for the end of a clause."""
 
+_HEAD = f"[{HEAD_SIGNS}](?=[\u0f71-\u0f84\u0f8d-\u0fbc])"
+_NO_GAP = re.compile(f"[{BLANK}{HEAD_SIGNS}{INVISIBLE}]")
 # The visarga closes a syllable, and the tsheg after it is usually left out.
 _TOKEN = re.compile(
-    f"([{LETTERS}][{LETTERS}{INVISIBLE}]*(?:\u0f7f[\u0f7f\u0f71-\u0f84]*)?)"
+    f"((?:[{LETTERS}]|{_HEAD})(?:[{LETTERS}{INVISIBLE}]++|{_HEAD})*+"
+    "(?:\u0f7f[\u0f7f\u0f71-\u0f84]*)?)"
     f"|([{IDEOGRAPHS}])"
     f"|({ALPHANUMERIC}(?:[{INVISIBLE}]*+(?:{ALPHANUMERIC}|[{COMBINING}]))*+)"
+    f"|{MARKER}"
 )
 _LONGEST_CACHED = 32
 _NORMALIZED_AT_ONCE = 256
@@ -62,16 +66,17 @@ def _ends_clause(before: int, gap: str, after: int) -> bool:
     """Whether the characters between two words end a clause. 0 is the text's edge."""
     if gap == TSHEG:
         return False
-    in_context = _SAMPLES[before] + strip_invisible(gap) + _SAMPLES[after]
+    in_context = _SAMPLES[before] + _NO_GAP.sub("", gap) + _SAMPLES[after]
     return CLAUSE_END.search(in_context) is not None
 
 
 def tokenize(text: str) -> Iterator[Token]:
     """Words in order, with a BREAK token wherever a clause ends.
 
-    The text's start counts as coming after a tsheg. No rule looks back past a tsheg,
-    so the parts of a text that is cut at tshegs can be tokenized apart.
+    The text's start counts as coming after a tsheg. After `blank_asides` no rule looks past
+    a tsheg, so such a text can be cut at tshegs and its parts tokenized apart.
     """
+    text = blank_asides(text)
     position = before = 0
     for match in _TOKEN.finditer(text):
         kind = match.lastindex or 0
@@ -88,8 +93,9 @@ def tokenize(text: str) -> Iterator[Token]:
 def cut_between_words(text: str, length: int) -> Iterator[tuple[int, str]]:
     """Parts of about `length` characters, and where each starts. Only a vast word or gap adds more.
 
-    Tokenized apart, they give the words and clause ends of the whole text.
+    Their asides are blanked. Tokenized apart, they give the words and clause ends of the whole.
     """
+    text = blank_asides(text)
     start = 0
     while len(text) - start > length:
         # The first match may begin inside a word, but it ends where that word does.
@@ -106,7 +112,11 @@ def cut_between_words(text: str, length: int) -> Iterator[tuple[int, str]]:
 
 def written_words(text: str, start: int) -> Iterator[re.Match[str]]:
     """Where the words of `tokenize` stand, from `start` on; much quicker than reading them."""
-    return _TOKEN.finditer(text, start)
+    return (
+        match
+        for match in _TOKEN.finditer(text, start)
+        if match.lastindex and (match[0] != SEVEN or not is_honorific(text, match.start()))
+    )
 
 
 def clauses(text: str) -> list[tuple[str, ...]]:

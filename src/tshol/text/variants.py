@@ -23,6 +23,8 @@ _SANSKRIT_V = re.compile("(?<=.ར)\u0fad")
 _OPTIONAL = re.compile(
     "(?<=[གདབཛ\u0f92\u0fa1\u0fa6\u0fab])\u0fb7|([\u0f90-\u0fbc])(?=\\1)|(?<=[མ\u0fa8])\u0fb1(?=[\u0f72\u0f7a])"
 )
+# Scribes write the closing particle སོ as སྷོ, which may take in the ས before it: བཞུགསྷོ.
+_CLOSING_SO = re.compile("(?:ས?སྷ|སས|སྶ)ོ$")
 _OLD_ENDING = re.compile("(?<=.[ནརལ])ད$|(?<=.)འ$|འ(?=ས$)")
 # Old Tibetan does not tell aspirates apart after a prefix.
 _OLD_ONSETS = {
@@ -48,6 +50,10 @@ def lenient_key(syllable: str) -> str:
     """
     if "\u0f39" in syllable:  # ཙ, ཚ and ཛ are ཅ, ཆ and ཇ with this flag, and may be typed so.
         syllable = syllable.replace("ཅ\u0f39", "ཙ").replace("ཆ\u0f39", "ཚ").replace("ཇ\u0f39", "ཛ")
+    if syllable == "སྷོ":
+        return "སོ"
+    if (so := _CLOSING_SO.search(syllable)) and split_onset(stem := syllable[: so.start()] + "ས"):
+        return stem + "སོ"
     plain = _OPTIONAL.sub("", _SANSKRIT_V.sub("\u0fa6", syllable).translate(_PLAIN))
     if not plain or split_onset(plain):
         return plain or syllable

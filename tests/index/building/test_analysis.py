@@ -14,6 +14,7 @@ from tshol.text.tokens import BREAK, tokenize
 PIECES = [
     *"ཀ སྐུ བོད ཿ ི ྐ ་ ་ ་ ་ ་ ་ ༌ ། ། ༔ ༄ 国 。 ， . , : a B 1 ༢ (".split(),
     *"\u200b \u0f37 ½ ﷺ \ufe70 😀".split(),
+    *"༧ ༧ ༸ ༧གོང་ས ༧་གོང་ས ཚེས་༧ ྈ ྇ \u0301 [12b.3] [༧བ] {D13} [ ] \0".split(),
     *(" ", " ", "། །", "\n", "\n\n", "\r\n", "\u00a0"),
 ]
 

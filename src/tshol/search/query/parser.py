@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from tshol.errors import QueryError
 from tshol.index.offsets import Span
 from tshol.search.rewrite.transliteration import wylie_readings
+from tshol.text.grammar.asides import without_asides
 from tshol.text.legacy import convert_query
 from tshol.text.normalize import strip_invisible
 from tshol.text.romanization.wylie import from_wylie
@@ -23,6 +24,8 @@ _PIECE = re.compile(
 _FULL_WIDTH_LETTERS = {code: code - 0xFEE0 for code in range(0xFF10, 0xFF5B) if chr(code).isalnum()}
 _OPERATORS = ("OR", "AND", "NOT")
 _SPACE = re.compile(r"\s*")
+# As 7, it stays in its run of Wylie, and is judged once that is Tibetan.
+_SEVEN_BEFORE_WYLIE = re.compile(r"(?<!\d)༧(?= ?['’]?[A-Za-z])")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Anything but the scripts that have their own rules: Tibetan, Chinese and their neighbours.
 _LATIN = re.compile("[\0-\u0eff\u1000-\u2e7f]+")
@@ -54,7 +57,7 @@ class Filter:
 @dataclass(slots=True)
 class ParsedQuery:
     text: str
-    """The query with legacy codes converted; `Part.start` counts in this."""
+    """The query with legacy codes converted and no asides; `Part.start` counts in this."""
     required: list[list[Part]] = field(default_factory=list)
     """One part of each list must match."""
     excluded: list[Part] = field(default_factory=list)
@@ -75,7 +78,7 @@ def _clean(typed: str) -> str:
     text = convert_query(strip_invisible(typed)).translate(_FULL_WIDTH_LETTERS).strip()
     if not text:
         raise QueryError("The query is empty. Type a word or phrase to search for.")
-    return text
+    return _SEVEN_BEFORE_WYLIE.sub("7", without_asides(text)).strip() or text
 
 
 def _is_filter(piece: re.Match[str] | None) -> bool:

@@ -10,9 +10,9 @@ def _listed(text: str) -> frozenset[str]:
 
 PARTICLES = _listed(
     "གི ཀྱི གྱི ཡི གིས ཀྱིས གྱིས ཡིས ལ ན ཏུ དུ རུ སུ ནས ལས དང ནི ཀྱང ཡང སྟེ ཏེ ཅིང ཞིང ཅེས ཞེས"
-    " ཅིག ཞིག ཤིག གམ ངམ ནམ བམ མམ རམ སམ ཏམ སོ ཏོ ནོ དོ 7"
+    " ཅིག ཞིག ཤིག གམ ངམ ནམ བམ མམ རམ སམ ཏམ སོ ཏོ ནོ དོ"
 )
-"""Case and clause particles, and ༧, which stands before a revered name."""
+"""Case and clause particles."""
 
 LIGHT_WORDS = _listed(
     "པ བ པོ བོ མོ པའི བའི པར བར པས བས པོའི པོས པོར དེ འདི དེའི འདིའི དེར དེས འདིར འདིས རྣམས དག ཚོ ཚོས"

@@ -1,0 +1,123 @@
+"""What stands among the words but is none of them: honorific signs and an edition's markers.
+
+The lists are model-written. A change here needs a new ANALYSER_VERSION.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from tshol.text.characters import ALPHANUMERIC, COMBINING, LETTERS, TSHEGS
+from tshol.text.grammar.particles import PARTICLES
+from tshol.text.normalize import INVISIBLE, strip_invisible
+
+SEVEN = "༧"
+"""A digit, which is also typed for the honorific ༸ that it looks like."""
+BLANK = "\0"
+"""It parts two words, and has no say in whether a clause ends."""
+
+_FOLIO = r"\[(?:(?:[Ff]\.? ?)?\d{1,4}x?\.?[abABནབ](?:\.?\d{1,2})?|p\. ?\d{1,4})\]"
+_WORK = r"\{[A-Z][a-z]{0,2} ?\d{1,5}[a-z]?(?:-\d{1,3})?\}"
+MARKER = f"{_FOLIO}|{_WORK}"
+
+_TITLE_LIST = """
+གོང་ས གོང་མ སྐྱབས་མགོན སྐྱབས་རྗེ རྒྱལ་བ རྒྱལ་དབང རྒྱལ་མཆོག ཀུན་གཟིགས པཎ་ཆེན སྤྱི་ནོར ཏཱ་ལའི ཀརྨ་པ ས་སྐྱ
+སྐུའི མགོན་པོ ཁྲི་ཆེན ཡབ་སྲས རྗེ་བཙུན དཔལ་ས
+"""
+_COUNTED_LIST = "ལོ ཟླ ཚེས ཚོད ཨང གྲངས ཐེངས རིམ མི སྒོར ཁག ཚན ལེའུ ཤོག འབུམ"
+_FOLLOWING_LIST = """
+པ པའི པར པས པའང པོ པོའི པོར པོས བ བའི བར ཉིན ཚེས ཟླ ལོ ལོའི ལོར ཙམ ལྷག ཅན བཅས སོགས ནང རིང ཐོག སྟེང
+ཡས ཡན མན རེ རེའི དེ འདི ཡིན ཡོད རེད འདུག
+"""
+_TITLES = tuple(_TITLE_LIST.split())
+_BEFORE_A_NUMBER = frozenset(_COUNTED_LIST.split())
+_AFTER_A_NUMBER = PARTICLES.union(_FOLLOWING_LIST.split())
+_CONTEXT = 24
+_SPACES = " \xa0"
+
+
+@cache
+def _pattern(source: str) -> re.Pattern[str]:
+    """Compiled on first use, since most queries hold no aside."""
+    return re.compile(source)
+
+
+def _ends_in_counted_word(text: str) -> bool:
+    return _pattern(f"[^{LETTERS}]").split(text.rstrip(TSHEGS + _SPACES))[-1] in _BEFORE_A_NUMBER
+
+
+def is_honorific(text: str, at: int) -> bool:
+    """Whether the ༧ at this place honours a name, rather than counts.
+
+    Touching a well-known title, it always does. Otherwise it must touch a syllable or stand
+    before such a title, and neither neighbour may be a word that goes with numbers.
+    """
+    before = strip_invisible(text[max(0, at - _CONTEXT) : at])
+    after = strip_invisible(text[at + 1 : at + _CONTEXT])
+    name = _pattern(f"([{TSHEGS}{_SPACES}]*+)([{LETTERS}]+)").match(after)
+    if not name or _pattern(f"{ALPHANUMERIC}|[{COMBINING}]").match(before[-1:]):
+        return False
+    is_title = after.replace("༌", "་").startswith(_TITLES, name.end(1))
+    if name[1]:
+        return is_title and not _ends_in_counted_word(before)
+    return is_title or not (name[2] in _AFTER_A_NUMBER or _ends_in_counted_word(before))
+
+
+def _markers(text: str, pattern: str) -> Iterator[tuple[int, int]]:
+    """Each with the line ends around it. A space in its own line may stand for a shad."""
+    for match in _pattern(rf"({pattern})\s*+").finditer(text):
+        start = at = match.start()
+        while at and text[at - 1].isspace():
+            at -= 1
+            start = at if text[at] in "\r\n" else start
+        at_line_end = start < match.start() or "\n" in match[0] or "\r" in match[0]
+        yield start, match.end() if at_line_end else match.end(1)
+
+
+def _asides(text: str) -> list[tuple[int, int]]:
+    # A pattern for each first character, which `re` then finds several times faster.
+    found: list[tuple[int, int]] = []
+    for opening, pattern in (("[", _FOLIO), ("{", _WORK)):
+        if opening in text:
+            found += _markers(text, pattern)
+    for sign in ("༸", SEVEN):
+        if sign in text:
+            to_name = _pattern(f"{sign}(?:[{TSHEGS}{_SPACES}{INVISIBLE}]*+(?=[{LETTERS}]))?")
+            signs = to_name.finditer(text)
+            found += (m.span() for m in signs if sign != SEVEN or is_honorific(text, m.start()))
+    return sorted(found)
+
+
+def _between_asides(text: str) -> Iterator[tuple[int, int]]:
+    position = 0
+    for start, end in _asides(text):
+        yield position, max(position, start)
+        position = max(position, end)
+    yield position, len(text)
+
+
+def blank_asides(text: str) -> str:
+    """Of the same length. A ༧ that counts becomes 7, so no part of the result reads otherwise."""
+    if not ("[" in text or "{" in text or "༸" in text or SEVEN in text):
+        return text
+    pieces, position = [], 0
+    for start, end in _between_asides(text):
+        pieces += [BLANK * (start - position), text[start:end]]
+        position = end
+    return "".join(pieces).replace(SEVEN, "7")
+
+
+def without_asides(text: str) -> str:
+    """With a tsheg or a space where an aside was all that parted two words."""
+    pieces: list[str] = []
+    for start, end in _between_asides(text):
+        if start == end:
+            continue
+        if pieces:
+            edges = pieces[-1][-1] + text[start]
+            if _pattern(f"[{LETTERS}]{{2}}").match(edges):
+                pieces.append("་")
+            elif _pattern(f"{ALPHANUMERIC}{{2}}").match(edges):
+                pieces.append(" ")
+        pieces.append(text[start:end])
+    return "".join(pieces)
