@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tshol.store.checksums import add_checksums
 from tshol.store.near_duplicates import remake_sketches
+from tshol.store.vocabulary import remake_vocabulary_keys
 from tshol.urls.page_keys import key_in, page_key
 from tshol.urls.same_site import spellings_of, url_key
 
@@ -51,7 +52,7 @@ MIGRATIONS = (
     Migration(("pages.sql", "crawl.sql", "vocabulary.sql")),
     Migration(
         ("typed_verdicts.sql", "archive.sql"),
-        (remake_sketches, _hide_missed_removals, add_checksums),
+        (remake_sketches, remake_vocabulary_keys, _hide_missed_removals, add_checksums),
     ),
 )
 SCHEMA_VERSION = len(MIGRATIONS)
