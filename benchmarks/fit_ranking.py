@@ -40,7 +40,7 @@ NAMES = ("whole", *word_features.NAMES[:-1])
 """All but `title_terms`."""
 _SLIPS = 300
 _NEWTON_STEPS = 20
-_RIDGE, _TRANSLATED_RIDGE = 1.0, 6.0
+_RIDGE, _TRANSLATED_RIDGE = 1.0, 3.0
 """How hard the weights are drawn to the prior. There are few translated headlines."""
 _PRIOR = {"whole": 0.5}
 

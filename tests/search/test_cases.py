@@ -13,8 +13,6 @@ def searcher(collect):
 @pytest.mark.parametrize("number", range(len(CASES)))
 def test_case(searcher, number):
     case = CASES[number]
-    if case["kind"] == "fused-translation":
-        pytest.skip("a translation does not yet take a fused particle")
     results = searcher.search(case["query"], limit=100, collapse=False)
     expect = case.get("expect", "near")
     assert (number in numbers(results, "exact")) == (expect == "exact"), case

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import islice
 
-from tshol.text.tokens import BREAK, written_words
+from tshol.text.tokens import BREAK, word_finder
 
 Span = tuple[int, int]
 """Code-point offsets: the start, and one past the end."""
@@ -20,12 +20,12 @@ def locate(
     """
     blocks = len(checkpoints) // 2
     block_end = counted = 0
-    found = {}
+    found, words_from = {}, word_finder(text)
     for inside in sorted({edge for start, end in ranges for edge in (start + 1, end - 1)}):
         if inside >= block_end:
             block = bisect_right(checkpoints, inside, 0, blocks) - 1
             block_end = checkpoints[block + 1] if block + 1 < blocks else len(stream)
-            words = written_words(text, checkpoints[blocks + block])
+            words = words_from(checkpoints[blocks + block])
             counted, word = checkpoints[block], next(words)
         if passed := stream.count(" ", counted, inside) - stream.count(BREAK, counted, inside):
             word = next(islice(words, passed - 1, None))

@@ -83,10 +83,9 @@ class Execution:
             if is_enough(Reading(meaning := wider, whole, found)):
                 in_part = False
                 break
-        if not always_in_part and found and meaning.is_short_phrase and not meaning.words:
+        if not always_in_part and meaning.has_only_scraps(found=found):
             in_part = False
-        if meaning.telling_words > 2 and not found:
-            # So many words are a question, and its answer may well lack one of them.
+        if meaning.is_question and not found:
             in_part = True
         if in_part or meaning.telling_words > 1:
             meaning = with_terms(meaning, self._index, in_part=in_part)

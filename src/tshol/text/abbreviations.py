@@ -69,3 +69,8 @@ def shorthand_forms(syllable: str) -> list[str]:
     if syllable.endswith("གས"):
         return [syllable[:-2] + "ཊ", syllable[:-2] + "ཌ"]
     return [syllable[:-1] + "གས"] if syllable[1:].endswith(("ཊ", "ཌ")) else []
+
+
+def written_out(syllable: str) -> str:
+    """With གས for the reversed ta that may stand for it."""
+    return syllable[:-1] + "གས" if syllable[1:].endswith("ཊ") else syllable

@@ -49,9 +49,10 @@ crisis crises, phenomenon phenomena, good better best, bad worse worst, big bigg
 large larger largest, high higher highest, old older oldest, young younger youngest,
 small smaller smallest, long longer longest, low lower lowest, strong stronger strongest
 """
+# Each group is named by the letters that America writes.
 _BRITISH = re.compile(
-    r"(?<=\w{3})(?:(?P<z>(?<=[iy])s(?=e[sdr]?$|ing$|ation))|(?P<or>our(?=s?$|ed$|ing$))"
-    r"|(?P<er>(?<=[tb])re(?=s?$))|(?P<m>(?<=ra)mme(?=s?$))|(?P<se>(?<=fen)ce(?=s?$)))"
+    r"(?P<z>(?<=...[iy])s(?=e|ing|ation))|(?P<or>(?<=...)our)|(?P<er>(?<=..[bt])re(?=s?$))"
+    r"|(?P<m>(?<=gra)mme)|(?P<se>(?<=fen)ce)|(?P<l>(?<=...e)ll(?=ed|ing|er|or))"
 )
 _STEMMING = Lock()
 
@@ -70,9 +71,14 @@ def _stemmer() -> Callable[[str], str]:
     return stem_word
 
 
+def as_american(word: str) -> str:
+    """Of a British spelling. It changes a few other words too, such as "surprise"."""
+    return _BRITISH.sub(lambda match: match.lastgroup or "", word)
+
+
 def base_form(word: str) -> str:
     """Of a lower-case word: spelt as in America, and without an irregular inflection."""
-    return _base_forms().get(word) or _BRITISH.sub(lambda match: match.lastgroup or "", word)
+    return _base_forms().get(word) or as_american(word)
 
 
 def stem(word: str) -> str:

@@ -5,13 +5,20 @@ character, or a word or number of another script.
 """
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from tshol.text.characters import ALPHANUMERIC, COMBINING, HEAD_SIGNS, IDEOGRAPHS, LETTERS
 from tshol.text.clauses import CLAUSE_END
-from tshol.text.grammar.asides import BLANK, MARKER, SEVEN, blank_asides, is_honorific
+from tshol.text.grammar.asides import (
+    BLANK,
+    MARKER,
+    SEVEN,
+    blank_asides,
+    is_honorific,
+    may_have_asides,
+)
 from tshol.text.normalize import (
     INVISIBLE,
     normalize_ideograph,
@@ -110,13 +117,15 @@ def cut_between_words(text: str, length: int) -> Iterator[tuple[int, str]]:
     yield start, text[start:]
 
 
-def written_words(text: str, start: int) -> Iterator[re.Match[str]]:
-    """Where the words of `tokenize` stand, from `start` on; much quicker than reading them."""
-    return (
-        match
-        for match in _TOKEN.finditer(text, start)
-        if match.lastindex and (match[0] != SEVEN or not is_honorific(text, match.start()))
-    )
+def word_finder(text: str) -> Callable[[int], Iterator[re.Match[str]]]:
+    """Gives where the words of `tokenize` stand from a place on, without reading them."""
+
+    def less_asides(start: int) -> Iterator[re.Match[str]]:
+        for match in _TOKEN.finditer(text, start):
+            if match.lastindex and (match[0] != SEVEN or not is_honorific(text, match.start())):
+                yield match
+
+    return less_asides if may_have_asides(text) else partial(_TOKEN.finditer, text)
 
 
 def clauses(text: str) -> list[tuple[str, ...]]:

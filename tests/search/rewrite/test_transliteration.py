@@ -8,7 +8,6 @@ from tshol.search.core.results import Why
 from tshol.search.rewrite.transliteration import (
     MOST_READINGS,
     loose_readings,
-    loose_terms,
     wylie_readings,
 )
 from tshol.text.tokens import spell
@@ -103,15 +102,6 @@ def test_the_index_decides_between_names_that_sound_alike(tmp_path):
 
 def test_pairs_alone_do_not_make_a_reading(tmp_path):
     assert readings("Longchenpa", index_of(tmp_path, ["ཀློང་ཆེན", "ཆེན་པ"])) == []
-
-
-def test_several_names_in_one_text(index):
-    terms = loose_terms("Tenzin Gyatso history Lhasa", index, counter(index))
-    assert [(text, [spell(r.words) for r in found[:1]]) for text, found in terms] == [
-        ("Tenzin Gyatso", ["བསྟན་འཛིན་རྒྱ་མཚོ"]),
-        ("history", []),
-        ("Lhasa", ["ལྷ་ས"]),
-    ]
 
 
 def test_every_reading_of_random_letters_has_hits(index):

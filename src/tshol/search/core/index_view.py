@@ -63,7 +63,7 @@ def phrase_plan(phrase: Words, boost: float = 1.0, *, title: bool = False) -> Pl
 
 
 @lru_cache(maxsize=1 << 12)
-def _inflections(phrase: Words) -> list[Words]:
+def inflections(phrase: Words) -> list[Words]:
     # One syllable with -r or -s is too often another word.
     fused = (fuse(phrase[-1], letter) for letter in FUSED_LETTERS if phrase[1:])
     forms = [(*phrase[:-1], last) for last in fused if last]
@@ -93,11 +93,11 @@ class IndexView:
 
     def last_frequencies(self, phrases: Sequence[Words]) -> list[int]:
         """Like `frequencies`, for the end of a query: the last word may carry a particle."""
-        endings = [self._endings(phrase) for phrase in phrases]
+        endings = [self.endings(phrase) for phrase in phrases]
         counts = iter(self.frequencies([form for forms in endings for form in forms]))
         return [sum(next(counts) for _ in forms) for forms in endings]
 
-    def _endings(self, phrase: Words) -> list[Words]:
+    def endings(self, phrase: Words) -> list[Words]:
         *before, last = phrase
         if (forms := self._fused.get(last)) is None:
             forms = [form for form in fused_forms(last) if form in self.syllables]
@@ -108,7 +108,7 @@ class IndexView:
     def exact_forms(self, phrase: Words, *, literal: bool = False) -> list[Words]:
         """The spellings of a phrase that count as exact and whose pairs all occur."""
         *inner, last = index_terms(phrase)
-        endings = [last] if literal else self._endings(last)
+        endings = [last] if literal else self.endings(last)
         counts = self.frequencies(inner + endings)
         if not all(counts[: len(inner)]):
             return []
@@ -117,7 +117,7 @@ class IndexView:
 
     def inflected_forms(self, phrase: Words) -> list[Words]:
         """The `exact_forms`, those with a fused -r or -s, and those with གས written short."""
-        phrases = _inflections(phrase)
+        phrases = inflections(phrase)
         return [
             *self.exact_forms(phrase),
             *(form for other in phrases for form in self.exact_forms(other, literal=True)),

@@ -35,7 +35,7 @@ class Tuning(NamedTuple):
     closeness_power: int = 3
     """So that no number of short forms or loose translations makes up for the usual wording."""
     particle_importance: float = 0.05
-    most_words_apart: int = 4
+    most_words_apart: int = 3
     apart_cost: float = 2.0
     doubtful_word_cost: float = 1.5
     translations: int = 6
@@ -44,6 +44,7 @@ class Tuning(NamedTuple):
     """A translation that is e times less likely costs this much more."""
     farthest_translation: float = 2.2
     one_syllable: float = 0.6
+
     literal_cost: float = 0.4
     """Of a foreign word as it was typed, over its best translation."""
     part_of_phrase: float = 0.6
@@ -59,16 +60,17 @@ class Tuning(NamedTuple):
     """The most that `auto` takes. The margin keeps the engine's rounding from deciding which."""
     postings: float = 0.6
     """Partial matching asks for the rarest terms, up to so many postings for each page indexed."""
-    least_postings: int = 12_000
+    least_postings: int = 30_000
     pair_idf_power: float = 0.5
     word_idf_power: float = 0.7
     word_weight: float = 0.7
     """IDF counts for less than in BM25, since a rare pair is often just two adjacent words."""
     least_share: float = 0.3
     """A page with less of the query's words and pairs than this has only scraps."""
-    least_share_translated: float = 0.15
-    least_share_of_best: float = 0.6
+    least_share_of_best: float = 0.5
     """And so has one with less than this much of what the best page has."""
+    translated_leniency: float = 0.7
+    """Multiplies both, since a page may word things otherwise than the lexicon."""
 
 
 TUNING = Tuning()

@@ -1,6 +1,7 @@
 """What a query is taken to mean: first as it is typed, and then ever more loosely."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,10 +11,10 @@ from tshol.search.core.results import Why
 from tshol.search.interpret.expansion import Expander, Step
 from tshol.search.interpret.query_words import QueryWord
 from tshol.search.interpret.term_selection import SelectedTerms, select_terms, translated_terms
-from tshol.search.query.ast import Leaf, Node, alternatives, join, leaves
+from tshol.search.query.ast import Branch, Leaf, Node, alternatives, join, leaves
 from tshol.search.query.parser import Filter, ParsedQuery, Part
 from tshol.search.query.script_resolution import chosen_leaves, read
-from tshol.text.tokens import BREAK, is_syllable
+from tshol.text.tokens import BREAK, is_ideograph, is_syllable
 
 MOST_TERMS = 256
 _ADJACENT_TERMS = 16
@@ -86,8 +87,34 @@ class Interpretation(NamedTuple):
         return sum(bool(word.wordings) for word in self.words)
 
     @property
+    def is_question(self) -> bool:
+        """Whether it has so many words that a good answer may well lack one."""
+        return self.telling_words > 2
+
+    def has_only_scraps(self, *, found: bool) -> bool:
+        """Whether any part of it is too little. `found`: the collection has exact hits."""
+        if self.is_translated:
+            return self.telling_words == 1
+        return found and self.is_short_phrase and not self.words
+
+    @property
     def rewrites(self) -> list[Leaf]:
         return [leaf for level in self.levels for leaf in level.rewrites]
+
+
+def _is_foreign(term: Node) -> bool:
+    return not any(is_syllable(word) for word in chosen_leaves(term)[0].words)
+
+
+def _unquoted_if_absent(term: Node) -> Node:
+    """A pasted headline may quote words that only a translation can find."""
+    *_, leaf = found = list(leaves(term))
+    is_foreign = not any(map(is_syllable, leaf.words))
+    if not (leaf.literal and is_foreign) or any(other.forms for other in found):
+        return term
+    unquoted = replace(leaf, literal=False)
+    is_chinese = any(map(is_ideograph, leaf.words))
+    return unquoted if is_chinese else Branch([unquoted], every=False, latin=leaf.typed)
 
 
 def interpret(query: ParsedQuery, index: IndexView) -> Interpretation:
@@ -98,6 +125,8 @@ def interpret(query: ParsedQuery, index: IndexView) -> Interpretation:
 
     terms = [join(either, every=False) for either in map(nodes, query.required) if either]
     required, excluded = nodes(query.narrowing), nodes(query.excluded)
+    if any(_is_foreign(term) and not next(leaves(term)).literal for term in terms):
+        terms = list(map(_unquoted_if_absent, terms))
     literal = [t for t in terms if all(leaf.literal or leaf.title_only for leaf in leaves(t))]
     can_loosen = len(literal) < len(terms)
     if not terms:

@@ -1,6 +1,5 @@
 """A query's words, each with the wordings by which a page may have it."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 from tshol.search.core.index_view import IndexView, Words
@@ -69,10 +68,3 @@ def tibetan_words(phrase: Words, index: IndexView, *, with_variants: bool) -> li
         is_sure = sort is not Sort.SYLLABLE or plain[0].isdigit()
         found.append(QueryWord(typed, occurring(own, index), is_sure=is_sure))
     return found
-
-
-def inner_pairs(phrase: Words, index: IndexView) -> tuple[set[Words], set[str]]:
-    """The pairs that lie inside a word, and the syllables that are words by themselves."""
-    words = divide(phrase, index)
-    pairs = {pair for word in words for pair in pairwise(phrase[word.start : word.end])}
-    return set(pairs), {word.plain[0] for word in words if word.sort is Sort.SYLLABLE}

@@ -1,28 +1,32 @@
 """The terms by which pages that match a query in part are found and compared."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from itertools import accumulate, pairwise, takewhile
 from math import exp
 from typing import NamedTuple
 
-from tshol.search.core.index_view import IndexView, Words, index_terms
+from tshol.search.core.index_view import IndexView, Words, index_terms, inflections
 from tshol.search.core.results import Why
 from tshol.search.core.tuning import TUNING
-from tshol.search.interpret.query_words import QueryWord, inner_pairs
+from tshol.search.interpret.query_words import QueryWord
 from tshol.search.query.ast import Leaf
 from tshol.search.rewrite.syllable_candidates import variant_options
+from tshol.search.rewrite.word_division import Sort, divide
+from tshol.text.abbreviations import written_out
 from tshol.text.grammar.fusion import unfuse, without_fused
 from tshol.text.grammar.numerals import number_forms
 from tshol.text.grammar.particles import PARTICLES, is_light
 from tshol.text.grammar.questions import question_places
-from tshol.text.tokens import BREAK
+from tshol.text.tokens import BREAK, is_syllable
 
 MOST_TERMS = 40
 _TELLING_TERMS = 12
 _LEAST_ASKED, _MOST_ASKED = 6, 24
 _LONGEST_DIVIDED = 64
 _JOINED_WORDINGS = 3
+_PIECES = 3
 _CORRECTIONS = (Why.TYPO, Why.SOUND, Why.SPELLING, Why.ABBREVIATION)
 _SAME_WORD = (Why.SPELLING, Why.ABBREVIATION)
 _READINGS = (Why.PHONETIC, Why.TRANSLITERATION, Why.VOCABULARY)
@@ -40,7 +44,9 @@ class Group(StrEnum):
     JOINTS = "joints"
     """Pairs across two words."""
     PARTICLES = "particles"
-    """Pairs with a particle or its like."""
+    """Pairs with a particle or its like. Of a translated query, pairs across ordinary words."""
+    PIECES = "pieces"
+    """The syllables of a word's translations, which other wordings of it tend to share."""
 
 
 class Term(NamedTuple):
@@ -84,7 +90,7 @@ def _asked(terms: Sequence[Term], index: IndexView) -> list[Asked]:
     units = [
         Asked(unit, terms[number].weight * share, pages, number)
         for (number, unit, share), pages in zip(listed, counts, strict=True)
-        if pages
+        if pages and terms[number].weight
     ]
     units.sort(key=lambda each: (each.pages / each.weight**2, each.unit))
     budget = max(TUNING.least_postings, TUNING.postings * index.size)
@@ -120,7 +126,7 @@ def _usually_spelt(phrases: list[Words], index: IndexView) -> list[Words]:
 
 
 def _plain(unit: Words) -> Words:
-    return tuple(map(without_fused, unit))
+    return tuple(written_out(without_fused(word)) for word in unit)
 
 
 def _rarest(
@@ -131,13 +137,17 @@ def _rarest(
     for unit in units:
         if not PARTICLES.issuperset(unit):
             # A page may have a name without the particle that the query fused to it, or with one.
+            plain = _plain(unit)
             bare = [(*unit[:-1], stem) for stem, _ in unfuse(unit[-1]) if unit[1:]]
-            forms.setdefault(_plain(unit), {}).update(dict.fromkeys((unit, _plain(unit), *bare)))
+            others = (
+                [*index.endings(plain), *inflections(plain)] if unit[1:] else inflections(plain)
+            )
+            forms.setdefault(plain, {}).update(dict.fromkeys((unit, plain, *bare, *others)))
     counts = iter(index.frequencies([form for listed in forms.values() for form in listed]))
     found = []
     for plain, listed in forms.items():
         if held := {form: pages for form in listed if (pages := next(counts))}:
-            found.append((index.rarity(sum(held.values())), plain, tuple(held)))
+            found.append((index.rarity(min(sum(held.values()), index.size)), plain, tuple(held)))
     return sorted(found, reverse=True)[:MOST_TERMS]
 
 
@@ -166,11 +176,10 @@ def select_terms(
         wordings += [others[:1]] if others else []
     phrases = [phrase for wording in wordings for phrase in wording]
     phrases += _usually_spelt(wordings[0], index)
-    divided = [inner_pairs(phrase[:_LONGEST_DIVIDED], index) for phrase in phrases]
-    inside = {_plain(pair) for pairs, _ in divided for pair in pairs}
-    lone = {_plain((syllable,)) for _, syllables in divided for syllable in syllables}
+    words = (word for phrase in wordings[0] for word in divide(phrase[:_LONGEST_DIVIDED], index))
+    lone = {_plain(word.plain) for word in words if word.sort is Sort.SYLLABLE}
     pairs: list[Words] = [pair for phrase in phrases for pair in pairwise(phrase)]
-    pairs += [form for p in phrases if len(p) > 1 for form in index.exact_forms(p[-2:])]
+
     terms, places = list[Term](), dict[Words, int]()
     for rarity, plain, forms in (
         *_rarest(((word,) for phrase in phrases for word in phrase), index),
@@ -180,7 +189,7 @@ def select_terms(
         weight = TUNING.word_weight * rarity**TUNING.word_idf_power
         if plain[1:]:
             between = Group.PARTICLES if any(map(is_light, plain)) else Group.JOINTS
-            groups = (Group.WORDS if plain in inside else between,)
+            groups = (Group.WORDS if index.known.kind(plain) else between,)
             weight = rarity**TUNING.pair_idf_power
         places[plain] = len(terms)
         terms.append(Term(rarity, tuple((form, 1.0) for form in forms), groups, weight, forms))
@@ -222,6 +231,19 @@ def _word_term(word: QueryWord, importance: float, index: IndexView) -> Term:
     return Term(rarity, tuple(units.items()), groups, rarity**0.8, tuple(shown))
 
 
+def _pieces(word: QueryWord, index: IndexView) -> Term | None:
+    shares: dict[Words, float] = defaultdict(float)
+    for phrase, cost, _ in word.wordings:
+        for syllable in phrase if phrase[1:] and not word.is_name else ():
+            if is_syllable(syllable) and not is_light(syllable):
+                shares[syllable,] += exp(-cost / TUNING.translation_scale)
+    if not (commonest := sorted(shares.items(), key=lambda item: -item[1])[:_PIECES]):
+        return None
+    units = tuple((unit, share / commonest[0][1]) for unit, share in commonest)
+    pages = sum(index.frequencies([unit])[0] * share for unit, share in units)
+    return Term(index.rarity(min(pages, index.size)), units, (Group.PIECES,), 0.0, ())
+
+
 def _joint(first: QueryWord, second: QueryWord, index: IndexView) -> Term | None:
     orders = (
         [(first, second)]
@@ -258,5 +280,5 @@ def translated_terms(words: Sequence[QueryWord], index: IndexView) -> SelectedTe
     parts = [part for part in parts if part.wordings[0].words not in distinct]
     terms += [_word_term(p, TUNING.part_of_phrase, index) for p in parts[: MOST_TERMS - len(terms)]]
     joints = (_joint(*pair, index) for pair in pairwise(telling[:MOST_TERMS]))
-    terms += filter(None, joints)
+    terms += filter(None, (*joints, *(_pieces(word, index) for word in telling[:MOST_TERMS])))
     return SelectedTerms(terms, [shares], _asked(terms, index), is_translated=True)

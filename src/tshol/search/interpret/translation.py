@@ -1,6 +1,7 @@
 """English and Chinese as words, each with its Tibetan: by the vocabulary, lexicon or sound."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from math import log
 from typing import NamedTuple
@@ -14,8 +15,11 @@ from tshol.search.rewrite.lattice import Rewrite
 from tshol.search.rewrite.synonyms import cost_among, is_operators, terms_at
 from tshol.search.rewrite.transliteration import readings_by_sound, wylie_readings
 from tshol.text.foreign_words import FUNCTION_WORDS
-from tshol.text.tokens import BREAK, Token, is_ideograph, is_syllable, tokenize
+from tshol.text.romanization.english import is_english
+from tshol.text.tokens import BREAK, Token, is_ideograph, is_syllable, tokenize, words
 
+_DOTTED = re.compile(r"\b[A-Za-z](?:\.[A-Za-z]\b)+")
+"""As in U.S."""
 _MOST_WORDS = 80
 _LONGEST_ENGLISH = 5
 _LONGEST_BY_EAR = 4
@@ -45,6 +49,7 @@ class Translation:
     """Of one stretch of a query."""
 
     def __init__(self, text: str, index: IndexView, count: PhraseCount) -> None:
+        text = _DOTTED.sub(lambda match: match[0].replace(".", ""), text)
         self._text, self._index, self._count = text, index, count
         self._tokens: list[Token] = [token for token in tokenize(text) if token.word != BREAK]
         self._words = tuple(token.word for token in self._tokens)
@@ -64,11 +69,11 @@ class Translation:
         return is_one_word and "".join(span) in FUNCTION_WORDS and not is_acronym
 
     def _pieces_at(self, start: int, stop: int) -> Iterator[_Piece]:
-        words, index = self._words, self._index
-        named = {term.end: term.names for term in terms_at(words[:stop], start, index)}
+        index = self._index
+        named = {term.end: term.names for term in terms_at(self._words[:stop], start, index)}
         yield _Piece(start, start + 1, _UNKNOWN, [])
         for end in sorted({*range(start + 1, stop + 1), *named}):
-            span, listed = words[start:end], None
+            span, listed = self._words[start:end], None
             if is_syllable(span[-1]):
                 return
             if self._is_function_word(start, end):
@@ -95,9 +100,9 @@ class Translation:
         return best[end][1]
 
     def _may_be_in_a_name(self, piece: _Piece) -> bool:
-        """Or in Wylie. One Chinese character, or "de", says little about what it is."""
+        """Or in Wylie. One Chinese character says little about what it is."""
         first = self._words[piece.start]
-        if piece.end - piece.start > 1 or first.isdigit():
+        if piece.end - piece.start > 1 or first.isdigit() or is_english(first):
             return False
         return piece.cost == _UNKNOWN or is_ideograph(first)
 
@@ -118,7 +123,15 @@ class Translation:
             else:
                 yield from self._latin(run[0].start, run[-1].end)
 
-    def _word(self, start: int, end: int, wordings: list[Rewrite], *, is_name: bool) -> QueryWord:
+    def _word(
+        self,
+        start: int,
+        end: int,
+        wordings: list[Rewrite],
+        *,
+        is_name: bool,
+        in_english: Sequence[Words] = (),
+    ) -> QueryWord:
         span = self._words[start:end]
         found = occurring(wordings, self._index)
         kept: list[Rewrite] = []
@@ -128,6 +141,7 @@ class Translation:
                 kept.append(wording)
         cost = (kept[0].cost if kept else 0) + TUNING.literal_cost
         others = [Rewrite(span, cost, Why.WORDS)]
+        others += (Rewrite(name, cost, Why.VOCABULARY) for name in in_english)
         others += numerals(span if span[0].isdigit() or not kept else kept[0].words, cost)
         wordings = [*kept, *(w for w in occurring(others, self._index) if w not in kept)]
         return QueryWord(self._typed(start, end), wordings, is_name)
@@ -155,7 +169,13 @@ class Translation:
                 Rewrite(form, 0.5 + TUNING.translation_scale * log(best / weight), Why.VOCABULARY)
                 for form, weight in weights.items()
             )
-        word = self._word(start, end, wordings, is_name=bool(listed and listed.is_name))
+        # Tibetan pages often leave a foreign name in Latin letters.
+        latin = [words(listed.name)] if listed and listed.name else []
+        word = self._word(start, end, wordings, is_name=bool(latin), in_english=latin)
+        if word.is_name and not any(is_syllable(wording.words[0]) for wording in word.wordings):
+            # The collection may spell it otherwise.
+            readings = readings_by_sound(word.typed, self._index, self._count)
+            word = self._word(start, end, readings, is_name=True, in_english=latin)
         if len(span) < (3 if is_ideograph(span[0]) else 2):
             return [word]
         pieces = self._divide(start, end, len(span) - 1)
@@ -189,8 +209,8 @@ class Translation:
         for is_unknown, grouped in groupby(run, lambda p: is_one_word or p.cost == _UNKNOWN):
             pieces = list(grouped)
             if not is_unknown:
-                words = (word for piece in pieces for word in self._listed(piece))
-                yield from (word._replace(is_sure=len(run) == 1) for word in words)
+                found = (word for piece in pieces for word in self._listed(piece))
+                yield from (word._replace(is_sure=len(run) == 1) for word in found)
             elif len(pieces) > 1 or len(self._words) == 1:
                 yield self._word(pieces[0].start, pieces[-1].end, [], is_name=False)
             else:

@@ -54,7 +54,9 @@ def by_relevance(
     Lazy, so that a run which no result page reaches costs nothing. `word_scores` go by recency.
     It ends where a run's pages have not been retrieved.
     """
-    weight = (TUNING.translated if meaning.is_translated else TUNING.tibetan)["whole"]
+    fitted = TUNING.translated if meaning.is_translated else TUNING.tibetan
+    # Of two words, a page needs both. That is a rule, and not left to the fitting.
+    weight = 1.0 if meaning.telling_words == 2 else fitted["whole"]
 
     def scored(page: Scored, kind: Kind, own: Features) -> Candidate:
         is_near = kind in (Kind.NEAR, Kind.PARTIAL)

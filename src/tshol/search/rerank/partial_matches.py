@@ -36,8 +36,8 @@ def measure_words(
     best_first = sorted(zip(order, candidates, strict=False), reverse=True)
     kept = [(page, share) for (_, _, share), page in best_first[: TUNING.partial_matches]]
     best = 1.0 if beside_whole else max((share for _, share in kept), default=0)
-    least = TUNING.least_share_translated if selected.is_translated else TUNING.least_share
-    least = max(least, TUNING.least_share_of_best * best)
+    least = max(TUNING.least_share, TUNING.least_share_of_best * best)
+    least *= TUNING.translated_leniency if selected.is_translated else 1
     measured = map(WordScore, scores, rows)
     return (
         [page for page, share in kept if share >= least],

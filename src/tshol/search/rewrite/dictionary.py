@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tshol.search.core.index_view import Words
 from tshol.text.foreign_words import base_form, stem
+from tshol.text.grammar.verbs import other_stems
 from tshol.text.lexicon import Entry, entries
 from tshol.text.normalize import normalize_ideograph
 from tshol.text.romanization.loose_wylie import strip_accents
@@ -26,7 +27,8 @@ _UNLISTED = frozenset({"a", "an", "the", "of", "s"})
 
 class Translations(NamedTuple):
     weights: dict[Words, float]
-    is_name: bool
+    name: str
+    """In English, if it is a name."""
 
 
 _Listing = tuple[Entry, int, str]
@@ -73,7 +75,14 @@ def _weighed(listings: list[tuple[Entry, float]]) -> Translations | None:
             own = weight * _LATER_FORM**place
             known = weights.get(form, 0.0)
             weights[form] = max(own, known) + _FURTHER_ENTRY * min(own, known)
-    return Translations(weights, listings[0][0].is_name) if listings else None
+    if not listings:
+        return None
+    for (*stem_words, last), weight in list(weights.items()):
+        # The lexicon cites a verb with its nominaliser, which a page often lacks.
+        if last in ("པ", "བ") and stem_words and other_stems(stem_words[-1]):
+            weights.setdefault(tuple(stem_words), weight * _LATER_FORM)
+    best = listings[0][0]
+    return Translations(weights, best.english.partition("|")[0] if best.is_name else "")
 
 
 def _likeness(typed: str, gloss: str) -> float:

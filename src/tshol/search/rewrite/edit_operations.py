@@ -85,6 +85,8 @@ def joined_variants(phrase: Words, at: int, index: IndexView) -> Iterator[Edit]:
         yield at, at + 2, (Rewrite((joined,), SPELLING, Why.SPELLING),)
     if first[-1] == second[0] and (shared := first + second[1:]) in known and shared != first:
         yield at, at + 2, (Rewrite((shared,), ALLOMORPH, Why.ABBREVIATION),)
+    if second == "སོ" and (short := first + "\u0fb7\u0f7c") in known:
+        yield at, at + 2, (Rewrite((short,), SPELLING, Why.ABBREVIATION),)
     if at + 2 < len(phrase) and (three := joined + phrase[at + 2]) in known:
         yield at, at + 3, (Rewrite((three,), 2 * SPELLING, Why.SPELLING),)
 

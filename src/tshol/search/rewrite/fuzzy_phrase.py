@@ -29,6 +29,7 @@ _TYPO_BUDGET = 20.0
 _TYPOS_TRIED = 160
 _LIKELY_TYPOS_TRIED = 8
 _LIKELY_TYPO_COST = 5.5
+_KNOWN_WORD = 0.7
 
 
 class FuzzyPhrase:
@@ -93,7 +94,12 @@ class FuzzyPhrase:
 
     def typos(self, count: PhraseCount) -> list[Rewrite]:
         """Typos and sound-alikes, in the query or on a page."""
-        return self.all_typos(count)[:_LIMIT]
+        return [
+            typo._replace(cost=typo.cost - _KNOWN_WORD)
+            if self.index.known.kind(typo.words)
+            else typo
+            for typo in self.all_typos(count)[:_LIMIT]
+        ]
 
     def all_typos(self, count: PhraseCount) -> list[Rewrite]:
         """Every candidate, of which `typos` gives the first few."""

@@ -30,6 +30,7 @@ ALLOMORPH = 1.5
 PARTICLE = 2.0
 VERB = 2.5
 
+_NOMINALISERS = ("པ", "བ", "པོ", "བོ")
 _CACHED_SYLLABLES = 2000
 _LONGEST_SYLLABLE = 40
 _MOST_OPTIONS = 120
@@ -99,9 +100,14 @@ def plain_variants(word: str) -> list[str]:
         return [word, word, *(words[0] for _, words in number_forms((word,), 0) if not words[1:])]
     if not is_syllable(word):
         return [word, word]
-    same = [stem, *shorthand_forms(stem), *allomorphs(stem), *other_stems(stem)]
-    same += (bare for bare, _ in unfuse(stem) if bare[0] in "པབ" and len(bare) < 3)
-    fused = (fuse(form, particle) for form in same for particle in (*FUSED_LETTERS, "འི", "འོ", "འང"))
+    same = [stem, *shorthand_forms(stem), *other_stems(stem)]
+    endings = ["འི", "འོ", "འང"]
+    bare = next((bare for bare, _ in unfuse(stem)), stem)
+    # With -r or -s, most other syllables are words of their own.
+    if bare in _NOMINALISERS:
+        same += (bare, *allomorphs(bare))
+        endings += FUSED_LETTERS
+    fused = (fuse(form, ending) for form in same for ending in endings)
     return [word, *same, *filter(None, fused)]
 
 

@@ -8,7 +8,7 @@ from tshol.search.rewrite.lattice import Rewrite
 from tshol.search.rewrite.phonetic_decoder import decode
 from tshol.text.romanization.loose_wylie import without_diacritics
 from tshol.text.romanization.wylie import strict_conversions
-from tshol.text.tokens import clauses, is_ideograph
+from tshol.text.tokens import clauses, is_ideograph, words
 
 MOST_READINGS = 6
 MOST_LETTERS = 120
@@ -42,5 +42,18 @@ def loose_readings(text: str, index: IndexView, count: PhraseCount) -> list[Rewr
 
 
 def readings_by_sound(text: str, index: IndexView, count: PhraseCount) -> list[Rewrite]:
-    """For a name that no list has."""
-    return [] if is_ideograph(text) else loose_readings(text, index, count)
+    """For a name that no list has, cheapest first. Ordinary English is never read by ear."""
+    # Not at the top: a query in Tibetan script needs none of their tables.
+    from tshol.search.rewrite.name_readings import chinese_readings, foreign_readings
+    from tshol.text.romanization.english import is_english
+
+    typed = words(text)
+    if any(map(is_ideograph, typed)):
+        return chinese_readings(typed, index, count)
+    if all(word.isdigit() or is_english(word) for word in typed):
+        return []
+    found = loose_readings(text, index, count)
+    if len(typed) == 1:
+        found += foreign_readings(text, index, count)
+    cheapest = {reading.words: reading for reading in sorted(found, key=lambda r: -r.cost)}
+    return sorted(cheapest.values(), key=lambda reading: reading.cost)[:MOST_READINGS]

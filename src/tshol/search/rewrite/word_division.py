@@ -9,8 +9,10 @@ from typing import NamedTuple
 from tshol.search.core.index_view import IndexView, Words, index_terms
 from tshol.search.core.results import Why
 from tshol.search.rewrite.lattice import Rewrite
+from tshol.text.abbreviations import written_out
 from tshol.text.grammar.fusion import unfuse
 from tshol.text.grammar.particles import is_light
+from tshol.text.grammar.verbs import other_stems
 from tshol.text.pronunciation import sound_key
 from tshol.text.tokens import is_syllable
 
@@ -54,8 +56,13 @@ def known_form(phrase: Words, index: IndexView) -> Words | None:
     """The known word that it is, with or without a fused particle."""
     if index.known.kind(phrase):
         return phrase
-    bare = ((*phrase[:-1], stem) for stem, _ in unfuse(phrase[-1]))
-    return next((form for form in bare if index.known.kind(form)), None)
+    forms = [(*phrase[:-1], stem) for stem, _ in unfuse(phrase[-1])]
+    # The lexicon cites a verb with its nominaliser.
+    if other_stems(phrase[-1]) and any(index.known.kind((*phrase, last)) for last in "པབ"):
+        return phrase
+    if (in_full := tuple(map(written_out, phrase))) != phrase:
+        forms.append(in_full)
+    return next((form for form in forms if index.known.kind(form)), None)
 
 
 def pages_at_most(phrase: Words, index: IndexView) -> int:

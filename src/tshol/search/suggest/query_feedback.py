@@ -13,6 +13,7 @@ from tshol.search.query.parser import ParsedQuery, parse
 from tshol.search.query.script_resolution import searched_as
 from tshol.search.retrieve.plans import exact_plans, filter_of
 from tshol.search.rewrite.synonyms import equivalents, is_name
+from tshol.search.rewrite.word_division import Sort, divide
 from tshol.search.suggest.did_you_mean import corrections
 from tshol.search.suggest.spellcheck import check_spelling
 from tshol.text.tokens import is_syllable, spell
@@ -20,6 +21,7 @@ from tshol.text.tokens import is_syllable, spell
 _OTHER_READINGS = 3
 _READINGS_TRIED = 12
 _SUGGESTIONS = 3
+_LONGEST_JOINED = 8
 _CORRECTED_TERMS = 8
 _CHECKED_QUERIES = 6
 _READINGS = (Why.VOCABULARY, Why.PHONETIC, Why.TRANSLITERATION)
@@ -42,19 +44,22 @@ class Adviser:
     def feedback(self, meaning: Interpretation, exact_total: int, *, exact_mode: bool) -> Feedback:
         if not meaning.levels:
             return Feedback([], [], [])
-        found = self._readings_found(meaning) if meaning.foreign else []
+        is_foreign = meaning.foreign or meaning.is_translated
+        found = self._readings_found(meaning) if is_foreign else []
         checked = self._leaves_to_check(meaning, any(leaf.why in _READINGS for leaf in found))
         syllables = [word for leaf in checked for word in leaf.words if is_syllable(word)]
         spelling = check_spelling(syllables, self._index, self._session)
         suggestions = []
         # In exact mode, a well-spelt query that has hits gets no suggestions.
         if spelling or not (exact_mode and exact_total):
-            is_named = any(leaf.why is Why.VOCABULARY for leaf in found)
             misspelt = {misspelling.syllable for misspelling in spelling}
-            leaves = self._leaves_to_check(meaning, is_named)[:_CORRECTED_TERMS]
+            leaves = [leaf for leaf in checked[:_CORRECTED_TERMS] if not self._is_words(leaf)]
             suggestions = self._suggestions(meaning, leaves, misspelt, exact_total)
         exact = searched_as(meaning.levels[0].tree)
         others = [spell(leaf.words) for leaf in found]
+        if meaning.is_translated and meaning.telling_words > 1:
+            firsts = (word.wordings[0].words for word in meaning.words if word.wordings)
+            others = [spell(phrase) for phrase in firsts if is_syllable(phrase[0])]
         readings = list(dict.fromkeys(exact + others if exact_total else others or exact))
         return Feedback(readings, spelling, suggestions)
 
@@ -78,10 +83,16 @@ class Adviser:
             if not is_read_otherwise or (leaf.source and is_syllable(text[leaf.source[0]]))
         ]
 
+    def _is_words(self, leaf: Leaf) -> bool:
+        """Whether it is all known words, which need no page to have them side by side."""
+        if not 4 <= len(leaf.words) <= _LONGEST_JOINED:
+            return False
+        sorts = [word.sort for word in divide(leaf.words, self._index)]
+        return len(sorts) > 1 and set(sorts) == {Sort.KNOWN}
+
     def _corrections(self, leaf: Leaf, pages: int, misspelt: set[str]) -> list[Words]:
-        fuzzy = None if pages else self._expander.fuzzy(leaf.words)
         own = misspelt.intersection(leaf.words)
-        corrected = corrections(leaf.words, self._index, self._count, pages, own, fuzzy)
+        corrected = corrections(self._expander.fuzzy(leaf.words), self._count, pages, own)
         if corrected and is_name(leaf.words, self._index):
             # A name that the vocabulary knows is corrected only to another of its names.
             return [

@@ -96,9 +96,13 @@ def _between_asides(text: str) -> Iterator[tuple[int, int]]:
     yield position, len(text)
 
 
+def may_have_asides(text: str) -> bool:
+    return "[" in text or "{" in text or "༸" in text or SEVEN in text
+
+
 def blank_asides(text: str) -> str:
     """Of the same length. A ༧ that counts becomes 7, so no part of the result reads otherwise."""
-    if not ("[" in text or "{" in text or "༸" in text or SEVEN in text):
+    if not may_have_asides(text):
         return text
     pieces, position = [], 0
     for start, end in _between_asides(text):

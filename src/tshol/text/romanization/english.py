@@ -1,23 +1,14 @@
 """Which words are ordinary English, and so are not names spelt by ear."""
 
-import re
 from bisect import bisect_left
 from functools import cache
 from pathlib import Path
 
+from tshol.text.foreign_words import as_american
+
 TABLE = Path(__file__).parents[1] / "data/english.txt"
 HEAD = 5
 """Words that share this many first letters share a line of the table."""
-
-# The table is American.
-_BRITISH = {
-    r"(?<=..)our": "or",
-    r"(?<=...[iy])s(?=e|ing|ation)": "z",
-    r"(?<=..[bt])re(?=s?$)": "er",
-    r"(?<=...en)ce": "se",
-    r"(?<=...)ll(?=ed|ing|er|or)": "l",
-    r"(?<=gram)me": "",
-}
 
 
 @cache
@@ -36,8 +27,4 @@ def is_english(word: str) -> bool:
     """Takes a word in lower case, inflected or not. Names and loans such as "lama" are not."""
     if not (word.isascii() and word.isalpha()):
         return False
-    if _is_listed(word):
-        return True
-    for british, american in _BRITISH.items():
-        word = re.sub(british, american, word)
-    return _is_listed(word)
+    return _is_listed(word) or _is_listed(as_american(word))
