@@ -1,16 +1,15 @@
 """Fit the ranking's weights: python -m benchmarks.fit_ranking DATA_DIR [--write]
 
-The queries are the tuning halves of the headlines, and phrases with a slip in them.
+The queries are the tuning halves of the headlines.
 `--write` puts the weights into search/core/fitted_weights.py.
 """
 
 import argparse
 import inspect
 import json
-import random
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from math import log
 from pathlib import Path
@@ -19,7 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks import headlines, suggestions
+from benchmarks import headlines
 from benchmarks.corpus import Page
 from benchmarks.headlines import HALVES, Headline, ndcg
 from tests.support.collections import build_collection
@@ -32,22 +31,21 @@ from tshol.search.query.parser import parse
 from tshol.search.rerank import word_features
 from tshol.search.rerank.order import whole_score
 from tshol.search.retrieve.candidates import Depth
-from tshol.search.searcher import Searcher
 from tshol.settings import load_settings
-from tshol.text.tokens import TSHEG, clauses
+from tshol.text.tokens import clauses
 
 NAMES = ("whole", *word_features.NAMES[:-1])
 """All but `title_terms`."""
-_SLIPS = 300
 _NEWTON_STEPS = 20
 _RIDGE, _TRANSLATED_RIDGE = 1.0, 3.0
-"""How hard the weights are drawn to the prior. There are few translated headlines."""
-_PRIOR = {"whole": 0.5}
+"""How hard the weights are drawn to 0. There are few translated headlines."""
 
 
 class Example(NamedTuple):
     rows: np.ndarray
     """The features of a query's reranked hits."""
+    fixed: np.ndarray
+    """What their scores have besides. Infinite for those that stay in front."""
     is_relevant: np.ndarray
     relevant: int
     total: int
@@ -79,44 +77,40 @@ class PlainBm25:
         return [self._urls[number] for number, _ in scores.most_common(10)]
 
 
-def _with_slips(searcher: Searcher, news: Sequence[Page]) -> Iterator[Headline]:
-    rng = random.Random(1)
-    for _ in range(_SLIPS):
-        phrase = suggestions.sample_phrase(news, rng, rng.choice(suggestions.LENGTHS))
-        relevant = [page.url for page in searcher.matching_pages(TSHEG.join(phrase))]
-        yield Headline(suggestions.damage(phrase, rng)[1], relevant)
-
-
 def _example(index: IndexView, headline: Headline) -> Example:
     session, depth = Session(index.reader), Depth(100, collapse=False)
     execution = Execution(parse(headline.query, index.syllables), index, session)
-    ranking = execution.rank(execution.retrieve(execution.read("auto", depth), depth), depth)
+    reading = execution.read("auto", depth)
+    ranking = execution.rank(execution.retrieve(reading, depth), depth)
     hits = [hit for hit in ranking.hits if hit.features]
-    rows = np.zeros((len(hits), len(NAMES)))
-    for row, hit in zip(rows, hits, strict=True):
-        is_compared = len(hit.words.features) > 0
-        row[0] = whole_score(hit.features) if is_compared else 0
-        row[1:] = hit.words.features[:-1] if is_compared else 0
+    rows, fixed = np.zeros((len(hits), len(NAMES))), np.full(len(hits), np.inf)
+    for at, hit in enumerate(hits):
+        if len(hit.words.features):
+            whole, is_question = whole_score(hit.features), reading.meaning.is_question
+            rows[at], fixed[at] = (
+                (whole * is_question, *hit.words.features[:-1]),
+                whole * (not is_question),
+            )
     urls = [record.metadata.url for record in session.records([hit.page for hit in hits])]
     is_relevant = np.array([url in headline.relevant for url in urls], bool)
-    return Example(rows, is_relevant, len(headline.relevant), ranking.total)
+    return Example(rows, fixed, is_relevant, len(headline.relevant), ranking.total)
 
 
 def _scores(example: Example, weights: np.ndarray) -> np.ndarray:
-    """Hits that no word features compare, such as the exact ones, stay in front."""
-    return np.where(example.rows.any(1), example.rows @ weights, np.inf)
+    return example.rows @ weights + example.fixed
 
 
 def fit(examples: Sequence[Example], ridge: float) -> np.ndarray:
     """Maximises the chance that a softmax over each query's hits picks a relevant one."""
-    prior = np.array([_PRIOR.get(name, 0.0) for name in NAMES])
-    compared = [(rows[rows.any(1)], good[rows.any(1)]) for rows, good, _, _ in examples]
-    useful = [(rows, good) for rows, good in compared if good.any() and not good.all()]
-    weights = prior.copy()
+    compared = [[part[e.fixed < np.inf] for part in e[:3]] for e in examples]
+    useful = [
+        (rows, fixed, good) for rows, fixed, good in compared if good.any() and not good.all()
+    ]
+    weights = np.zeros(len(NAMES))
     for _ in range(_NEWTON_STEPS):
-        gradient, curvature = ridge * (weights - prior), ridge * np.eye(len(weights))
-        for rows, good in useful:
-            scores = rows @ weights
+        gradient, curvature = ridge * weights, ridge * np.eye(len(weights))
+        for rows, fixed, good in useful:
+            scores = rows @ weights + fixed
             chances = np.exp(scores - scores.max()) + 1e-300
             chances /= chances.sum()
             centred = rows - chances @ rows
@@ -139,17 +133,16 @@ def _report(name: str, examples: Sequence[Example], weights: np.ndarray) -> None
         print(f"{name}, {half}: nDCG@10 {ours:.3f}; {total:.0f} match, {matched:.1%} the article")
 
 
-def _open(directory: Path, pages: Sequence[Page]) -> tuple[Searcher, IndexView]:
-    searcher = build_collection(directory, pages)
-    return searcher, IndexView(open_engine(load_settings(directory)).reader())
+def _open(directory: Path, pages: Sequence[Page]) -> IndexView:
+    build_collection(directory, pages)
+    return IndexView(open_engine(load_settings(directory)).reader())
 
 
 def _fit_tibetan(data_dir: str, directory: Path) -> np.ndarray:
     news, queries = headlines.untitled_news(data_dir), headlines.tibetan(data_dir)
-    searcher, index = _open(directory, news)
+    index = _open(directory, news)
     examples = [_example(index, query) for query in queries]
-    slips = [_example(index, query) for query in _with_slips(searcher, news)]
-    weights, plain = fit([*examples[HALVES["tuning half"]], *slips], _RIDGE), PlainBm25(news)
+    weights, plain = fit(examples[HALVES["tuning half"]], _RIDGE), PlainBm25(news)
     _report("Tibetan", examples, weights)
     scores = [ndcg([url in good for url in plain.search(q)], len(good)) for q, good in queries]
     for half, part in HALVES.items():
@@ -159,7 +152,7 @@ def _fit_tibetan(data_dir: str, directory: Path) -> np.ndarray:
 
 def _fit_translated(data_dir: str, directory: Path) -> np.ndarray:
     pages = [*headlines.untitled_news(data_dir), *headlines.untitled_translations(data_dir)]
-    _, index = _open(directory, pages)
+    index = _open(directory, pages)
     sets = {
         name: [_example(index, query) for query in queries]
         for name, queries in headlines.translated(data_dir).items()

@@ -79,7 +79,7 @@ def test_rescored_hits_keep_their_places_across_pages(collect):
     search = collect(*pages).search
     query = "གངས་རི་དང་ཆུ་བོ་ག་རེ་ཡིན"
     whole = numbers(search(query, limit=50))
-    assert len(whole) == 48
+    assert len(whole) == 50
     assert [
         n for at in range(0, 50, 6) for n in numbers(search(query, limit=6, offset=at))
     ] == whole
@@ -105,8 +105,8 @@ def test_a_question_finds_the_page_that_answers_it(collect):
         "ཕོ་བྲང་གསར་པ་ཞིག་འདུག ཉི་མ་ཤར།",
     ).search("ཕོ་བྲང་པོ་ཏཱ་ལ་ག་དུས་བཞེངས་པ་ཡིན་ནམ།")
     best = results.hits[0]
-    assert (numbers(results)[0], best.match, best.why) == (1, "near", "partial")
-    assert "ཕོ་བྲང་པོ་ཏཱ་ལ" in marked(best.snippet, best.highlights)
+    assert (numbers(results)[0], best.match, best.why) == (1, "near", "words")
+    assert marked(best.snippet, best.highlights) == ["ཕོ་བྲང", "པོ་ཏཱ་ལ", "བཞེངས་པ"]
 
 
 @pytest.mark.parametrize("query", ["拉萨历史", "lhasa history", "拉薩 ལོ་རྒྱུས"])

@@ -15,7 +15,7 @@ from tshol.text.pronunciation import rough_sound
 Words = tuple[str, ...]
 ASSET = "words"
 _BY_SOUND = "|"
-_REMEMBERED = 50_000
+_REMEMBERED = 20_000
 _term = lru_cache(maxsize=1 << 13)(to_term)
 _sound = lru_cache(maxsize=1 << 13)(lambda syllable: to_term(rough_sound(syllable)))
 
@@ -64,6 +64,7 @@ class KnownWords:
     def __init__(self, asset: bytes) -> None:
         self._table = Table(asset)
         self._kinds: dict[Words, Known | None] = {}
+        self._beginnings: dict[Words, bool] = {}
 
     def kind(self, phrase: Words) -> Known | None:
         try:
@@ -74,6 +75,16 @@ class KnownWords:
             found = self._table.get(_key(phrase))
             kind = self._kinds[phrase] = Known(found[0]) if found else None
             return kind
+
+    def begins_a_word(self, phrase: Words) -> bool:
+        """Whether a longer word starts with it."""
+        try:
+            return self._beginnings[phrase]
+        except KeyError:
+            if len(self._beginnings) > _REMEMBERED:
+                self._beginnings = {}
+            found = self._beginnings[phrase] = self._table.has_prefix(_key(phrase) + " ")
+            return found
 
     def sounding_like(self, phrase: Words) -> list[Words]:
         """Those of as many syllables, each of them roughly alike."""

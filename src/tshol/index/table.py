@@ -24,6 +24,10 @@ class Table:
         lines = self._lines[first : end if limit is None else min(end, first + limit)]
         return [(key, values) for key, *values in (line.decode().split("\t") for line in lines)]
 
+    def has_prefix(self, prefix: str) -> bool:
+        at = bisect_left(self._lines, encoded := prefix.encode())
+        return at < len(self._lines) and self._lines[at].startswith(encoded)
+
     def get(self, key: str) -> list[str]:
         lines, start = self._lines, f"{key}\t".encode()
         at, values = bisect_left(lines, start), []

@@ -70,26 +70,29 @@ class Execution:
         self._typed = Reading(meaning, plans.exact_plans(meaning, index))
         self._filter = plans.filter_of(meaning.restriction, index)
 
-    def _loosened(
-        self, is_enough: Callable[[Reading], bool], found: bool, *, always_in_part: bool = False
-    ) -> Reading:
-        """The close step, and each further one until the reading is enough."""
+    def _loosened(self, is_enough: Callable[[Reading], bool], found: bool) -> tuple[Reading, bool]:
+        """The close step, and each further one until the reading is enough; and whether it is."""
         meaning, whole, _ = self._typed
-        in_part = True
         for step in _NEAR_STEPS:
             wider = widen(meaning, step, self.expander, self._index, found=found)
             if wider.levels is not meaning.levels:
                 whole = plans.widened_plans(whole, wider, self._index)
-            if is_enough(Reading(meaning := wider, whole, found)):
-                in_part = False
-                break
-        if not always_in_part and meaning.has_only_scraps(found=found):
-            in_part = False
-        if meaning.is_question and not found:
-            in_part = True
-        if in_part or meaning.telling_words > 1:
-            meaning = with_terms(meaning, self._index, in_part=in_part)
-        return Reading(meaning, whole, found)
+            if is_enough(reading := Reading(meaning := wider, whole, found)):
+                return reading, True
+        return reading, False
+
+    def _with_terms(self, reading: Reading, *, in_part: bool) -> Reading:
+        if not (in_part or reading.meaning.telling_words > 1):
+            return reading
+        meaning = with_terms(reading.meaning, self.expander, self._index, in_part=in_part)
+        return reading._replace(meaning=meaning)
+
+    def _auto(self, total: Callable[[Reading], int], found: bool) -> Reading:
+        reading, is_enough = self._loosened(lambda r: total(r) >= TUNING.enough_pages, found)
+        if reading.meaning.is_question and not found:
+            return self._with_terms(reading, in_part=True)
+        is_settled = is_enough or (reading.meaning.is_one_term and total(reading) > 0)
+        return self._with_terms(reading, in_part=not is_settled)
 
     def _total(self, reading: Reading, depth: Depth) -> int:
         """In the whole collection. With no filters, `retrieve` then finds the work done."""
@@ -109,20 +112,17 @@ class Execution:
         if mode == "exact" or not self._typed.meaning.can_loosen:
             return self._typed
         found = self._total(self._typed, depth) > 0
+        if mode == "broad":
+            return self._broadened(self._loosened(lambda _: False, found)[0])
+        if loosest is None:
+            return self._auto(lambda reading: self._total(reading, depth), found)
         steps = iter(_NEAR_STEPS)
-        enough = 1 if loosest else TUNING.enough_pages
-
-        def is_enough(reading: Reading) -> bool:
-            if mode != "auto":
-                return False
-            return next(steps) is loosest or self._total(reading, depth) >= enough
-
-        reading = self._loosened(is_enough, found, always_in_part=mode == "broad")
-        if loosest and mode == "auto":
-            return reading._replace(meaning=reading.meaning._replace(in_part=False))
-        return self._broadened(reading) if mode == "broad" else reading
+        return self._loosened(lambda r: next(steps) is loosest or self._total(r, depth) > 0, found)[
+            0
+        ]
 
     def _broadened(self, reading: Reading) -> Reading:
+        reading = self._with_terms(reading, in_part=True)
         meaning = reading.meaning._replace(is_broad=True)
         # Related terms are taken only from pages that match the whole query.
         for level in meaning.levels:
@@ -140,11 +140,10 @@ class Execution:
         reading = self._typed
         if reading.meaning.can_loosen and not Explainer(reading.meaning).whole(record):
             found = self._total(reading, Depth(1)) > 0
-            reading = self._loosened(
-                lambda r: bool(Explainer(r.meaning).whole(record)), found, always_in_part=True
+            reading, is_whole = self._loosened(
+                lambda r: bool(Explainer(r.meaning).whole(record)), found
             )
-            if not Explainer(reading.meaning).whole(record):
-                reading = self._broadened(reading)
+            reading = reading if is_whole else self._broadened(reading)
         return Explainer(reading.meaning)
 
     def retrieve(self, reading: Reading, depth: Depth) -> Retrieved:
@@ -177,30 +176,27 @@ class Execution:
         """Ask ahead for all that `read`, `retrieve` and `then` will need."""
         session = self._session
 
-        def every_level(*, up_to: Step) -> None:
-            steps, found = iter(_NEAR_STEPS), self._total(self._typed, depth) > 0
+        def closest() -> None:
+            found = total(self._typed) > 0
+            total(self._loosened(lambda _: True, found)[0])
 
-            def is_enough(reading: Reading) -> bool:
-                if next(steps) > up_to:
-                    return False
-                self.retrieve(reading, depth)
-                return self._total(reading, depth) >= TUNING.enough_pages
+        def total(reading: Reading) -> int:
+            self.retrieve(reading, depth)
+            return self._total(reading, depth)
 
-            reading = self._loosened(is_enough, found)
-            if up_to is Step.TYPO:
-                then(self.retrieve(reading, depth))
+        def every_step() -> None:
+            then(self.retrieve(self._auto(total, self._total(self._typed, depth) > 0), depth))
 
         if mode == "exact" or not self._typed.meaning.can_loosen:
             session.ask_ahead(lambda: then(self.retrieve(self._typed, depth)))
         elif mode == "auto":
             # The looser levels' plans depend on the counts of phrases, so they come second.
-            session.ask_ahead(lambda: every_level(up_to=Step.CLOSE))
-            session.ask_ahead(lambda: every_level(up_to=Step.TYPO))
+            session.ask_ahead(closest)
+            session.ask_ahead(every_step)
 
     def want_records(self, retrieved: Retrieved, depth: Depth) -> list[Scored]:
         """In a rehearsal: of the pages that `rank` reads, or that may be among its hits."""
         self._only_in_part(retrieved)
-        self._beside_whole(retrieved)
         first = TUNING.examined_for_cuts if depth.hits > _DEEPEST_READ_AHEAD else None
         pages = [*retrieved.candidates, *(p for run in retrieved.runs for p in run.pages[:first])]
         self._session.want_records(pages)
@@ -215,16 +211,6 @@ class Execution:
         whole = retrieved.reading.plans.all_pages(NO_FILTER)
         unwanted = (*only.must_not, *filter(None, [whole]))
         return passing(self._session, candidates, only._replace(must_not=unwanted))
-
-    def _beside_whole(self, retrieved: Retrieved) -> bool:
-        """Whether the collection has pages beside which a small part of the query is a scrap."""
-        meaning, whole, found = retrieved.reading
-        if found or not (retrieved.candidates and meaning.is_short_phrase) or meaning.is_translated:
-            return found and not meaning.is_translated
-        if retrieved.only == NO_FILTER:
-            return any(run.total for run in retrieved.runs)
-        plan = whole.all_pages(NO_FILTER)
-        return bool(plan and self._session.count(plan))
 
     def rank(self, retrieved: Retrieved, depth: Depth) -> Ranking:
         ranking = self._rank(retrieved, depth)
@@ -251,14 +237,14 @@ class Execution:
                 meaning.terms,
                 candidates,
                 others,
-                beside_whole=self._beside_whole(retrieved),
+                beside_exact=retrieved.reading.found and not meaning.is_translated,
             )
             if partial := [page for page in enough if page.recency in wanted]:
                 runs = [*runs, Run(Kind.PARTIAL, len(partial), partial)]
         ranked: Iterator[Candidate]
         if by_score:
             ranked = order.by_relevance(session, self._index, meaning, runs, scores)
-            if (boundaries := WordBoundaries(meaning, self._index)).applies:
+            if (boundaries := WordBoundaries(meaning, self._index)).pages_examined:
                 ranked = order.whole_words_first(ranked, session, boundaries, is_all=_is_all(runs))
         else:
             ranked = iter(order.by_recency(runs))

@@ -26,7 +26,8 @@ class Tuning(NamedTuple):
     """Their weights among themselves. Set by hand, as the pages for fitting have no titles."""
     tibetan: dict[str, float] = TIBETAN
     translated: dict[str, float] = TRANSLATED
-    """The weights of `word_features.NAMES`, and under `whole`, of the sum of the `Features`."""
+    """The weights of `word_features.NAMES`, and under `whole`, of the sum of the `Features` for a
+    question. For a shorter query that one is 1."""
     title_terms: float = 0.4
     """The weight of the one word feature that cannot be fitted."""
 
@@ -55,6 +56,7 @@ class Tuning(NamedTuple):
     near_window: int = 30
     """So many of the engine's best are reranked. The rest keep its order."""
     examined_for_cuts: int = 200
+    wording_of_a_cut: float = 0.7
     partial_candidates: int = 56
     partial_matches: int = 48
     """The most that `auto` takes. The margin keeps the engine's rounding from deciding which."""

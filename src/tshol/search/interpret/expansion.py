@@ -17,8 +17,9 @@ from tshol.search.rewrite.fuzzy_phrase import FuzzyPhrase
 from tshol.search.rewrite.lattice import Edge, Rewrite, best_paths
 from tshol.search.rewrite.synonyms import equivalents, is_name, misspelt_names, with_genitive
 from tshol.search.rewrite.transliteration import readings_by_sound
-from tshol.search.rewrite.word_division import divide, known_form, sound_alike_words
+from tshol.search.rewrite.word_division import Division, Sort, known_form, sound_alike_words
 from tshol.text.foreign_words import FUNCTION_WORDS
+from tshol.text.grammar.questions import question_places
 from tshol.text.spelling import is_sanskrit
 from tshol.text.tokens import BREAK, is_ideograph, is_syllable, words
 
@@ -26,6 +27,7 @@ from tshol.text.tokens import BREAK, is_ideograph, is_syllable, words
 _MOST_WORDS = 64
 _MOST_PHRASES = 12
 _LONGEST_DIVIDED = 16
+_LONGEST_SPACED = 8
 _JOINED_PHRASES = 4
 _SPACED_COST = 0.6
 _INFLECTED = (Why.VOCABULARY, Why.PHONETIC, Why.TRANSLITERATION, Why.WORDS)
@@ -59,7 +61,7 @@ class Expander:
         self._found = False
         self._fuzzy_phrases: dict[Words, FuzzyPhrase] = {}
         self._translations: dict[str, list[QueryWord]] = {}
-        self._divisions: dict[Words, list[QueryWord]] = {}
+        self._divisions: dict[Words, Division] = {}
 
     def fuzzy(self, phrase: Words) -> FuzzyPhrase:
         """One for each phrase, so that the steps and the suggestions share their work."""
@@ -73,9 +75,9 @@ class Expander:
             self._translations[text] = found
         return found
 
-    def division(self, phrase: Words) -> list[QueryWord]:
+    def division(self, phrase: Words) -> Division:
         if phrase not in self._divisions:
-            self._divisions[phrase] = tibetan_words(phrase, self._index, with_variants=False)
+            self._divisions[phrase] = Division(phrase, self._index)
         return self._divisions[phrase]
 
     def foreign_text(self, node: Node) -> str:
@@ -111,7 +113,7 @@ class Expander:
         if text := self.foreign_text(node):
             return self._expand_foreign(node, text, step, added)
         if isinstance(node, Leaf):
-            if node.literal or not _is_tibetan(node):
+            if node.literal or not (_is_tibetan(node) or any(map(str.isdigit, node.words))):
                 return node
             new: list[Node] = [*self._new_leaves(node, self._of_phrase(node, step), added)]
             new += self._words_apart(node, step, added)
@@ -124,9 +126,12 @@ class Expander:
 
     def _expand_foreign(self, node: Node, text: str, step: Step, added: list[Leaf]) -> Node:
         if step is not Step.CLOSE:
-            if isinstance(node, Leaf) or self._is_all_listed(text):
+            if isinstance(node, Leaf) or step is not Step.VARIANT:
                 return node
-            new: list[Node] = [*self._new_leaves(node, self._of_latin(text, step), added)]
+            rewrites = [] if self._found else misspelt_names(words(text), self._index)
+            if self._may_be_one_name(text):
+                rewrites += readings_by_sound(text, self._index, self.count)
+            new: list[Node] = [*self._new_leaves(node, rewrites, added)]
             return Branch([*node.parts, *new], node.every, node.latin) if new else node
         telling = [word for word in self.translation(text) if word.wordings]
         if len(telling) > TUNING.most_words_apart:
@@ -145,10 +150,10 @@ class Expander:
             return Branch([*literal.parts, *new], every=False, latin=literal.latin)
         return Branch([literal, *new], every=False)
 
-    def _is_all_listed(self, text: str) -> bool:
-        """Then it is not read by ear as a whole. Nor is one word, which has been already."""
+    def _may_be_one_name(self, text: str) -> bool:
+        """Then it is read by ear as a whole, as one word has been already."""
         translated = self.translation(text)
-        return len(translated) < 2 or not all(w.is_name or not w.wordings for w in translated)
+        return len(translated) > 1 and all(w.is_name or not w.wordings for w in translated)
 
     def _joined(self, telling: list[QueryWord]) -> list[Rewrite]:
         """The words' translations in a row, with or without a genitive between them."""
@@ -181,16 +186,23 @@ class Expander:
         phrase, index = leaf.words, self._index
         if step is Step.CLOSE or not 2 <= len(phrase) <= _LONGEST_DIVIDED:
             return []
-        telling = [word for word in self.division(phrase) if not word.is_light]
-        doubtful = sum(not word.is_sure for word in telling)
-        if not 0 < len(telling) <= TUNING.most_words_apart or doubtful * 2 > len(telling):
-            return []
-        if len(self.division(phrase)) < 2 or not all(word.wordings for word in telling):
+        division, asking = self.division(phrase), question_places(phrase)
+        sorts = [
+            w.sort for w in division.words if w.sort is not Sort.LIGHT and w.start not in asking
+        ]
+        # A number often stands apart from its neighbours, whatever they are.
+        doubtful = 0 if any(map(str.isdigit, phrase)) else sorts.count(Sort.SYLLABLE)
+        if len(division.words) < 2 or not 0 < len(sorts) <= TUNING.most_words_apart:
             return []
         # A piece of a word may be a typo, so the typos get their turn.
-        if step is not (Step.TYPO if doubtful else Step.VARIANT) or (doubtful and self._found):
+        is_sure = not doubtful and Sort.MISSPELT not in sorts
+        if step is not (Step.VARIANT if is_sure else Step.TYPO) or doubtful * 2 > len(sorts):
             return []
-        telling = [w for w in tibetan_words(phrase, index, with_variants=True) if w.wordings]
+        if self._found and not (division.is_known_words or any(map(str.isdigit, phrase))):
+            return []
+        telling = [w for w in tibetan_words(division, index, with_variants=True) if not w.is_light]
+        if not all(word.wordings for word in telling):
+            return []
         cost = TUNING.apart_cost + TUNING.doubtful_word_cost * (doubtful + max(0, len(telling) - 2))
         return [self._every_word(leaf, telling, cost, added)]
 
@@ -208,12 +220,10 @@ class Expander:
 
     def _spaced(self, phrase: Words) -> Iterator[Rewrite]:
         """As in a text that has a space, and no tsheg, after each word or each syllable."""
-        if not 3 <= len(phrase) <= _LONGEST_DIVIDED or BREAK in phrase:
+        if not 3 <= len(phrase) <= _LONGEST_SPACED or BREAK in phrase:
             return
         for longest in (len(phrase) - 1, 3, 1):
-            divided = [
-                phrase[w.start : w.end] for w in divide(phrase, self._index, longest=longest)
-            ]
+            divided = [phrase[w.start : w.end] for w in self.division(phrase).of_at_most(longest)]
             spaced = tuple(syllable for word in divided for syllable in (BREAK, *word))[1:]
             yield Rewrite(spaced, _SPACED_COST * (1 if longest > 1 else 2), Why.SPELLING)
 
@@ -231,7 +241,7 @@ class Expander:
             mantra = step is Step.VARIANT and any(map(is_sanskrit, phrase))
             return fuzzy.variant() if mantra else []
         if step is Step.TYPO:
-            return fuzzy.typos(self.count)
+            return fuzzy.likely_typos() if self._found else fuzzy.typos(self.count)
         by_ear = [] if known_form(phrase, index) else sound_alike_words(phrase, index)[:2]
         return [*fuzzy.variant(), *by_ear]
 

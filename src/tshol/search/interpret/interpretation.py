@@ -9,7 +9,7 @@ from tshol.errors import QueryError
 from tshol.search.core.index_view import IndexView, Words
 from tshol.search.core.results import Why
 from tshol.search.interpret.expansion import Expander, Step
-from tshol.search.interpret.query_words import QueryWord
+from tshol.search.interpret.query_words import QueryWord, tibetan_words
 from tshol.search.interpret.term_selection import SelectedTerms, select_terms, translated_terms
 from tshol.search.query.ast import Branch, Leaf, Node, alternatives, join, leaves
 from tshol.search.query.parser import Filter, ParsedQuery, Part
@@ -78,8 +78,10 @@ class Interpretation(NamedTuple):
         return any(leaf.forms for leaf in in_tibetan) or not self.foreign
 
     @property
-    def is_short_phrase(self) -> bool:
+    def is_one_term(self) -> bool:
         """If so, a part of it is a scrap beside a page that has it whole."""
+        if self.words:
+            return self.telling_words == 1
         return len(self.chosen) == 1 and len(self.chosen[0].words) <= _SHORT_PHRASE
 
     @property
@@ -90,12 +92,6 @@ class Interpretation(NamedTuple):
     def is_question(self) -> bool:
         """Whether it has so many words that a good answer may well lack one."""
         return self.telling_words > 2
-
-    def has_only_scraps(self, *, found: bool) -> bool:
-        """Whether any part of it is too little. `found`: the collection has exact hits."""
-        if self.is_translated:
-            return self.telling_words == 1
-        return found and self.is_short_phrase and not self.words
 
     @property
     def rewrites(self) -> list[Leaf]:
@@ -156,9 +152,9 @@ def widen(
     tree, rewrites = expander.expand(meaning.levels[-1].tree, step, found=found)
     typed = meaning.levels[0].tree
     if step is Step.CLOSE and any(map(expander.foreign_text, _stretches(typed))):
-        meaning = meaning._replace(words=_words_of(typed, expander), is_translated=True)
+        meaning = meaning._replace(words=_words_of(typed, expander, index), is_translated=True)
     elif not meaning.words and any(leaf.why is Why.WORDS for leaf in rewrites):
-        meaning = meaning._replace(words=_words_of(typed, expander))
+        meaning = meaning._replace(words=_words_of(typed, expander, index))
     if step is Step.CLOSE and meaning.restriction.excluded:
         translated = _translations(meaning.restriction.excluded, tree, expander, index)
         restriction = meaning.restriction._replace(excluded_from_near=translated)
@@ -175,23 +171,26 @@ def _stretches(node: Node) -> list[Node]:
     return [stretch for part in node.parts for stretch in _stretches(part)]
 
 
-def _words_of(tree: Node, expander: Expander) -> list[QueryWord]:
+def _words_of(tree: Node, expander: Expander, index: IndexView) -> list[QueryWord]:
     found: list[QueryWord] = []
     for node in _stretches(tree):
         if text := expander.foreign_text(node):
             found += expander.translation(text)
         else:
-            found += (w for leaf in chosen_leaves(node) for w in expander.division(leaf.words))
+            for leaf in chosen_leaves(node):
+                found += tibetan_words(expander.division(leaf.words), index, with_variants=False)
     return found
 
 
-def with_terms(meaning: Interpretation, index: IndexView, *, in_part: bool) -> Interpretation:
+def with_terms(
+    meaning: Interpretation, expander: Expander, index: IndexView, *, in_part: bool
+) -> Interpretation:
     """With the terms by which near pages are compared, and by which some may match `in_part`."""
     if meaning.is_translated:
         selected = translated_terms(meaning.words, index)
     else:
         choices = (leaf for leaf in alternatives(meaning.levels[-1].tree) if leaf.why)
-        selected = select_terms(meaning.chosen, list(choices), index)
+        selected = select_terms(meaning.chosen, list(choices), index, expander.division)
     return meaning._replace(terms=selected, in_part=in_part) if selected.asked else meaning
 
 

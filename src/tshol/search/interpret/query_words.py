@@ -7,7 +7,7 @@ from tshol.search.core.results import Why
 from tshol.search.rewrite.lattice import Rewrite
 from tshol.search.rewrite.syllable_candidates import variant_options
 from tshol.search.rewrite.synonyms import equivalents
-from tshol.search.rewrite.word_division import Sort, divide
+from tshol.search.rewrite.word_division import Division, Sort
 from tshol.text.grammar.numerals import number_forms
 from tshol.text.grammar.questions import question_places
 from tshol.text.tokens import spell
@@ -54,9 +54,10 @@ def _respellings(word: Words, index: IndexView) -> list[Rewrite]:
     ]
 
 
-def tibetan_words(phrase: Words, index: IndexView, *, with_variants: bool) -> list[QueryWord]:
+def tibetan_words(division: Division, index: IndexView, *, with_variants: bool) -> list[QueryWord]:
+    phrase = division.phrase
     asking, found = question_places(phrase), []
-    for start, end, plain, sort in divide(phrase, index):
+    for start, end, plain, sort in division.words:
         typed = spell(phrase[start:end])
         if sort is Sort.LIGHT or asking.issuperset(range(start, end)):
             found.append(QueryWord(typed, [], is_light=True))
@@ -64,6 +65,7 @@ def tibetan_words(phrase: Words, index: IndexView, *, with_variants: bool) -> li
         own = [Rewrite(plain, _MISSPELT_COST * (sort is Sort.MISSPELT), Why.WORDS)]
         if with_variants:
             others = [*equivalents(plain, index), *_respellings(plain, index), *numerals(plain, 1)]
+            others = [w for w in others if all(w.words != word.plain for word in division.words)]
             own += (w._replace(why=Why.WORDS) for w in occurring(others, index)[:_OTHER_WORDINGS])
         is_sure = sort is not Sort.SYLLABLE or plain[0].isdigit()
         found.append(QueryWord(typed, occurring(own, index), is_sure=is_sure))

@@ -1,8 +1,9 @@
 """The terms by which pages that match a query in part are found and compared."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
+from functools import lru_cache
 from itertools import accumulate, pairwise, takewhile
 from math import exp
 from typing import NamedTuple
@@ -13,9 +14,9 @@ from tshol.search.core.tuning import TUNING
 from tshol.search.interpret.query_words import QueryWord
 from tshol.search.query.ast import Leaf
 from tshol.search.rewrite.syllable_candidates import variant_options
-from tshol.search.rewrite.word_division import Sort, divide
+from tshol.search.rewrite.word_division import Division, Sort
 from tshol.text.abbreviations import written_out
-from tshol.text.grammar.fusion import unfuse, without_fused
+from tshol.text.grammar.fusion import fused_forms, unfuse, without_fused
 from tshol.text.grammar.numerals import number_forms
 from tshol.text.grammar.particles import PARTICLES, is_light
 from tshol.text.grammar.questions import question_places
@@ -125,8 +126,17 @@ def _usually_spelt(phrases: list[Words], index: IndexView) -> list[Words]:
     return [phrase for phrase in respelt if phrase not in phrases]
 
 
+@lru_cache(maxsize=1 << 13)
 def _plain(unit: Words) -> Words:
     return tuple(written_out(without_fused(word)) for word in unit)
+
+
+@lru_cache(maxsize=1 << 13)
+def _forms(unit: Words) -> tuple[Words, ...]:
+    """A page may have a word without the particle that the query fused to it, or with one."""
+    *before, last = plain = _plain(unit)
+    others = [stem for stem, _ in unfuse(unit[-1])] + [*fused_forms(last)[:1]] if before else []
+    return tuple(dict.fromkeys((unit, plain, *((*before, o) for o in others), *inflections(plain))))
 
 
 def _rarest(
@@ -136,13 +146,7 @@ def _rarest(
     forms: dict[Words, dict[Words, None]] = {}
     for unit in units:
         if not PARTICLES.issuperset(unit):
-            # A page may have a name without the particle that the query fused to it, or with one.
-            plain = _plain(unit)
-            bare = [(*unit[:-1], stem) for stem, _ in unfuse(unit[-1]) if unit[1:]]
-            others = (
-                [*index.endings(plain), *inflections(plain)] if unit[1:] else inflections(plain)
-            )
-            forms.setdefault(plain, {}).update(dict.fromkeys((unit, plain, *bare, *others)))
+            forms.setdefault(_plain(unit), {}).update(dict.fromkeys(_forms(unit)))
     counts = iter(index.frequencies([form for listed in forms.values() for form in listed]))
     found = []
     for plain, listed in forms.items():
@@ -164,7 +168,10 @@ def _shares(halves: list[dict[Words, float]], places: dict[Words, int]) -> dict[
 
 
 def select_terms(
-    chosen: Sequence[Leaf], rewrites: Sequence[Leaf], index: IndexView
+    chosen: Sequence[Leaf],
+    rewrites: Sequence[Leaf],
+    index: IndexView,
+    divide: Callable[[Words], Division],
 ) -> SelectedTerms:
     """For a query in Tibetan: its syllables and their pairs."""
     typed = [leaf.words for leaf in chosen]
@@ -176,7 +183,7 @@ def select_terms(
         wordings += [others[:1]] if others else []
     phrases = [phrase for wording in wordings for phrase in wording]
     phrases += _usually_spelt(wordings[0], index)
-    words = (word for phrase in wordings[0] for word in divide(phrase[:_LONGEST_DIVIDED], index))
+    words = (word for phrase in typed for word in divide(phrase[:_LONGEST_DIVIDED]).words)
     lone = {_plain(word.plain) for word in words if word.sort is Sort.SYLLABLE}
     pairs: list[Words] = [pair for phrase in phrases for pair in pairwise(phrase)]
 

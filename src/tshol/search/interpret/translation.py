@@ -14,6 +14,7 @@ from tshol.search.rewrite import dictionary
 from tshol.search.rewrite.lattice import Rewrite
 from tshol.search.rewrite.synonyms import cost_among, is_operators, terms_at
 from tshol.search.rewrite.transliteration import readings_by_sound, wylie_readings
+from tshol.search.rewrite.word_division import Division
 from tshol.text.foreign_words import FUNCTION_WORDS
 from tshol.text.romanization.english import is_english
 from tshol.text.tokens import BREAK, Token, is_ideograph, is_syllable, tokenize, words
@@ -115,7 +116,9 @@ class Translation:
             run = list(grouped)
             if is_tibetan:
                 phrase = self._words[run[0].start : run[-1].end]
-                yield from tibetan_words(phrase, self._index, with_variants=False)
+                yield from tibetan_words(
+                    Division(phrase, self._index), self._index, with_variants=False
+                )
             elif not is_doubtful:
                 yield from (word for piece in run for word in self._listed(piece))
             elif is_chinese:

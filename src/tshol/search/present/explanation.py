@@ -75,18 +75,20 @@ class Explainer:
                     needles_of(tree, found) + self._always,
                     bool(matched(tree, title)),
                 )
-                if rewrite := next((leaf for leaf in rewrites if leaf in found), None):
+                new = [leaf for leaf in rewrites if leaf in found]
+                # A page with the whole phrase in another wording is told by that.
+                if rewrite := min(new, key=lambda leaf: leaf.why is Why.WORDS, default=None):
                     wording = None if rewrite.why is Why.WORDS else spell(rewrite.words)
                     return Explanation("near", needles, in_title, rewrite.why, wording)
                 return Explanation("near" if step else "exact", needles, in_title)
         return None
 
-    def explain(self, record: Record) -> Explanation | None:
+    def explain(self, record: Record, *, may_be_whole: bool = True) -> Explanation | None:
         """None if the page has nothing of the query."""
         meaning = self._meaning
         if not (meaning.levels or meaning.related):
             return Explanation("exact", [])
-        if found := self.whole(record):
+        if may_be_whole and (found := self.whole(record)):
             return found
         title, body = record.metadata.title_stream, record.stream
         related = [Needle(to_stream(pair), number) for number, pair in enumerate(meaning.related)]

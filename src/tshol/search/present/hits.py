@@ -40,7 +40,10 @@ def score_of(candidate: Candidate) -> float:
 
 def build_hit(candidate: Candidate, record: Record, explainer: Explainer, most: float = inf) -> Hit:
     """Its score is at `most` that of the hit before it."""
-    found, metadata = explainer.explain(record) or BY_VARIANTS, record.metadata
+    found = (
+        explainer.explain(record, may_be_whole=candidate.kind is not Kind.PARTIAL) or BY_VARIANTS
+    )
+    metadata = record.metadata
     return Hit(
         metadata.url,
         metadata.title,

@@ -55,8 +55,7 @@ def by_relevance(
     It ends where a run's pages have not been retrieved.
     """
     fitted = TUNING.translated if meaning.is_translated else TUNING.tibetan
-    # Of two words, a page needs both. That is a rule, and not left to the fitting.
-    weight = 1.0 if meaning.telling_words == 2 else fitted["whole"]
+    weight = fitted["whole"] if meaning.is_question else 1.0
 
     def scored(page: Scored, kind: Kind, own: Features) -> Candidate:
         is_near = kind in (Kind.NEAR, Kind.PARTIAL)
@@ -88,20 +87,23 @@ def whole_words_first(
 ) -> Iterator[Candidate]:
     """Of the first pages, those whose match only cuts across words go behind the others.
 
-    `is_all`: no page is missing from the end of `ranked`.
+    An exact one still goes before far wordings. `is_all`: `ranked` lacks no page.
     """
     cuts: list[Candidate] = []
     rest: list[Candidate] = []
     for examined, candidate in enumerate(ranked):
-        if examined == TUNING.examined_for_cuts or candidate.kind in (Kind.PARTIAL, Kind.RELATED):
+        if examined == boundaries.pages_examined or candidate.kind in (Kind.PARTIAL, Kind.RELATED):
             rest.append(candidate)
             break
+        if candidate.features and candidate.features.wording < TUNING.wording_of_a_cut:
+            yield from (cut._replace(kind=Kind.NEAR) for cut in cuts if cut.kind is not Kind.NEAR)
+            cuts = [cut for cut in cuts if cut.kind is Kind.NEAR]
         if boundaries.only_cuts(*session.records([candidate.page])):
-            cuts.append(candidate._replace(kind=Kind.NEAR, features=None))
+            cuts.append(candidate._replace(features=None))
         else:
             yield candidate
     if rest or is_all:
-        yield from chain(cuts, rest, ranked)
+        yield from chain((cut._replace(kind=Kind.NEAR) for cut in cuts), rest, ranked)
 
 
 def by_recency(runs: Sequence[Run]) -> list[Candidate]:

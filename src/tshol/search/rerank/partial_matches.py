@@ -23,7 +23,7 @@ def measure_words(
     candidates: Sequence[Scored],
     others: Sequence[Scored],
     *,
-    beside_whole: bool,
+    beside_exact: bool,
 ) -> tuple[list[Scored], dict[int, WordScore]]:
     """The candidates that match, and by recency, the scores of these and of the `others`."""
     # Not at the top: most searches need no NumPy, and the command would wait for it.
@@ -35,7 +35,7 @@ def measure_words(
     order = zip(as_asked.round(9).tolist(), [page.recency for page in every], shares, strict=True)
     best_first = sorted(zip(order, candidates, strict=False), reverse=True)
     kept = [(page, share) for (_, _, share), page in best_first[: TUNING.partial_matches]]
-    best = 1.0 if beside_whole else max((share for _, share in kept), default=0)
+    best = 1.0 if beside_exact else max((share for _, share in kept), default=0)
     least = max(TUNING.least_share, TUNING.least_share_of_best * best)
     least *= TUNING.translated_leniency if selected.is_translated else 1
     measured = map(WordScore, scores, rows)

@@ -3,6 +3,8 @@
 from tshol.index.stored_fields import Record
 from tshol.index.terms import to_word
 from tshol.search.core.index_view import IndexView, Words
+from tshol.search.core.results import Why
+from tshol.search.core.tuning import TUNING
 from tshol.search.interpret.interpretation import Interpretation
 from tshol.search.query.ast import Leaf, alternatives
 from tshol.search.rewrite.word_division import belongs_outward
@@ -12,6 +14,7 @@ _LENGTHS = range(2, 5)
 """One syllable cuts across nothing, and more than four seldom do."""
 _PLACES_EXAMINED = 8
 _CONTEXT = 40
+_NAMED = (Why.VOCABULARY, Why.PHONETIC)
 
 
 def _is_doubtful(leaf: Leaf) -> bool:
@@ -23,7 +26,13 @@ class WordBoundaries:
         """It has a say only on a query of one term."""
         self._index = index
         self._leaves = list(alternatives(meaning.levels[-1].tree)) if meaning.levels else []
-        self.applies = any(_is_doubtful(leaf) for leaf in self._leaves if leaf.forms)
+        doubtful = [leaf for leaf in self._leaves if leaf.forms and _is_doubtful(leaf)]
+        self.pages_examined = 0
+        if any(leaf.why in _NAMED or index.known.kind(leaf.words) for leaf in doubtful):
+            self.pages_examined = TUNING.examined_for_cuts
+        elif any(not leaf.why and len(leaf.words) == 2 for leaf in doubtful):
+            # It may be no word, and then every page cuts.
+            self.pages_examined = TUNING.exact_window
 
     def only_cuts(self, record: Record) -> bool:
         title, stream, is_found = record.metadata.title_stream, record.stream, False

@@ -128,18 +128,21 @@ class WordFeatures:
         offsets = places - starts.take(page)
 
         # Each place is looked up alone, with the word after it, and with a particle before it.
-        following, before = numbers.take(places + 1), numbers.take(places - 1).astype(np.intp)
-        cells = np.stack((word * size, word * size + following, before * size + word))
-        cells[1] *= following > 0
-        cells[2] *= before > self._words
-        columns = self._columns.take(cells)
-        width = len(terms) + 1
-        spots = (columns + page * width).T.ravel()
-        strengths = self._strengths.take(cells).T.ravel()
-        counts = np.bincount(spots, strengths, pages * width).reshape(pages, width)[:, :-1]
+        width, rows = len(terms) + 1, word * size
+        pair_cells = rows + numbers.take(places + 1)
+        alone, paired = self._columns.take(rows), self._columns.take(pair_cells)
+        pairs = np.flatnonzero((paired < len(terms)) & (pair_cells != rows))
+        before = numbers.take(places - 1)
+        led = np.flatnonzero((before > self._words) & (before < self._break))
+        led_cells = before.take(led).astype(np.intp) * size + word.take(led)
+        at = np.concatenate((np.arange(len(places)), pairs, led))
+        cells = np.concatenate((rows, pair_cells.take(pairs), led_cells))
+        spots = self._columns.take(cells) + page.take(at) * width
+        counts = np.bincount(spots, self._strengths.take(cells), pages * width)
+        counts = counts.reshape(pages, width)[:, :-1]
         first = np.full(pages * width, _NEVER)
         # Written from last to first, so that the first place stays.
-        first[spots[::-1]] = offsets.repeat(3)[::-1]
+        first[spots[::-1]] = offsets.take(at[::-1])
         first = first.reshape(pages, width)[:, :-1]
 
         rarities = np.array([term.rarity for term in terms])
@@ -152,8 +155,13 @@ class WordFeatures:
         in_title = held * (first < np.array([record.title_terms for record in records])[:, None])
         by_group = np.stack((held, held * roots, bm25 * roots, late * rarities, early)) @ groups
 
-        bits = _bit_masks(roots * groups[:, 0]).take(columns.min(0))
-        clause = np.searchsorted(np.flatnonzero(numbers == self._break), places)
+        masks = _bit_masks(roots * groups[:, 0])
+        bits = masks.take(alone)
+        if self._selected.is_translated:
+            bits |= masks.take(paired)
+            bits[led] |= masks.take(self._columns.take(led_cells))
+        ends = np.searchsorted(places, np.flatnonzero(numbers == self._break))
+        clause = np.bincount(ends, minlength=len(places) + 1)[:-1].cumsum()
         passage = (offsets // _HALF_PASSAGE) + starts.take(page)
         features = (
             *by_group,

@@ -66,11 +66,14 @@ def _by_chinese() -> dict[str, list[_Listing]]:
     return dict(listed)
 
 
-def _weighed(listings: list[tuple[Entry, float]]) -> Translations | None:
-    """A form gets the weight of its best entry, and a little for each other one that agrees."""
+def _weighed(listings: list[tuple[Entry, float, str]]) -> Translations | None:
+    """A form gets the weight of its best entry, and a little for each other one that agrees.
+
+    Each listing is an entry, its weight, and the English gloss that goes with it.
+    """
     weights: dict[Words, float] = {}
     listings.sort(key=lambda listing: -listing[1])
-    for entry, weight in listings:
+    for entry, weight, _ in listings:
         for place, form in enumerate(entry.forms):
             own = weight * _LATER_FORM**place
             known = weights.get(form, 0.0)
@@ -81,8 +84,8 @@ def _weighed(listings: list[tuple[Entry, float]]) -> Translations | None:
         # The lexicon cites a verb with its nominaliser, which a page often lacks.
         if last in ("པ", "བ") and stem_words and other_stems(stem_words[-1]):
             weights.setdefault(tuple(stem_words), weight * _LATER_FORM)
-    best = listings[0][0]
-    return Translations(weights, best.english.partition("|")[0] if best.is_name else "")
+    english = listings[0][2]
+    return Translations(weights, english if english[:1].isupper() else "")
 
 
 def _likeness(typed: str, gloss: str) -> float:
@@ -106,13 +109,20 @@ def from_english(words: Words) -> Translations | None:
     if words[-1] in _UNLISTED or (words[1:] and words[0] in _UNLISTED):
         return None
     listings = _by_english().get(_english_key(typed.split()), ())
-    weighed = ((e, _likeness(typed, gloss) * _LATER_GLOSS**place) for e, place, gloss in listings)
+    weighed = (
+        (e, _likeness(typed, gloss) * _LATER_GLOSS**place, gloss) for e, place, gloss in listings
+    )
     return _weighed([listing for listing in weighed if listing[1]])
 
 
 def from_chinese(characters: Words) -> Translations | None:
     listings = _by_chinese().get("".join(characters), ())
-    return _weighed([(entry, _LATER_GLOSS**place) for entry, place, _ in listings])
+    return _weighed(
+        [
+            (entry, _LATER_GLOSS**place, entry.english.partition("|")[0])
+            for entry, place, _ in listings
+        ]
+    )
 
 
 def is_ordinary(word: str) -> bool:

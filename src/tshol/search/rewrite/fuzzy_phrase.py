@@ -101,6 +101,10 @@ class FuzzyPhrase:
             for typo in self.all_typos(count)[:_LIMIT]
         ]
 
+    def likely_typos(self) -> list[Rewrite]:
+        """For a phrase that has hits, and so needs no thorough search."""
+        return self._search.once(self._typos_in_window(thorough=False))[:_LIMIT]
+
     def all_typos(self, count: PhraseCount) -> list[Rewrite]:
         """Every candidate, of which `typos` gives the first few."""
         if self._min_pages == 1 and self.is_sentence(count):
@@ -120,7 +124,7 @@ class FuzzyPhrase:
         search = self._search
         if search.too_broken():
             return []
-        found = search.once(self._typos_in_window())
+        found = search.once(self._typos_in_window(thorough=self._min_pages == 1))
         if not found and search.broken and self._min_pages == 1:
             found = search.several(self._likely_typos_at, _TYPO_BUDGET)
         return found
@@ -185,11 +189,11 @@ class FuzzyPhrase:
         edges += [Edge(at, at + 1, (word,)) for at, word in enumerate(phrase)]
         return best_paths(edges, len(phrase), self.index, _LIMIT)
 
-    def _typos_in_window(self) -> Iterator[Edit]:
+    def _typos_in_window(self, *, thorough: bool) -> Iterator[Edit]:
         phrase, index, broken = self.phrase, self.index, self._search.broken
         places = self._places(1)
         for at in places:
-            most = _TYPOS_TRIED // len(places) if self._min_pages == 1 else _LIKELY_TYPOS_TRIED
+            most = _TYPOS_TRIED // len(places) if thorough else _LIKELY_TYPOS_TRIED
             yield from edit_operations.syllable_typos(phrase, at, index, most)
         for at in self._places(2):
             if at + 1 < len(phrase):

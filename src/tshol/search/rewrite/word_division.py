@@ -16,7 +16,8 @@ from tshol.text.grammar.verbs import other_stems
 from tshol.text.pronunciation import sound_key
 from tshol.text.tokens import is_syllable
 
-_LONGEST_WORD = 8
+_LONGEST_MISSPELT, _LONGEST_MENDED = 5, 8
+"""Of a word, and of a phrase in which such a word is looked for."""
 _NOMINALISERS = frozenset("པ བ པོ བོ མ མོ".split())
 _COHESION = 0.15
 """Two syllables make a word if they stand together on this share of the rarer one's pages."""
@@ -88,35 +89,58 @@ def sound_alike_words(phrase: Words, index: IndexView) -> list[Rewrite]:
     ]
 
 
-def _words_at(phrase: Words, start: int, index: IndexView, counts: list[int]) -> Iterator[Word]:
-    """`counts` are of the phrase's syllables, and then of its pairs."""
-    first, pairs = phrase[start], counts[len(phrase) :]
-    yield Word(start, start + 1, (first,), Sort.LIGHT if is_light(first) else Sort.SYLLABLE)
-    for end in range(start + 2, min(start + _LONGEST_WORD, len(phrase)) + 1):
-        span, fewest = phrase[start:end], min(pairs[start : end - 1])
-        if known := known_form(span, index):
+def _words_at(phrase: Words, start: int, index: IndexView, pairs: list[int]) -> Iterator[Word]:
+    """`pairs` are the pages that hold each of the phrase's pairs."""
+    first, end = phrase[start], start + 1
+    yield Word(start, end, (first,), Sort.LIGHT if is_light(first) else Sort.SYLLABLE)
+    while end < len(phrase) and index.known.begins_a_word(
+        tuple(map(written_out, phrase[start:end]))
+    ):
+        end += 1
+        if known := known_form(phrase[start:end], index):
             yield Word(start, end, known, Sort.KNOWN)
-        elif fewest < _LEAST_PAGES and (alike := sound_alike_words(span, index)):
+    if start == len(pairs):
+        return
+    second, together = phrase[start + 1], pairs[start]
+    if together >= _LEAST_PAGES and not is_light(first):
+        least = _COHESION * min(index.frequencies([(first,), (second,)]))
+        if second in _NOMINALISERS or (together >= least and not is_light(second)):
+            yield Word(start, start + 2, (first, second), Sort.COHESIVE)
+    last = min(start + _LONGEST_MISSPELT, len(phrase)) if len(phrase) <= _LONGEST_MENDED else 0
+    for end in range(start + 2, last + 1):
+        is_rare = min(pairs[start : end - 1]) < _LEAST_PAGES
+        if is_rare and (alike := sound_alike_words(phrase[start:end], index)):
             yield Word(start, end, alike[0].words, Sort.MISSPELT)
-        elif len(span) == 2 and not is_light(first):
-            is_bound = fewest >= _COHESION * min(counts[start:end]) and not is_light(span[1])
-            if fewest >= _LEAST_PAGES and (is_bound or span[1] in _NOMINALISERS):
-                yield Word(start, end, span, Sort.COHESIVE)
 
 
-def divide(phrase: Words, index: IndexView, *, longest: int = _LONGEST_WORD) -> list[Word]:
-    """Into the fewest and commonest words, of at most so many syllables each."""
-    counts = index.frequencies([*((word,) for word in phrase), *pairwise(phrase)])
-    best: dict[int, tuple[float, list[Word]]] = {0: (0.0, [])}
-    for start in range(len(phrase)):
-        cost_before, before = best[start]
-        for word in _words_at(phrase, start, index, counts):
-            if word.end - start <= longest:
-                pages = counts[len(phrase) + start] if word.end > start + 1 else 0
-                cost = cost_before + _COSTS[word.sort] - _COMMONNESS * log(pages + 1)
-                if word.end not in best or cost < best[word.end][0]:
-                    best[word.end] = cost, [*before, word]
-    return best[len(phrase)][1]
+class Division:
+    """Of one phrase."""
+
+    def __init__(self, phrase: Words, index: IndexView) -> None:
+        self.phrase = phrase
+        pairs = index.frequencies(list(pairwise(phrase)))
+        self._choices = [
+            (word, _COSTS[word.sort] - (_COMMONNESS * log(pairs[at] + 1) if word.plain[1:] else 0))
+            for at in range(len(phrase))
+            for word in _words_at(phrase, at, index, pairs)
+        ]
+        self.words = self.of_at_most(len(phrase))
+
+    def of_at_most(self, syllables: int) -> list[Word]:
+        """The fewest and commonest words, none of them longer than this."""
+        best: dict[int, tuple[float, list[Word]]] = {0: (0.0, [])}
+        for word, own_cost in self._choices:
+            cost, before = best[word.start]
+            is_better = word.end not in best or cost + own_cost < best[word.end][0]
+            if is_better and word.end - word.start <= syllables:
+                best[word.end] = cost + own_cost, [*before, word]
+        return best[len(self.phrase)][1]
+
+    @property
+    def is_known_words(self) -> bool:
+        """Whether it is several, with at most particles between them. Then it has no typo."""
+        sorts = [word.sort for word in self.words if word.sort is not Sort.LIGHT]
+        return len(sorts) > 1 and set(sorts) == {Sort.KNOWN}
 
 
 def belongs_outward(outward: Words, inner_pages: int, index: IndexView) -> bool:
@@ -124,7 +148,11 @@ def belongs_outward(outward: Words, inner_pages: int, index: IndexView) -> bool:
 
     `outward` is that pair in the order of the text, and `inner_pages` counts the pair inside.
     """
-    if not all(map(is_syllable, outward)) or any(map(is_light, outward)):
+    if not all(map(is_syllable, outward)):
         return False
+
     [pages] = index.frequencies([outward])
-    return pages > inner_pages * (1 if index.known.kind(outward) else _FAR_COMMONER)
+    if index.known.kind(outward):
+        return pages > inner_pages
+    is_free = is_light(outward[0]) or (is_light(outward[1]) and outward[1] not in _NOMINALISERS)
+    return not is_free and pages > inner_pages * _FAR_COMMONER

@@ -25,7 +25,7 @@ _COMMONER, _FAR_COMMONER = 20, 100
 _KNOWN_WORD = 1.5
 """Added to the odds of a known word or name."""
 
-_LONGEST_DOUBTED = 6
+_LONGEST_DOUBTED = 4
 _TRUST = {1: 2.0, 2: 0.8, 3: -0.5}
 _TRUST_IN_LONGER = -1.2
 """The log-odds added to a phrase that has hits, by its length. A short phrase gets more, since

@@ -13,7 +13,6 @@ from tshol.search.query.parser import ParsedQuery, parse
 from tshol.search.query.script_resolution import searched_as
 from tshol.search.retrieve.plans import exact_plans, filter_of
 from tshol.search.rewrite.synonyms import equivalents, is_name
-from tshol.search.rewrite.word_division import Sort, divide
 from tshol.search.suggest.did_you_mean import corrections
 from tshol.search.suggest.spellcheck import check_spelling
 from tshol.text.tokens import is_syllable, spell
@@ -53,7 +52,7 @@ class Adviser:
         # In exact mode, a well-spelt query that has hits gets no suggestions.
         if spelling or not (exact_mode and exact_total):
             misspelt = {misspelling.syllable for misspelling in spelling}
-            leaves = [leaf for leaf in checked[:_CORRECTED_TERMS] if not self._is_words(leaf)]
+            leaves = checked[:_CORRECTED_TERMS]
             suggestions = self._suggestions(meaning, leaves, misspelt, exact_total)
         exact = searched_as(meaning.levels[0].tree)
         others = [spell(leaf.words) for leaf in found]
@@ -83,15 +82,11 @@ class Adviser:
             if not is_read_otherwise or (leaf.source and is_syllable(text[leaf.source[0]]))
         ]
 
-    def _is_words(self, leaf: Leaf) -> bool:
-        """Whether it is all known words, which need no page to have them side by side."""
-        if not 4 <= len(leaf.words) <= _LONGEST_JOINED:
-            return False
-        sorts = [word.sort for word in divide(leaf.words, self._index)]
-        return len(sorts) > 1 and set(sorts) == {Sort.KNOWN}
-
     def _corrections(self, leaf: Leaf, pages: int, misspelt: set[str]) -> list[Words]:
         own = misspelt.intersection(leaf.words)
+        is_short = len(leaf.words) <= _LONGEST_JOINED
+        if is_short and not own and self._expander.division(leaf.words).is_known_words:
+            return []
         corrected = corrections(self._expander.fuzzy(leaf.words), self._count, pages, own)
         if corrected and is_name(leaf.words, self._index):
             # A name that the vocabulary knows is corrected only to another of its names.

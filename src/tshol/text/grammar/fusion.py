@@ -1,5 +1,7 @@
 """Joining a particle to an open syllable, and taking it off again."""
 
+from functools import lru_cache
+
 from tshol.text.structure import FUSED_LETTERS, FUSED_PARTICLES, PREFIXES, SUFFIXES, parse
 from tshol.text.tokens import is_syllable
 
@@ -14,6 +16,7 @@ _WHOLE = frozenset(_WHOLE_WORDS.split())
 _LONGEST_BARE_SYLLABLE = 4
 
 
+@lru_cache(maxsize=1 << 12)
 def fused_forms(word: str) -> tuple[str, ...]:
     """The syllable with each of FUSED_PARTICLES, if it can take them."""
     if not is_syllable(word):
@@ -26,6 +29,7 @@ def fused_forms(word: str) -> tuple[str, ...]:
     return () if prefixed_root or closed else tuple(word + particle for particle in FUSED_PARTICLES)
 
 
+@lru_cache(maxsize=1 << 12)
 def without_fused(word: str) -> str:
     """The inverse of `fused_forms`."""
     for particle in reversed(FUSED_PARTICLES):
@@ -44,6 +48,7 @@ def fuse(stem: str, particle: str) -> str | None:
     return None if fused in _WHOLE else fused
 
 
+@lru_cache(maxsize=1 << 12)
 def unfuse(syllable: str) -> list[tuple[str, str]]:
     """Each reading as a stem and a fused particle."""
     if syllable[1:].endswith(FUSED_LETTERS) and not syllable.endswith("འིས"):
