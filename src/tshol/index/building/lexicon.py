@@ -1,4 +1,4 @@
-"""The syllables of a generation, keyed by lenient spelling, sound and phonetic spelling.
+"""The syllables of a generation, keyed by lenient spelling, sound, phonetics and Sanskrit.
 
 Near matching expands the query over these, so the index holds one form of each syllable.
 """
@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from tshol.index.table import Table, build_table
 from tshol.text.pronunciation import sound_key
 from tshol.text.romanization.phonetics import phonetic_keys
+from tshol.text.romanization.sanskrit import sanskrit_keys
 from tshol.text.variants import lenient_key
 
 
@@ -23,6 +24,8 @@ def extend_lexicon(syllables: bytes, lexicon: bytes, seen: Iterable[str]) -> tup
         by_key["s:" + sound_key(syllable)].append(syllable)
         for key in phonetic_keys(syllable):
             by_key["p:" + key].append(syllable)
+        for key in sanskrit_keys(syllable):
+            by_key["k:" + key].append(syllable)
     return build_table(dict.fromkeys(new, ()), syllables), build_table(by_key, lexicon)
 
 
