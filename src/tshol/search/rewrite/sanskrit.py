@@ -1,6 +1,7 @@
 """From Sanskrit in Latin letters to the phrases in the index that write it in Tibetan ones."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate, islice
 from math import log
@@ -9,32 +10,35 @@ from tshol.search.core.index_view import IndexView, PhraseCount, Words
 from tshol.search.core.results import Why
 from tshol.search.rewrite.lattice import Rewrite
 from tshol.search.rewrite.sanskrit_lattice import Lattice, Letters, Path
-from tshol.text.romanization.sanskrit import has_marks, typed_words
+from tshol.text.romanization.sanskrit import VOWELS, has_marks, typed_words
 from tshol.text.structure import split_onset
 
 _MOST_CHARACTERS = 160
-_MOST_READINGS, _PHRASES_COUNTED, _PARTS_COUNTED = 6, 10, 3
+_MOST_READINGS, _PHRASES_COUNTED, _PARTS_COUNTED, _FRAGMENTS_COUNTED = 6, 10, 5, 2
 _SHORTEST_PART, _SHORTEST_FRAGMENT = 6, 12
 _LEAST_SHARE = 0.55
 _MOST_STARTS = 3
-_EVIDENT_SYLLABLES = 5
+_EVIDENT_SYLLABLES, _SHORT_PHRASE, _MOST_ENDINGS = 5, 3, 2
 _CLOSING = "n[aā]ma|mah[aā]y[aā]na|s[uū]tra|tantra(?:r[aā]ja)?|D[aā]ra[nṇ][iī]"
 _TITLE_ENDING = re.compile(f"(?:{_CLOSING})+m?$")
 _TITLE_WORD = re.compile(f"^(?:[aā]rya|[sś]r[iī])+|(?:{_CLOSING})(?:m$)?")
 """Words that titles take or leave, as `typed_words` spells them."""
 
 # Costs are in nats, like those of the spellings.
-_WINDOW = 3.0
-_PART_WINDOW = 1.6
-_PHRASE_WEIGHT = 0.3
+_WINDOW, _PART_WINDOW = 3.0, 1.6
+_PHRASE_WEIGHT, _NEXT_BEST = 0.3, 0.5
 _LEAST_COST, _PART, _LETTER_LEFT_OUT = 1.0, 2.0, 0.3
 
 
-def _evident(lattice: Lattice, end: int) -> Iterator[Path]:
-    """A few native syllables are Tibetan words, which spell the letters only by chance."""
+def _worth_counting(lattice: Lattice, end: int) -> Iterator[Path]:
+    endings: Counter[Words] = Counter()
     for path in lattice.paths_to(end):
+        # A few native syllables are Tibetan words, which spell the letters only by chance.
         if len(path.words) >= _EVIDENT_SYLLABLES or not all(map(split_onset, path.words)):
-            yield path
+            # If a long phrase has no hit, the fault is seldom in its last syllable.
+            endings[path.words[:-1]] += 1
+            if len(path.words) <= _SHORT_PHRASE or endings[path.words[:-1]] <= _MOST_ENDINGS:
+                yield path
 
 
 def _parts(words: list[str], letters: Letters, leading: Lattice) -> list[Path]:
@@ -60,13 +64,14 @@ def _parts(words: list[str], letters: Letters, leading: Lattice) -> list[Path]:
         lattice = Lattice(letters, start, _PART_WINDOW) if start else leading
         for end in filter(lattice.reaches, range(length + 1)):
             cuts = len({start, end} - bounds)
-            if end - start < length and cuts <= 1 and long(start, end):
+            whole_syllable = end in bounds or typed[end - 1] in VOWELS
+            if end - start < length and cuts <= 1 and whole_syllable and long(start, end):
                 lost = telling[-1] - telling[end] + telling[start]
                 stretches.append((_PART * cuts + _LETTER_LEFT_OUT * lost, start, -end, lattice))
     return sorted(
-        Path(extra + number, extra + path.cost, path.words)
-        for extra, _, back, lattice in sorted(stretches)[: 2 * _PARTS_COUNTED]
-        for number, path in enumerate(islice(_evident(lattice, -back), _PARTS_COUNTED))
+        Path(extra + _NEXT_BEST * number, extra + path.cost, path.words)
+        for extra, _, back, lattice in sorted(stretches)[:_PARTS_COUNTED]
+        for number, path in enumerate(islice(_worth_counting(lattice, -back), _PARTS_COUNTED))
     )
 
 
@@ -94,8 +99,8 @@ def sanskrit_readings(text: str, index: IndexView, count: PhraseCount) -> list[R
     )
     lattice = Lattice(letters, 0, _WINDOW)
     parts = _parts(words, letters, lattice)
-    room = _PHRASES_COUNTED - min(len(parts), _PARTS_COUNTED)
-    wholes = list(islice(_evident(lattice, len(typed)), room))
+    room = _PHRASES_COUNTED - min(len(parts), _PARTS_COUNTED if ending else _FRAGMENTS_COUNTED)
+    wholes = list(islice(_worth_counting(lattice, len(typed)), room))
     parts = parts[: _PHRASES_COUNTED - len(wholes)]
     pages = {path.words: count(path.words) for path in wholes + parts}
     return _with_hits(wholes, pages, _LEAST_COST) or _with_hits(parts, pages, _LEAST_COST + _PART)

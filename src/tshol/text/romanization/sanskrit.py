@@ -209,12 +209,13 @@ def spelt_by(letters: str, by_key: ByKey, *, marked: bool) -> list[tuple[float, 
     Only `marked` letters are taken to show every long vowel and retroflex.
     """
     costs: dict[str, float] = {}
+    typed = _NASAL.sub("n", letters)
     for key, slip in _typed_keys(letters):
         for syllable in by_key(merged := key.translate(_CONFUSED)):
             keys, written, cost = _spelling(syllable)
             slips = slip + _CONFUSION * sum(map(ne, key, keys[merged]))
             cost += slips * (_LONG_SLIP if len(key) >= _LONG_SYLLABLE else 1)
-            cost += _marks_cost(letters, written, marked=marked)
+            cost += _marks_cost(typed, written, marked=marked)
             costs[syllable] = min(cost, costs.get(syllable, cost))
     return sorted((cost, syllable) for syllable, cost in costs.items())
 
