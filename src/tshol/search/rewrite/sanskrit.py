@@ -14,7 +14,7 @@ from tshol.text.romanization.sanskrit import VOWELS, has_marks, typed_words
 from tshol.text.structure import split_onset
 
 _MOST_CHARACTERS = 160
-_MOST_READINGS, _PHRASES_COUNTED, _PARTS_COUNTED, _FRAGMENTS_COUNTED = 6, 10, 5, 2
+_MOST_READINGS, _PHRASES_COUNTED, _PARTS_COUNTED, _FRAGMENTS_COUNTED = 6, 10, 7, 2
 _SHORTEST_PART, _SHORTEST_FRAGMENT = 6, 12
 _LEAST_SHARE = 0.55
 _MOST_STARTS = 3
@@ -26,7 +26,7 @@ _TITLE_WORD = re.compile(f"^(?:[aā]rya|[sś]r[iī])+|(?:{_CLOSING})(?:m$)?")
 
 # Costs are in nats, like those of the spellings.
 _WINDOW, _PART_WINDOW = 3.0, 1.6
-_PHRASE_WEIGHT, _NEXT_BEST = 0.3, 0.5
+_PHRASE_WEIGHT, _NEXT_BEST = 0.3, 0.3
 _LEAST_COST, _PART, _LETTER_LEFT_OUT = 1.0, 2.0, 0.3
 
 
