@@ -134,7 +134,7 @@ INDEX_DAMAGE = [
     (name, damage)
     for name in ("live.json", "withheld.json", "2/generation.json", "2/records", "2/terms/*.idx")
     for damage in ("emptied", "deleted")
-] + [("2/records", "cut"), ("2/records", "flipped"), ("2/assets/lexicon", "flipped")]
+] + [("2/records", "cut"), ("2/records", "flipped"), ("2/assets/syllable-keys", "flipped")]
 
 
 def spoil(path, damage, rng=random):

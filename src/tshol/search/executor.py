@@ -14,7 +14,8 @@ from tshol.index.stored_fields import Record
 from tshol.search.core.index_view import IndexView, PhraseCount, any_of
 from tshol.search.core.results import Mode
 from tshol.search.core.tuning import TUNING
-from tshol.search.interpret.expansion import Expander, Step
+from tshol.search.interpret.additions import Step
+from tshol.search.interpret.expansion import Expander
 from tshol.search.interpret.interpretation import Interpretation, interpret, widen, with_terms
 from tshol.search.present.explanation import Explainer, needles_of
 from tshol.search.query.parser import ParsedQuery

@@ -6,7 +6,7 @@ from tshol.index.session import Session
 from tshol.search.core.index_view import IndexView
 from tshol.search.core.results import FeedEntry, Mode
 from tshol.search.executor import Execution
-from tshol.search.interpret.expansion import Step
+from tshol.search.interpret.additions import Step
 from tshol.search.present.explanation import Explainer
 from tshol.search.present.hits import build_hit
 from tshol.search.query.parser import ParsedQuery

@@ -1,11 +1,11 @@
 """The lexicon that ships with the program: Tibetan words, with their English and Chinese."""
 
-import unicodedata
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from tshol.errors import TsholError
+from tshol.text.normalize import normalize_syllable
 from tshol.text.tokens import TSHEG
 
 PATH = Path(__file__).parent / "data/lexicon.tsv"
@@ -36,5 +36,5 @@ def entries() -> list[Entry]:
             tibetan, *others = line.split("\t")
             if len(others) != 2:
                 raise TsholError(f"Line {number} of {PATH.name} needs three cells, between tabs.")
-            found.append(Entry(unicodedata.normalize("NFKD", tibetan), *others))
+            found.append(Entry(normalize_syllable(tibetan), *others))
     return found

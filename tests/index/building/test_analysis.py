@@ -43,7 +43,7 @@ def test_blocks_are_short_where_nothing_ends_a_piece(unit):
     check(text, *analysed)
 
 
-def test_a_vast_word_is_no_syllable_of_the_lexicon():
+def test_a_vast_word_is_no_syllable_of_the_index():
     analyser = analysis.Analyser()
     analyser.analyse(["ཀ" * 5000 + "་བོད"])
     assert analyser.syllables == {"བོད"}

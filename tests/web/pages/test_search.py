@@ -172,3 +172,9 @@ def test_an_empty_server_says_so_creates_nothing_and_recovers(tmp_path):
         assert not directory.exists()
         build_collection(directory, [{"text": "ལྷ་ས།"}])
         assert client.get("/api/search", q="ལྷ་ས").json()["total"] == 1
+
+
+def test_a_translated_query_shows_each_word_and_what_was_ignored(site):
+    page = site.page("/search", q="Lhasa juxtaposed")
+    assert "Lhasa → ལྷ་ས" in [node.text() for node in page.css(".reading")]
+    assert [node.text() for node in page.css(".readings s")] == ["juxtaposed"]

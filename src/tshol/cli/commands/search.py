@@ -28,6 +28,10 @@ def _marked(text: str, highlights: "list[Span]") -> str:
 def _show(results: "Results", offset: int) -> None:
     searched = f", searched as {', '.join(results.searched_as)}" if results.searched_as else ""
     say(f"{counted(results.total, 'page')}, {results.exact_total:,} exact{searched}")
+    for word in results.words if results.words[1:] else ():
+        say(f"  {word.word}: {', '.join(word.searched_as)}")
+    if results.ignored:
+        say(f"Ignored: {', '.join(results.ignored)}")
     for misspelling in results.spelling:
         say(f"{misspelling.syllable}: {misspelling.message}")
     if results.suggestions:

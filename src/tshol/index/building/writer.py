@@ -7,7 +7,7 @@ from tshol.clock import timestamp
 from tshol.index.building.analysis import Analyser
 from tshol.index.building.counting import FrequencyCounter, hashes_of, whole_page
 from tshol.index.building.documents import indexed_page, make_documents, make_version_chains
-from tshol.index.building.lexicon import extend_lexicon, without_syllables
+from tshol.index.building.syllable_keys import with_syllables, without_syllables
 from tshol.index.engine import Assets, Engine, Generation, Progress, Scored
 from tshol.index.plan import EVERYTHING, Ids, Plan
 from tshol.index.session import Session
@@ -154,9 +154,11 @@ class GenerationWriter:
                 to_word(t) for t, count in zip(replaced_terms, counts, strict=True) if not count
             }
             tables = without_syllables(
-                bytes(inherited("syllables")), bytes(inherited("lexicon")), gone
+                bytes(inherited("syllables")), bytes(inherited("syllable-keys")), gone
             )
-            assets["syllables"], assets["lexicon"] = extend_lexicon(*tables, analyser.syllables)
+            assets["syllables"], assets["syllable-keys"] = with_syllables(
+                *tables, analyser.syllables
+            )
             generation = replace(describe(), published_at=timestamp(), terms=counter.terms)
             draft.commit(generation, assets)
         except BaseException:

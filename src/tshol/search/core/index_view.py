@@ -133,8 +133,8 @@ class IndexView:
         return self._tables[name]
 
     def syllables_by_key(self, key: str) -> list[str]:
-        """The indexed syllables that have this key in the lexicon."""
-        return sorted(self.table("lexicon").get(key))
+        """The indexed syllables that have this key."""
+        return sorted(self.table("syllable-keys").get(key))
 
     @cached_property
     def known(self) -> KnownWords:

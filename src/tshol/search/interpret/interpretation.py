@@ -8,7 +8,8 @@ from typing import NamedTuple
 from tshol.errors import QueryError
 from tshol.search.core.index_view import IndexView, Words
 from tshol.search.core.results import Why
-from tshol.search.interpret.expansion import Expander, Step
+from tshol.search.interpret.additions import Step
+from tshol.search.interpret.expansion import Expander
 from tshol.search.interpret.query_words import QueryWord, tibetan_words
 from tshol.search.interpret.term_selection import SelectedTerms, select_terms, translated_terms
 from tshol.search.query.ast import Branch, Leaf, Node, alternatives, join, leaves
@@ -175,7 +176,7 @@ def _words_of(tree: Node, expander: Expander, index: IndexView) -> list[QueryWor
     found: list[QueryWord] = []
     for node in _stretches(tree):
         if text := expander.foreign_text(node):
-            found += expander.translation(text)
+            found += expander.foreign.translation(text)
         else:
             for leaf in chosen_leaves(node):
                 found += tibetan_words(expander.division(leaf.words), index, with_variants=False)
@@ -199,7 +200,7 @@ def _translations(
 ) -> list[Words]:
     wanted = {leaf.words for leaf in leaves(tree)}
     translated = (
-        expander.translation(text) for text in map(expander.foreign_text, excluded) if text
+        expander.foreign.translation(text) for text in map(expander.foreign_text, excluded) if text
     )
     return [
         form

@@ -12,6 +12,7 @@ from tshol.search.core.tuning import TUNING
 from tshol.search.interpret.query_words import QueryWord, numerals, occurring, tibetan_words
 from tshol.search.rewrite import dictionary
 from tshol.search.rewrite.lattice import Rewrite
+from tshol.search.rewrite.sanskrit import sanskrit_readings
 from tshol.search.rewrite.synonyms import cost_among, is_operators, terms_at
 from tshol.search.rewrite.transliteration import readings_by_sound, wylie_readings
 from tshol.search.rewrite.word_division import Division
@@ -25,6 +26,7 @@ _MOST_WORDS = 80
 _LONGEST_ENGLISH = 5
 _LONGEST_BY_EAR = 4
 _SHORT_CHINESE = 3
+_SHORTEST_TITLE = 9
 # What each piece adds to a division's cost.
 _KNOWN, _KNOWN_CHARACTER, _FUNCTION, _UNKNOWN = 1.0, 1.4, 0.9, 2.0
 
@@ -172,6 +174,10 @@ class Translation:
                 Rewrite(form, 0.5 + TUNING.translation_scale * log(best / weight), Why.VOCABULARY)
                 for form, weight in weights.items()
             )
+        if sum(map(len, span)) >= _SHORTEST_TITLE and not is_english(span[0]):
+            # A Sanskrit title stands in Tibetan letters at the head of its text.
+            readings = sanskrit_readings(self._typed(start, end), self._index, self._count)
+            wordings += (reading._replace(cost=reading.cost - 0.6) for reading in readings[:2])
         # Tibetan pages often leave a foreign name in Latin letters.
         latin = [words(listed.name)] if listed and listed.name else []
         word = self._word(start, end, wordings, is_name=bool(latin), in_english=latin)

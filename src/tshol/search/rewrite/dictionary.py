@@ -6,14 +6,16 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from tshol.search.core.index_view import Words
-from tshol.text.foreign_words import base_form, stem
+from tshol.text.foreign_words import FUNCTION_WORDS, base_form, stem
 from tshol.text.grammar.verbs import other_stems
 from tshol.text.lexicon import Entry, entries
 from tshol.text.normalize import normalize_ideograph
+from tshol.text.romanization.english import is_english
 from tshol.text.romanization.loose_wylie import strip_accents
 
 LONGEST_PHRASE = 8
 """In words or characters."""
+_LONGEST_BY_CHANCE = 3
 _LATER_GLOSS = 0.6
 _LATER_FORM = 0.75
 """Each further place in a cell multiplies a translation's weight by this."""
@@ -21,6 +23,9 @@ _FURTHER_ENTRY = 0.3
 _INFLECTION, _DERIVATIVE = 0.7, 0.25
 _ENDING = re.compile("(?:i?e?[sd]|y?ing|e|y)?")
 _ENGLISH_WORD = re.compile("[a-z0-9]+")
+_KINDS_OF_NAME = frozenset("sutra tantra monastery county prefecture river lake".split())
+"""A name is also found without these."""
+_IAST = str.maketrans({"ś": "sh", "ṣ": "sh", "ṛ": "ri"})
 _UNLISTED = frozenset({"a", "an", "the", "of", "s"})
 """A phrase is found with or without these."""
 
@@ -51,7 +56,11 @@ def _by_english() -> dict[str, list[_Listing]]:
             by_gloss[gloss].append((entry, place, gloss))
     listed: dict[str, list[_Listing]] = defaultdict(list)
     for gloss, listings in by_gloss.items():
-        listed[_english_key(_english_words(gloss))] += listings
+        typed = _english_words(gloss)
+        listed[_english_key(typed)] += listings
+        if len(typed) == 2 and typed[1] in _KINDS_OF_NAME and not is_english(typed[0]):
+            short = gloss.rpartition(" ")[0]
+            listed[_english_key(typed[:1])] += ((e, place + 1, short) for e, place, _ in listings)
     return dict(listed)
 
 
@@ -109,6 +118,8 @@ def from_english(words: Words) -> Translations | None:
     if words[-1] in _UNLISTED or (words[1:] and words[0] in _UNLISTED):
         return None
     listings = _by_english().get(_english_key(typed.split()), ())
+    if not listings and (plain := tuple(word.translate(_IAST) for word in words)) != words:
+        return from_english(plain)
     weighed = (
         (e, _likeness(typed, gloss) * _LATER_GLOSS**place, gloss) for e, place, gloss in listings
     )
@@ -125,11 +136,15 @@ def from_chinese(characters: Words) -> Translations | None:
     )
 
 
-def is_ordinary(word: str) -> bool:
-    """Whether the lexicon has this very word, and not as a name."""
-    return word in _ordinary_words()
+def is_english_too(wylie: str) -> bool:
+    """Whether it is likelier English that is Wylie by chance, as "song" and "red dog" are."""
+    typed = wylie.lower().split()
+    if len(typed) > _LONGEST_BY_CHANCE or not all(map(is_english, typed)):
+        return False
+    telling = [word for word in typed if word not in FUNCTION_WORDS]
+    return bool(telling) and all(len(word) > 2 and _is_ordinary(word) for word in telling)
 
 
-@cache
-def _ordinary_words() -> frozenset[str]:
-    return frozenset("|".join(entry.english for entry in entries()).split("|"))
+def _is_ordinary(word: str) -> bool:
+    found = from_english((word,))
+    return bool(found and not found.name)

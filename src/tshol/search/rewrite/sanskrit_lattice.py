@@ -62,7 +62,7 @@ that it comes from, which is "" at the start."""
 
 
 class _Cache:
-    """Look-ups in one generation's lexicon."""
+    """Look-ups in one generation's syllable keys."""
 
     def __init__(self) -> None:
         self.by_key: dict[str, list[str]] = {}
@@ -110,7 +110,7 @@ class Letters:
         """Cheapest first; None if no syllable writes the piece, or any longer one."""
         known, asked = self._cache.choices, (piece, self._marked)
         if asked not in known:
-            possible = self.index.table("lexicon").starting_with("k:" + key_start(piece), 1)
+            possible = self.index.table("syllable-keys").starting_with("k:" + key_start(piece), 1)
             known[asked] = spelt_by(piece, self._by_key, marked=self._marked) if possible else None
         return known[asked]
 

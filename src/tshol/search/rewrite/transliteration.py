@@ -45,6 +45,7 @@ def readings_by_sound(text: str, index: IndexView, count: PhraseCount) -> list[R
     """For a name that no list has, cheapest first. Ordinary English is never read by ear."""
     # Not at the top: a query in Tibetan script needs none of their tables.
     from tshol.search.rewrite.name_readings import chinese_readings, foreign_readings
+    from tshol.search.rewrite.sanskrit import sanskrit_readings
     from tshol.text.romanization.english import is_english
 
     typed = words(text)
@@ -52,7 +53,7 @@ def readings_by_sound(text: str, index: IndexView, count: PhraseCount) -> list[R
         return chinese_readings(typed, index, count)
     if all(word.isdigit() or is_english(word) for word in typed):
         return []
-    found = loose_readings(text, index, count)
+    found = loose_readings(text, index, count) + sanskrit_readings(text, index, count)
     if len(typed) == 1:
         found += foreign_readings(text, index, count)
     cheapest = {reading.words: reading for reading in sorted(found, key=lambda r: -r.cost)}

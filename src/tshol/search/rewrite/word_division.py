@@ -55,14 +55,12 @@ class Word(NamedTuple):
 
 def known_form(phrase: Words, index: IndexView) -> Words | None:
     """The known word that it is, with or without a fused particle."""
-    if index.known.kind(phrase):
-        return phrase
-    forms = [(*phrase[:-1], stem) for stem, _ in unfuse(phrase[-1])]
+    forms = [tuple(map(written_out, phrase)), phrase]
+    forms += [(*phrase[:-1], stem) for stem, _ in unfuse(phrase[-1])]
     # The lexicon cites a verb with its nominaliser.
     if other_stems(phrase[-1]) and any(index.known.kind((*phrase, last)) for last in "པབ"):
         return phrase
-    if (in_full := tuple(map(written_out, phrase))) != phrase:
-        forms.append(in_full)
+
     return next((form for form in forms if index.known.kind(form)), None)
 
 

@@ -129,7 +129,7 @@ def _key(letters: str) -> str:
 
 class _Spelling(NamedTuple):
     keys: dict[str, str]
-    """Each key as the lexicon has it, and as it was before confused letters were merged."""
+    """Each key as the index has it, and as it was before confused letters were merged."""
     letters: frozenset[str]
     cost: float
 
