@@ -1,4 +1,6 @@
+import random
 import threading
+from itertools import product
 
 import pytest
 
@@ -8,6 +10,7 @@ from tshol.collection import Collection
 from tshol.errors import NoIndexError, TsholError, UnavailableError
 from tshol.index import publishing
 from tshol.index.building import documents, writer
+from tshol.search.core.index_view import IndexView
 from tshol.search.searcher import Searcher
 from tshol.store import pages, saving
 from tshol.store.outcomes import Outcome, Verdict
@@ -160,3 +163,24 @@ def test_a_removal_does_not_undo_a_rollback(collection):
     assert len(collection.engine.generations()) == 1
     collection.publish()
     assert found(collection) == [3]
+
+
+def test_term_counts_after_small_publishes_equal_a_rebuilds(collection):
+    rng, syllables = random.Random(9), "ཀ ཁ ག ང ཅ ཆ".split()
+    units = [*((first,) for first in syllables), *product(syllables, repeat=2)]
+
+    def counts():
+        index = IndexView(collection.engine.reader())
+        return index.frequencies(units), index.usual_length, index.syllables
+
+    store_pages(collection.store, [{"url": "https://a.example/0", "text": "ཇ་ཉ།"}])
+    collection.publish()
+    for _ in range(4):
+        urls = [f"https://a.example/{n}" for n in (0, *rng.sample(range(1, 12), 5))]
+        pages = [{"url": url, "text": "་".join(rng.choices(syllables, k=5))} for url in urls]
+        store_pages(collection.store, pages)
+        collection.publish()
+    in_steps = counts()
+    collection.publish(rebuild=True)
+    assert counts() == in_steps
+    assert max(in_steps[0]) > 3

@@ -128,9 +128,7 @@ def test_the_order_does_not_depend_on_how_the_index_was_built(new_collection):
 
     settings = new_collection()
     with Collection(settings) as collection:
-        drafts = [
-            page | {"text": "ལྷ་ས། ཆབ་མདོ། ཀློག་ཁང་། " * 9 + page["url"]} for page in pages()[:50]
-        ]
+        drafts = [page | {"text": "ལྷ་ས། ཀློག་ཁང་། " + page["text"]} for page in pages()[:8]]
         for batch in (drafts, pages()[:40], pages()[40:45], pages()[45:]):
             store_pages(collection.store, batch)
             collection.publish()

@@ -183,9 +183,10 @@ def test_the_demo_finds_what_it_suggests_and_touches_no_real_data(tmp_path, monk
     monkeypatch.setenv("TSHOL_OPENSEARCH", f"http://127.0.0.1:{closed_port()}")
     with running("demo", "--port", 0) as demo:
         address = re.search(r"http\S+", demo.stdout.readline())[0]
-        found = {query: search(address, query)["hits"][0]["url"] for query in THINGS_TO_TRY}
+        found = {query: search(address, query)["hits"] for query in THINGS_TO_TRY}
         demo.send_signal(signal.SIGINT)
         assert demo.wait(120) == 0
-    assert found["拉薩"].endswith("train.html")
-    assert found["བསྒྲིགས"].endswith("old-news.html")
+    assert all(found.values())
+    assert any(hit["url"].endswith("train.html") and not hit["why"] for hit in found["拉薩"])
+    assert found["བསྒྲིགས"][0]["url"].endswith("old-news.html")
     assert [path.name for path in tmp_path.rglob("*")] == ["temporary"]

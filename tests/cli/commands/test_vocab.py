@@ -13,12 +13,12 @@ def vocab(directory, *arguments, **options):
 
 def test_a_change_is_in_force_when_the_command_ends(tmp_path):
     searcher = build_collection(tmp_path, [PAGE])
-    assert searcher.search("桑噶").total == 0
-    assert vocab(tmp_path, "add", "ཟངས་དཀར", "桑噶", "--en", "Copper Valley").returncode == 0
-    for name in ("桑噶", "copper valley"):
+    assert searcher.search("铜白谷").total == 0
+    assert vocab(tmp_path, "add", "ཟངས་དཀར", "铜白谷", "--en", "Copper Valley").returncode == 0
+    for name in ("铜白谷", "copper valley"):
         assert [(hit.match, hit.in_title) for hit in searcher.search(name).hits] == [("near", True)]
-    assert vocab(tmp_path, "remove", "ཟངས་དཀར", "桑噶").returncode == 0
-    assert searcher.search("桑噶").total == 0
+    assert vocab(tmp_path, "remove", "ཟངས་དཀར", "铜白谷").returncode == 0
+    assert searcher.search("铜白谷").total == 0
 
 
 def test_a_qualified_name_is_found_without_its_qualifier(tmp_path):

@@ -98,7 +98,7 @@ def test_a_damaged_pdf_is_reported(operator):
 
 def test_an_unknown_encoding_is_reported_then_recovered_from_a_table(operator):
     syllables = tibetan(0, 20).replace("་", " ").replace("།", "").split()
-    codes = {syllable: chr(0xF1000 + n) for n, syllable in enumerate(sorted(set(syllables)))}
+    codes = {syllable: chr(0xF1800 + n) for n, syllable in enumerate(sorted(set(syllables)))}
     site = operator.website({"/": html("་".join(map(codes.get, syllables)) + "།")})
     operator.crawl(site)
     assert operator.kept() == {}

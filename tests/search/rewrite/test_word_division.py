@@ -6,8 +6,8 @@ import pytest
 
 from tests.support.collections import numbers
 from tests.support.index_views import index_of
+from tshol.index.lexicon import entries
 from tshol.search.rewrite.word_division import Division
-from tshol.text.lexicon import entries
 from tshol.text.tokens import spell, words
 
 

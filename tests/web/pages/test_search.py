@@ -176,5 +176,14 @@ def test_an_empty_server_says_so_creates_nothing_and_recovers(tmp_path):
 
 def test_a_translated_query_shows_each_word_and_what_was_ignored(site):
     page = site.page("/search", q="Lhasa juxtaposed")
-    assert "Lhasa → ལྷ་ས" in [node.text() for node in page.css(".reading")]
+    assert page.css_first(".reading").text().startswith("Lhasa → ལྷ་ས")
     assert [node.text() for node in page.css(".readings s")] == ["juxtaposed"]
+
+
+def test_a_search_that_finds_nothing_offers_only_what_has_hits(site):
+    def offers(query):
+        return [node.text() for node in site.page("/search", q=query).css(".ways a")]
+
+    assert "Search as broadly as possible" not in offers("ཀྵྐྲྀཾ")
+    assert "Search without the filters" not in offers("ཀྵྐྲྀཾ year:1900")
+    assert "Search without the filters" in offers("ལྷ་ས year:1900")

@@ -13,7 +13,7 @@ from tshol.settings import SECTIONS, Settings
 THINGS_TO_TRY = {
     "ལྷ་ས": "two syllables; also finds ལྷ་སའི, and ལྷ་སར as a near match",
     "lha sa": "the same in Wylie",
-    "拉薩": "traditional Chinese finds simplified, on a mixed page",
+    "拉薩": "traditional Chinese finds the Tibetan, and simplified Chinese",
     "བསྒྲིགས": "on a page stored in GB/T 20542 codes",
     "སློབ་གྲ": "a common misspelling",
     "Losar": "a phonetic spelling",

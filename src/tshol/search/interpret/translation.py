@@ -16,7 +16,7 @@ from tshol.search.rewrite.sanskrit import sanskrit_readings
 from tshol.search.rewrite.synonyms import cost_among, is_operators, terms_at
 from tshol.search.rewrite.transliteration import readings_by_sound, wylie_readings
 from tshol.search.rewrite.word_division import Division
-from tshol.text.foreign_words import FUNCTION_WORDS
+from tshol.text.grammar.foreign_words import FUNCTION_WORDS
 from tshol.text.romanization.english import is_english
 from tshol.text.tokens import BREAK, Token, is_ideograph, is_syllable, tokenize, words
 

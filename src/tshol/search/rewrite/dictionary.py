@@ -5,10 +5,10 @@ from collections import defaultdict
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from tshol.index.lexicon import Entry, entries
 from tshol.search.core.index_view import Words
-from tshol.text.foreign_words import FUNCTION_WORDS, base_form, stem
+from tshol.text.grammar.foreign_words import FUNCTION_WORDS, base_form, stem
 from tshol.text.grammar.verbs import other_stems
-from tshol.text.lexicon import Entry, entries
 from tshol.text.normalize import normalize_ideograph
 from tshol.text.romanization.english import is_english
 from tshol.text.romanization.loose_wylie import strip_accents

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from functools import cache
 from pathlib import Path
 
-from tshol.text.foreign_words import as_american
+from tshol.text.grammar.foreign_words import as_american
 
 TABLE = Path(__file__).parents[1] / "data/english.txt"
 HEAD = 5

@@ -8,7 +8,7 @@ from tshol.errors import TsholError
 from tshol.text.normalize import normalize_syllable
 from tshol.text.tokens import TSHEG
 
-PATH = Path(__file__).parent / "data/lexicon.tsv"
+PATH = Path(__file__).parent / "lexicon.tsv"
 
 
 class Entry(NamedTuple):
