@@ -60,7 +60,7 @@ def indexed_values():
         yield bytes(record.codes)
     yield counter.table()
     yield with_syllables(b"", b"", analyser.syllables)
-    starter = (files("tshol.index") / "starter_vocabulary.tsv").read_text("utf-8")
+    starter = (files("tshol.index.word_lists") / "starter_vocabulary.tsv").read_text("utf-8")
     rows = [line for line in starter.splitlines() if not line.startswith("#")]
     yield rows, [key_part(word) for word in identity(" ".join([*rows, *WORDS])).split()]
 

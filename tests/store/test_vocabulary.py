@@ -1,7 +1,7 @@
 import sqlite3
 from contextlib import closing
 
-from tshol.index.vocabulary import current_entries
+from tshol.index.word_lists.vocabulary import current_entries
 from tshol.store import migrations
 from tshol.store.database import STORE_FILE, Store
 from tshol.vocabulary.edit import remove_term

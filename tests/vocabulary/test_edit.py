@@ -1,8 +1,8 @@
 import pytest
 
 from tshol.errors import TsholError
-from tshol.index import vocabulary
-from tshol.index.starter_vocabulary import Kind, Name, starter_entries
+from tshol.index.word_lists import vocabulary
+from tshol.index.word_lists.starter_vocabulary import Kind, Name, starter_entries
 from tshol.store.database import Store
 from tshol.text.tokens import is_syllable
 from tshol.vocabulary.edit import add_term, list_terms, remove_term

@@ -118,9 +118,10 @@ class Execution:
         if loosest is None:
             return self._auto(lambda reading: self._total(reading, depth), found)
         steps = iter(_NEAR_STEPS)
-        return self._loosened(lambda r: next(steps) is loosest or self._total(r, depth) > 0, found)[
-            0
-        ]
+        reading, _ = self._loosened(
+            lambda each: next(steps) is loosest or self._total(each, depth) > 0, found
+        )
+        return reading
 
     def _broadened(self, reading: Reading) -> Reading:
         reading = self._with_terms(reading, in_part=True)

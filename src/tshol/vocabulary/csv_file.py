@@ -7,8 +7,8 @@ from typing import BinaryIO
 
 from tshol.errors import TsholError
 from tshol.files.spreadsheets import Row, read_sheet, write_sheet
-from tshol.index.starter_vocabulary import Kind, Name, Names, starter_entries
-from tshol.index.vocabulary import current_entries
+from tshol.index.word_lists.starter_vocabulary import Kind, Name, Names, starter_entries
+from tshol.index.word_lists.vocabulary import current_entries
 from tshol.store.database import Store
 from tshol.text.names import identity
 from tshol.vocabulary.edit import (

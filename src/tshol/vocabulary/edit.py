@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tshol.errors import TsholError
-from tshol.index.starter_vocabulary import Kind, Name, Names, starter_entries
-from tshol.index.vocabulary import current_entries
+from tshol.index.word_lists.starter_vocabulary import Kind, Name, Names, starter_entries
+from tshol.index.word_lists.vocabulary import current_entries
 from tshol.store import vocabulary as stored
 from tshol.store.database import Store
 from tshol.store.vocabulary import WHOLE_ENTRY, Change

@@ -8,8 +8,8 @@ from math import log
 from typing import BinaryIO
 
 from tshol.files.spreadsheets import write_sheet
-from tshol.index.starter_vocabulary import Kind
-from tshol.index.vocabulary import current_entries
+from tshol.index.word_lists.starter_vocabulary import Kind
+from tshol.index.word_lists.vocabulary import current_entries
 from tshol.store import pages
 from tshol.store.database import Store
 from tshol.store.page_statistics import sample_ids

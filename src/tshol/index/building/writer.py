@@ -14,7 +14,7 @@ from tshol.index.session import Session
 from tshol.index.statistics import CHANGES, TABLE, Frequencies, key_parts
 from tshol.index.stored_fields import Record
 from tshol.index.terms import ANALYSER_VERSION, to_word
-from tshol.index.vocabulary import ASSETS, build_assets
+from tshol.index.word_lists.vocabulary import ASSETS, build_assets
 from tshol.store import moves, pages
 from tshol.store.database import Store
 from tshol.store.page_types import StoredPage

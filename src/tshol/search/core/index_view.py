@@ -6,14 +6,14 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from math import log
 
-from tshol.index import known_words
 from tshol.index.engine import IndexReader
-from tshol.index.known_words import KnownWords
 from tshol.index.plan import Combined, Phrase, Plan, Term
 from tshol.index.session import Session
 from tshol.index.statistics import CHANGES, TABLE, Frequencies, key_parts, term_code
 from tshol.index.table import Table
 from tshol.index.terms import PAIR_JOINT, to_term
+from tshol.index.word_lists import known_words
+from tshol.index.word_lists.known_words import KnownWords
 from tshol.text.abbreviations import shorthand_forms
 from tshol.text.grammar.fusion import fuse, fused_forms
 from tshol.text.structure import FUSED_LETTERS

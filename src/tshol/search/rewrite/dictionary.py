@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from tshol.index.lexicon import Entry, entries
+from tshol.index.word_lists.lexicon import Entry, entries
 from tshol.search.core.index_view import Words
 from tshol.text.grammar.foreign_words import FUNCTION_WORDS, base_form, stem
 from tshol.text.grammar.verbs import other_stems

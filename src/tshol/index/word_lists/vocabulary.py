@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from tshol.index import known_words
-from tshol.index.starter_vocabulary import Kind, Name, Names, starter_entries
 from tshol.index.table import build_table
+from tshol.index.word_lists import known_words
+from tshol.index.word_lists.starter_vocabulary import Kind, Name, Names, starter_entries
 from tshol.store import vocabulary as stored
 from tshol.store.database import Store
 from tshol.text.names import CHANGED, identity, key_part, unqualified

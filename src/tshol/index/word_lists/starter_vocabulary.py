@@ -40,7 +40,7 @@ def _names(listed: list[Name]) -> Names:
 
 
 def _listed_entries() -> Iterator[Names]:
-    text = (files("tshol.index") / "starter_vocabulary.tsv").read_text("utf-8")
+    text = (files("tshol.index.word_lists") / "starter_vocabulary.tsv").read_text("utf-8")
     header, *rows = (line.split("\t") for line in text.splitlines() if not line.startswith("#"))
     for row in rows:
         cells = zip(map(Kind, header), row, strict=True)
