@@ -29,7 +29,7 @@ from tshol.search.core.index_view import IndexView
 from tshol.search.executor import Execution
 from tshol.search.query.parser import parse
 from tshol.search.rerank import word_features
-from tshol.search.rerank.order import whole_score
+from tshol.search.rerank.order import whole_score, whole_weight
 from tshol.search.retrieve.candidates import Depth
 from tshol.settings import load_settings
 from tshol.text.tokens import clauses
@@ -87,10 +87,8 @@ def _example(index: IndexView, headline: Headline) -> Example:
     for at, hit in enumerate(hits):
         if len(hit.words.features):
             whole, is_question = whole_score(hit.features), reading.meaning.is_question
-            rows[at], fixed[at] = (
-                (whole * is_question, *hit.words.features[:-1]),
-                whole * (not is_question),
-            )
+            rows[at] = (whole * is_question, *hit.words.features[:-1])
+            fixed[at] = 0 if is_question else whole * whole_weight(reading.meaning)
     urls = [record.metadata.url for record in session.records([hit.page for hit in hits])]
     is_relevant = np.array([url in headline.relevant for url in urls], bool)
     return Example(rows, fixed, is_relevant, len(headline.relevant), ranking.total)

@@ -162,7 +162,7 @@ class Execution:
                     matching.append(listed[-1][1])
                     before.append(plan)
         runs = retrieve(session, listed, depth)
-        if _is_listed_by_kind(meaning, depth):
+        if depth.order == "score" and meaning.exact_first:
             exact = (Kind.EXACT_IN_TITLE, Kind.EXACT_IN_BODY)
             exact_total = sum(run.total for run in runs if run.kind in exact)
         else:
@@ -257,12 +257,8 @@ def _is_all(runs: Sequence[Run]) -> bool:
     return all(len(run.pages) == run.total for run in runs)
 
 
-def _is_listed_by_kind(meaning: Interpretation, depth: Depth) -> bool:
-    return depth.order == "score" and meaning.exact_first
-
-
 def _whole_plans(reading: Reading, only: Filter, depth: Depth) -> list[tuple[Kind, Plan]]:
-    if _is_listed_by_kind(reading.meaning, depth):
-        return reading.plans.by_kind(only)
+    if depth.order == "score" and reading.meaning.titles_first:
+        return reading.plans.by_kind(only, exact_first=reading.meaning.exact_first)
     plan = reading.plans.all_pages(only)
     return [(Kind.NEAR, plan)] if plan else []

@@ -6,8 +6,6 @@ from functools import lru_cache
 from tshol.text.romanization.loose_wylie import strip_accents
 from tshol.text.tokens import TSHEG, is_ideograph, is_syllable, words
 
-CHANGED = "!"
-"""Before a name's key in a generation's vocabulary: the operator added or removed it."""
 _QUALIFIER = re.compile(r"[(（༼][^()（）༼༽]*[)）༽][\s།་]*$|(?:, |，).*")
 _TONE_NUMBER = re.compile("(?:(?<=[a-z][aeiouvnr])|(?<=ng))[1-5](?![0-9])")
 _V_FOR_UMLAUT = re.compile("(?<=[ln])v")
@@ -32,3 +30,10 @@ def key_part(word: str) -> str:
     if is_ideograph(word):
         return word
     return _V_FOR_UMLAUT.sub("u", _TONE_NUMBER.sub("", strip_accents(word)))
+
+
+def changed_key(name: tuple[str, ...]) -> str:
+    """Marks in a generation's vocabulary that the operator added or removed it, in any form."""
+    from tshol.text.grammar.foreign_words import stem
+
+    return "!" + "".join(stem(part) if part.isascii() else part for part in map(key_part, name))

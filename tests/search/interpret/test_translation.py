@@ -27,6 +27,9 @@ PAGES = {
     "song": "གླུ་གཞས་སྙན་མོ།",
     "went": "ཁོ་སོང་།",
     "title": "རྒྱ་གར་སྐད་དུ། ཨཱརྱ་ལངྐཱ་ཨ་བ་ཏཱ་ར་མ་ཧཱ་ཡཱ་ན་སཱུ་ཏྲ།",
+    "united": "མཉམ་སྦྲེལ་རྒྱལ་ཚོགས། ཨ་རི།",
+    "mantra": "ཨུན་ཧཱུྃ།",
+    "ngaba": "ངོ་རྒོལ་ཞིག་རྔ་བར་བྱུང་།",
     "organisation": "རྒྱ་ནག་གི་སྒྲིག་འཛུགས་ཤིག",
 }
 
@@ -57,6 +60,9 @@ def found(results):
         ("Obama", "loan"),
         ("特朗普", "latin name"),
         ("song", "song"),
+        ("UN", "united"),
+        ("rnga ba protest", "ngaba"),
+        ("police +Lhasa", "arrest"),
         ("Laṅkāvatāra", "title"),
     ],
 )
@@ -105,4 +111,19 @@ def test_the_operators_vocabulary_overrides_the_lexicon(tmp_path):
         assert numbers(Searcher.from_settings(settings).search("cancer")) == [0]
         add_term(collection.store, "ཀརྐ་ཊ", {"en": ["cancer"]})
         collection.publish()
-    assert numbers(Searcher.from_settings(settings).search("cancer")) == [1]
+    searcher = Searcher.from_settings(settings)
+    assert numbers(searcher.search("cancer")) == numbers(searcher.search("cancers")) == [1]
+
+
+def test_several_keywords_match_together_and_so_make_a_feed(searcher):
+    total, entries = searcher.feed("police Lhasa monks arrest")
+    assert (total, [entry.hit.why for entry in entries]) == (1, ["vocabulary"])
+
+
+def test_pages_in_english_are_found_inflected_and_lead_if_their_title_matches(collect):
+    tibetan = [{"title": "སློབ་གསོ།", "text": f"སློབ་གསོ། ཤེས་ཡོན། w{n}"} for n in range(40)]
+    english = {"title": "Education policy", "text": "Two monks were arrested. " * 9}
+    searcher = collect(english, *tibetan)
+    assert numbers(searcher.search("education"))[0] == 0
+    assert numbers(searcher.search("monk arrest")) == [0]
+    assert searcher.search("title:教育").total == 41

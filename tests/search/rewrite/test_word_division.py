@@ -89,3 +89,14 @@ def test_a_far_rarer_spelling_is_doubted_though_it_has_hits(collect):
     assert searcher.search("སློབ་གྲ").suggestions == ["སློབ་གྲྭ"]
     assert searcher.search("སློབ་གྲྭ").suggestions == []
     assert "བར་གྱུར" not in searcher.search("bka gyur").suggestions
+
+
+def test_keywords_are_all_required_first_even_beside_an_exact_hit(collect):
+    apart = "ཁོར་ཡུག " + " ".join(f"y{n}" for n in range(200)) + " གཏོར་བཤིག བོད།"
+    searcher = collect("བོད་ཀྱི་ཁོར་ཡུག་གཏོར་བཤིག", apart, "ཁོར་ཡུག་གཏོར་བཤིག " * 5)
+    assert numbers(searcher.search("བོད་ཁོར་ཡུག་གཏོར་བཤིག")) == [0, 1, 2]
+    assert 1 in numbers(searcher.search("བོད་ཀྱི་ཁོར་ཡུག་གཏོར་བཤིག"))
+
+
+def test_an_excluded_word_stays_out_with_a_fused_particle(collect):
+    assert numbers(collect("ཆབ་མདོར་ཕེབས། ལྷ་སར།", "ཆབ་མདོར་སོང་།").search("ཆབ་མདོ -ལྷ་ས")) == [1]

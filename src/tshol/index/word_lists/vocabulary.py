@@ -7,7 +7,7 @@ from tshol.index.word_lists import known_words
 from tshol.index.word_lists.starter_vocabulary import Kind, Name, Names, starter_entries
 from tshol.store import vocabulary as stored
 from tshol.store.database import Store
-from tshol.text.names import CHANGED, identity, key_part, unqualified
+from tshol.text.names import changed_key, identity, key_part, unqualified
 from tshol.text.tokens import is_syllable
 
 ASSETS = ("vocabulary", known_words.ASSET)
@@ -43,7 +43,7 @@ def _changed_keys(store: Store) -> Iterator[str]:
         names = [change.name]
         if change.name == stored.WHOLE_ENTRY:
             names = list(starter_entries().get(change.term, ()))
-        yield from (CHANGED + "".join(map(key_part, name.split())) for name in names)
+        yield from (changed_key(tuple(name.split())) for name in names)
 
 
 def _names_table(entries: dict[str, Names]) -> bytes:

@@ -27,7 +27,7 @@ class Tuning(NamedTuple):
     tibetan: dict[str, float] = TIBETAN
     translated: dict[str, float] = TRANSLATED
     """The weights of `word_features.NAMES`, and under `whole`, of the sum of the `Features` for a
-    question. For a shorter query that one is 1."""
+    question."""
     title_terms: float = 0.4
     """The weight of the one word feature that cannot be fitted."""
 
@@ -36,10 +36,15 @@ class Tuning(NamedTuple):
     closeness_power: int = 3
     """So that no number of short forms or loose translations makes up for the usual wording."""
     particle_importance: float = 0.05
-    most_words_apart: int = 3
+    most_words_apart: int = 6
+    most_words_joined: int = 3
+    """Up to so many words are also tried in a row, and in other spellings."""
+    keywords_whole: float = 2.0
+    """For a query that is no question, the weight of the sum of the `Features`. It is a rule that
+    pages with all of its words come first, so this is not fitted."""
     apart_cost: float = 2.0
     doubtful_word_cost: float = 1.5
-    translations: int = 6
+    translations: int = 9
     """The most for one word."""
     translation_scale: float = 1.2
     """A translation that is e times less likely costs this much more."""

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 # A longer query is a pasted passage, which partial matching serves better.
 _MOST_WORDS = 64
 _MOST_PHRASES = 12
-_LONGEST_DIVIDED = 16
+_LONGEST_DIVIDED = 20
 _LONGEST_SPACED = 8
 _SPACED_COST = 0.6
 
@@ -130,12 +130,17 @@ class Expander:
         is_sure = not doubtful and Sort.MISSPELT not in sorts
         if step is not (Step.VARIANT if is_sure else Step.TYPO) or doubtful * 2 > len(sorts):
             return []
-        if added.found and not (division.is_known_words or any(map(str.isdigit, phrase))):
+        if added.found and sorts.count(Sort.KNOWN) < 2 and not any(map(str.isdigit, phrase)):
             return []
-        telling = [w for w in tibetan_words(division, index, with_variants=True) if not w.is_light]
+        is_few = len(sorts) <= TUNING.most_words_joined
+        if not (is_few or is_sure):
+            return []
+        telling = [
+            w for w in tibetan_words(division, index, with_variants=is_few) if not w.is_light
+        ]
         if not all(word.wordings for word in telling):
             return []
-        cost = TUNING.apart_cost + TUNING.doubtful_word_cost * (doubtful + max(0, len(telling) - 2))
+        cost = TUNING.apart_cost + TUNING.doubtful_word_cost * (doubtful + (len(telling) > 2))
         return [added.every_word(leaf, telling, cost)]
 
     def _is_sentence(self, fuzzy: FuzzyPhrase) -> bool:

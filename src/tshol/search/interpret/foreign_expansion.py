@@ -14,7 +14,7 @@ from tshol.search.rewrite.lattice import Edge, Rewrite, best_paths
 from tshol.search.rewrite.synonyms import misspelt_names, with_genitive
 from tshol.search.rewrite.transliteration import readings_by_sound
 from tshol.text.romanization.english import is_english
-from tshol.text.tokens import is_syllable, words
+from tshol.text.tokens import is_ideograph, is_syllable, words
 
 _JOINED_PHRASES = 4
 
@@ -47,10 +47,10 @@ class ForeignExpander:
     def expand(self, node: Node, text: str, added: Additions) -> Node:
         if added.step is Step.CLOSE:
             return self._translated(node, text, added)
-        if isinstance(node, Leaf) or added.step is not Step.VARIANT:
+        if added.step is not Step.VARIANT:
             return node
         rewrites = [] if added.found else misspelt_names(words(text), self._index)
-        if self._may_be_one_name(text):
+        if not any(map(is_ideograph, words(text))) and self._may_be_one_name(text):
             rewrites += readings_by_sound(text, self._index, self._count)
         return _with_choices(node, added.phrases(node, rewrites))
 
@@ -59,7 +59,8 @@ class ForeignExpander:
         if not 0 < len(telling) <= TUNING.most_words_apart:
             return node
         before = len(added.leaves)
-        new = added.phrases(node, self._joined(telling) if telling[1:] else telling[0].wordings)
+        rewrites = telling[0].wordings if len(telling) == 1 else self._joined(telling)
+        new = added.phrases(node, rewrites)
         if telling[1:]:
             new.append(added.every_word(node, telling, TUNING.apart_cost))
         if not new:
@@ -78,7 +79,9 @@ class ForeignExpander:
     def _joined(self, telling: list[QueryWord]) -> list[Rewrite]:
         """The words' translations in a row, with or without a genitive between them."""
         is_name = all(word.is_name for word in telling)
-        found = []
+        found: list[Rewrite] = []
+        if len(telling) > TUNING.most_words_joined:
+            return found
         for row in [telling, telling[::-1]] if len(telling) == 2 and not is_name else [telling]:
             edges = [
                 Edge(at, at + 1, form, cost / len(row), Why.VOCABULARY)

@@ -20,6 +20,8 @@ from tshol.text.tokens import BREAK, is_ideograph, is_syllable
 MOST_TERMS = 256
 _ADJACENT_TERMS = 16
 _SHORT_PHRASE = 6
+_MOST_KEYWORDS = 4
+"""A particle counts as two."""
 
 
 class Level(NamedTuple):
@@ -38,7 +40,7 @@ class Restriction(NamedTuple):
     required: Sequence[Node] = ()
     excluded: Sequence[Node] = ()
     excluded_from_near: Sequence[Words] = ()
-    """Pages found through the vocabulary are excluded through it too, as in 达赖 -噶玛巴."""
+    """Near hits are excluded by translations and fused forms too, as in 达赖 -噶玛巴."""
 
 
 class Interpretation(NamedTuple):
@@ -86,13 +88,19 @@ class Interpretation(NamedTuple):
         return len(self.chosen) == 1 and len(self.chosen[0].words) <= _SHORT_PHRASE
 
     @property
+    def titles_first(self) -> bool:
+        """A title in the query's own language is no gloss. As Wylie it may be chance."""
+        return self.exact_first or not any(is_syllable(leaf.words[0]) for leaf in self.chosen)
+
+    @property
     def telling_words(self) -> int:
         return sum(bool(word.wordings) for word in self.words)
 
     @property
     def is_question(self) -> bool:
-        """Whether it has so many words that a good answer may well lack one."""
-        return self.telling_words > 2
+        """Whether it is a sentence and not a few keywords, so that its answer may lack a word."""
+        grammar = sum(w.is_light or w.has_particle or not w.is_sure for w in self.words)
+        return self.telling_words > 1 and self.telling_words + 2 * grammar > _MOST_KEYWORDS
 
     @property
     def rewrites(self) -> list[Leaf]:
@@ -125,7 +133,7 @@ def interpret(query: ParsedQuery, index: IndexView) -> Interpretation:
     if any(_is_foreign(term) and not next(leaves(term)).literal for term in terms):
         terms = list(map(_unquoted_if_absent, terms))
     literal = [t for t in terms if all(leaf.literal or leaf.title_only for leaf in leaves(t))]
-    can_loosen = len(literal) < len(terms)
+    can_loosen = not all(leaf.literal for term in terms for leaf in leaves(term))
     if not terms:
         terms, required = required, []
     restriction = Restriction(query.filters, required, excluded)
@@ -156,10 +164,14 @@ def widen(
         meaning = meaning._replace(words=_words_of(typed, expander, index), is_translated=True)
     elif not meaning.words and any(leaf.why is Why.WORDS for leaf in rewrites):
         meaning = meaning._replace(words=_words_of(typed, expander, index))
-    if step is Step.CLOSE and meaning.restriction.excluded:
-        translated = _translations(meaning.restriction.excluded, tree, expander, index)
-        restriction = meaning.restriction._replace(excluded_from_near=translated)
-        meaning = meaning._replace(restriction=restriction)
+    if step is Step.CLOSE and any(meaning.restriction):
+        filters, required, excluded, _ = meaning.restriction
+        required = [
+            expander.expand(node, step, found=found)[0] if expander.foreign_text(node) else node
+            for node in required
+        ]
+        from_near = _other_wordings(excluded, tree, expander, index)
+        meaning = meaning._replace(restriction=Restriction(filters, required, excluded, from_near))
     if rewrites:
         return meaning._replace(levels=(*meaning.levels, Level(step, tree, rewrites)))
     return meaning
@@ -195,17 +207,22 @@ def with_terms(
     return meaning._replace(terms=selected, in_part=in_part) if selected.asked else meaning
 
 
-def _translations(
+def _other_wordings(
     excluded: Sequence[Node], tree: Node, expander: Expander, index: IndexView
 ) -> list[Words]:
     wanted = {leaf.words for leaf in leaves(tree)}
     translated = (
         expander.foreign.translation(text) for text in map(expander.foreign_text, excluded) if text
     )
-    return [
-        form
+    phrases = [
+        phrase
         for first, *others in filter(None, translated)
         for phrase, _, why in first.wordings
         if not others and why is Why.VOCABULARY and phrase not in wanted
-        for form in index.inflected_forms(phrase)
-    ][:MOST_TERMS]
+    ]
+    phrases += (leaf.words for leaf in excluded if isinstance(leaf, Leaf) and _is_plain(leaf))
+    return [form for phrase in phrases for form in index.inflected_forms(phrase)][:MOST_TERMS]
+
+
+def _is_plain(leaf: Leaf) -> bool:
+    return not (leaf.literal or leaf.title_only)

@@ -8,6 +8,7 @@ from tshol.search.rewrite.lattice import Rewrite
 from tshol.search.rewrite.syllable_candidates import variant_options
 from tshol.search.rewrite.synonyms import equivalents
 from tshol.search.rewrite.word_division import Division, Sort
+from tshol.text.abbreviations import written_out
 from tshol.text.grammar.numerals import number_forms
 from tshol.text.grammar.questions import question_places
 from tshol.text.tokens import spell
@@ -26,17 +27,18 @@ class QueryWord(NamedTuple):
     """A particle, a question word or their like, which has no wordings."""
     is_sure: bool = True
     """Otherwise it may be only a piece of a word."""
+    has_particle: bool = False
+    """Fused to it."""
     parts: tuple["QueryWord", ...] = ()
     """The words of a set phrase."""
 
 
 def occurring(wordings: list[Rewrite], index: IndexView) -> list[Rewrite]:
     """The cheapest of each, closest first."""
-    cheapest = {w.words: w for w in sorted(wordings, key=lambda w: -w.cost)}
-    return sorted(
-        (wording for wording in cheapest.values() if index.inflected_forms(wording.words)),
-        key=lambda wording: (wording.cost, wording.words),
-    )
+    cheapest: dict[Words, Rewrite] = {}
+    for wording in sorted(wordings, key=lambda w: w.cost):
+        cheapest.setdefault(wording.words, wording)
+    return [wording for wording in cheapest.values() if index.inflected_forms(wording.words)]
 
 
 def numerals(phrase: Words, cost: float) -> list[Rewrite]:
@@ -67,6 +69,9 @@ def tibetan_words(division: Division, index: IndexView, *, with_variants: bool) 
             others = [*equivalents(plain, index), *_respellings(plain, index), *numerals(plain, 1)]
             others = [w for w in others if all(w.words != word.plain for word in division.words)]
             own += (w._replace(why=Why.WORDS) for w in occurring(others, index)[:_OTHER_WORDINGS])
+        is_fused = sort is Sort.KNOWN and plain[-1] != written_out(phrase[end - 1])
         is_sure = sort is not Sort.SYLLABLE or plain[0].isdigit()
-        found.append(QueryWord(typed, occurring(own, index), is_sure=is_sure))
+        found.append(
+            QueryWord(typed, occurring(own, index), is_sure=is_sure, has_particle=is_fused)
+        )
     return found

@@ -184,7 +184,9 @@ def select_terms(
     phrases = [phrase for wording in wordings for phrase in wording]
     phrases += _usually_spelt(wordings[0], index)
     words = (word for phrase in typed for word in divide(phrase[:_LONGEST_DIVIDED]).words)
-    lone = {_plain(word.plain) for word in words if word.sort is Sort.SYLLABLE}
+    lone = {
+        _plain(word.plain) for word in words if not word.plain[1:] and word.sort is not Sort.LIGHT
+    }
     pairs: list[Words] = [pair for phrase in phrases for pair in pairwise(phrase)]
 
     terms, places = list[Term](), dict[Words, int]()

@@ -16,7 +16,7 @@ from tshol.search.rewrite.sanskrit import sanskrit_readings
 from tshol.search.rewrite.synonyms import cost_among, is_operators, terms_at
 from tshol.search.rewrite.transliteration import readings_by_sound, wylie_readings
 from tshol.search.rewrite.word_division import Division
-from tshol.text.grammar.foreign_words import FUNCTION_WORDS
+from tshol.text.grammar.foreign_words import FUNCTION_WORDS, inflections
 from tshol.text.romanization.english import is_english
 from tshol.text.tokens import BREAK, Token, is_ideograph, is_syllable, tokenize, words
 
@@ -107,7 +107,13 @@ class Translation:
         first = self._words[piece.start]
         if piece.end - piece.start > 1 or first.isdigit() or is_english(first):
             return False
-        return piece.cost == _UNKNOWN or is_ideograph(first)
+        return piece.cost == _UNKNOWN or is_ideograph(first) or self._is_in_wylie(piece.start)
+
+    def _is_in_wylie(self, at: int) -> bool:
+        """Whether the word and one beside it are, as in "rnga ba protest"."""
+        starts = (start for start in (at - 1, at) if 0 <= start < len(self._words) - 1)
+        pairs = (self._typed(start, start + 2) for start in starts)
+        return any(p.islower() and wylie_readings(p, self._index.syllables) for p in pairs)
 
     def _read(self, pieces: list[_Piece]) -> Iterator[QueryWord]:
         def kind(piece: _Piece) -> tuple[bool, bool, bool]:
@@ -145,7 +151,8 @@ class Translation:
             if not (is_far or any(_holds(wording.words, other.words) for other in kept)):
                 kept.append(wording)
         cost = (kept[0].cost if kept else 0) + TUNING.literal_cost
-        others = [Rewrite(span, cost, Why.WORDS)]
+        inflected = ((*span[:-1], form) for form in inflections(span[-1]))
+        others = [Rewrite(phrase, cost, Why.WORDS) for phrase in (span, *inflected)]
         others += (Rewrite(name, cost, Why.VOCABULARY) for name in in_english)
         others += numerals(span if span[0].isdigit() or not kept else kept[0].words, cost)
         wordings = [*kept, *(w for w in occurring(others, self._index) if w not in kept)]

@@ -53,6 +53,7 @@ class Explainer:
         self._literal = [needle for node in meaning.literal for needle in needles_of(node)]
         self._partial: list[Needle] = []
         self._telling: list[str] = []
+        self._asked: list[Needle] = []
         if meaning.in_part and (selected := meaning.terms):
             telling = selected.telling
             shown = (term for term in selected.terms if term in telling or term.units[0][0][1:])
@@ -61,6 +62,7 @@ class Explainer:
                 for number, term in enumerate(sorted(shown, reverse=True))
                 for form in term.shown
             ]
+            self._asked = [Needle(to_stream(asked.unit), asked.term) for asked in selected.asked]
             self._telling = [to_stream(form) for term in telling for form in term.shown]
 
     def whole(self, record: Record) -> Explanation | None:
@@ -100,4 +102,7 @@ class Explainer:
             return Explanation(
                 "near", self._literal + self._partial + self._always, why=Why.PARTIAL
             )
+        # It was found by a piece of a longer wording.
+        if pieces := [n for n in self._asked if n.stream in title or n.stream in body]:
+            return Explanation("near", self._literal + pieces + self._always, why=Why.PARTIAL)
         return None

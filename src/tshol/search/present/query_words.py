@@ -2,6 +2,7 @@
 
 from tshol.search.core.index_view import IndexView
 from tshol.search.core.results import Why, WordReading
+from tshol.search.interpret.additions import Step
 from tshol.search.interpret.interpretation import Interpretation
 from tshol.text.grammar.questions import question_places
 from tshol.text.tokens import is_syllable, spell, words
@@ -23,7 +24,9 @@ def ignored_words(meaning: Interpretation, exact_total: int, index: IndexView) -
     """An exact hit has every word, so then each has played its part."""
     if exact_total:
         return []
-    rewritten = [leaf for level in meaning.levels[2:] for leaf in level.rewrites]
+    rewritten = [
+        leaf for level in meaning.levels if level.step > Step.CLOSE for leaf in level.rewrites
+    ]
     if meaning.words:
         # A reading of the whole by ear, or a correction, has used the words that no list knows.
         is_used = any(leaf.why is not Why.WORDS for leaf in rewritten)

@@ -42,6 +42,12 @@ def whole_score(features: Features) -> float:
     return float(sum(map(mul, TUNING.whole, features)))
 
 
+def whole_weight(meaning: Interpretation) -> float:
+    if meaning.is_question:
+        return (TUNING.translated if meaning.is_translated else TUNING.tibetan)["whole"]
+    return TUNING.keywords_whole if meaning.words else 1.0
+
+
 def by_relevance(
     session: Session,
     index: IndexView,
@@ -54,12 +60,13 @@ def by_relevance(
     Lazy, so that a run which no result page reaches costs nothing. `word_scores` go by recency.
     It ends where a run's pages have not been retrieved.
     """
-    fitted = TUNING.translated if meaning.is_translated else TUNING.tibetan
-    weight = fitted["whole"] if meaning.is_question else 1.0
+    weight = whole_weight(meaning)
 
     def scored(page: Scored, kind: Kind, own: Features) -> Candidate:
         is_near = kind in (Kind.NEAR, Kind.PARTIAL)
         words = word_scores.get(page.recency, _NO_WORDS) if is_near else _NO_WORDS
+        if len(words.features):  # These weigh frequency themselves.
+            own = own._replace(frequency=0.0)
         score = round(weight * whole_score(own) + words.score, _DIGITS)
         return Candidate(page, kind, own, words, score)
 

@@ -69,16 +69,19 @@ class WholePlans(NamedTuple):
         unwanted = Combined((any_of(only.near_must_not),), (), (self.exact,))
         return only.apply(self.widest, unwanted)
 
-    def by_kind(self, only: Filter) -> list[tuple[Kind, Plan]]:
-        """In the order in which they are listed, where exact hits go first."""
+    def by_kind(self, only: Filter, *, exact_first: bool) -> list[tuple[Kind, Plan]]:
+        """In the order in which they are listed. Exact hits in titles go first."""
         plans = []
-        if self.exact and self.in_title:
-            titled = Combined((self.exact, Constant(self.in_title)))
+        titled = self.exact and self.in_title and Combined((self.exact, Constant(self.in_title)))
+        if titled:
             plans.append((Kind.EXACT_IN_TITLE, only.apply(titled)))
+        if not exact_first:
+            if rest := self.all_pages(only):
+                plans.append((Kind.NEAR, NO_FILTER.apply(rest, *filter(None, [titled]))))
+            return plans
         if self.exact:
-            plans.append(
-                (Kind.EXACT_IN_BODY, only.apply(self.exact, *filter(None, [self.in_title])))
-            )
+            in_body = only.apply(self.exact, *filter(None, [self.in_title]))
+            plans.append((Kind.EXACT_IN_BODY, in_body))
         if self.widest:
             near = only.apply(self.widest, *filter(None, [self.exact]), near=True)
             plans.append((Kind.NEAR, near))

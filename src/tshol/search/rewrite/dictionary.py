@@ -16,6 +16,7 @@ from tshol.text.romanization.loose_wylie import strip_accents
 LONGEST_PHRASE = 8
 """In words or characters."""
 _LONGEST_BY_CHANCE = 3
+_LONGEST_ACRONYM = 4
 _LATER_GLOSS = 0.6
 _LATER_FORM = 0.75
 """Each further place in a cell multiplies a translation's weight by this."""
@@ -137,7 +138,10 @@ def from_chinese(characters: Words) -> Translations | None:
 
 
 def is_english_too(wylie: str) -> bool:
-    """Whether it is likelier English that is Wylie by chance, as "song" and "red dog" are."""
+    """Whether it is likelier English that is Wylie by chance, as "song" and "UN" are."""
+    if wylie.isupper() and wylie.isalpha() and len(wylie) <= _LONGEST_ACRONYM:
+        listed = _by_english().get(_english_key([wylie.lower()]), ())
+        return any(gloss == wylie for _, _, gloss in listed)
     typed = wylie.lower().split()
     if len(typed) > _LONGEST_BY_CHANCE or not all(map(is_english, typed)):
         return False

@@ -13,7 +13,7 @@ from tshol.search.core.results import Why
 from tshol.search.rewrite.lattice import Edge, Rewrite, best_paths
 from tshol.text.grammar.allomorphs import particles_after
 from tshol.text.grammar.fusion import fused_forms, without_fused
-from tshol.text.names import CHANGED, key_part
+from tshol.text.names import changed_key, key_part
 from tshol.text.tokens import TSHEG, is_ideograph, is_syllable, words
 
 MOST_EQUIVALENTS = 12
@@ -85,10 +85,7 @@ def terms_at(phrase: Words, start: int, index: IndexView) -> Iterator[Term]:
 
 def is_operators(phrase: Words, index: IndexView) -> bool:
     """Whether the operator has added this name to the vocabulary, or removed it."""
-    keys = {
-        "".join(map(key_part, (*phrase[:-1], w))) for w in (phrase[-1], _plain_form(phrase[-1]))
-    }
-    return any(index.table("vocabulary").get(CHANGED + key) for key in keys)
+    return bool(index.table("vocabulary").get(changed_key(phrase)))
 
 
 def _longest_terms(phrase: Words, index: IndexView) -> Iterator[Term]:

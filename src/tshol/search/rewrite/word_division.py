@@ -6,13 +6,13 @@ from itertools import pairwise
 from math import log
 from typing import NamedTuple
 
+from tshol.index.word_lists.known_words import Known
 from tshol.search.core.index_view import IndexView, Words, index_terms
 from tshol.search.core.results import Why
 from tshol.search.rewrite.lattice import Rewrite
 from tshol.text.abbreviations import written_out
 from tshol.text.grammar.fusion import unfuse
 from tshol.text.grammar.particles import is_light
-from tshol.text.grammar.verbs import other_stems
 from tshol.text.pronunciation import sound_key
 from tshol.text.tokens import is_syllable
 
@@ -58,7 +58,7 @@ def known_form(phrase: Words, index: IndexView) -> Words | None:
     forms = [tuple(map(written_out, phrase)), phrase]
     forms += [(*phrase[:-1], stem) for stem, _ in unfuse(phrase[-1])]
     # The lexicon cites a verb with its nominaliser.
-    if other_stems(phrase[-1]) and any(index.known.kind((*phrase, last)) for last in "པབ"):
+    if phrase[1:] and any(index.known.kind((*phrase, last)) for last in "པབ"):
         return phrase
 
     return next((form for form in forms if index.known.kind(form)), None)
@@ -90,7 +90,8 @@ def sound_alike_words(phrase: Words, index: IndexView) -> list[Rewrite]:
 def _words_at(phrase: Words, start: int, index: IndexView, pairs: list[int]) -> Iterator[Word]:
     """`pairs` are the pages that hold each of the phrase's pairs."""
     first, end = phrase[start], start + 1
-    yield Word(start, end, (first,), Sort.LIGHT if is_light(first) else Sort.SYLLABLE)
+    sort = Sort.KNOWN if index.known.kind((first,)) is Known.NAME else Sort.SYLLABLE
+    yield Word(start, end, (first,), Sort.LIGHT if is_light(first) else sort)
     while end < len(phrase) and index.known.begins_a_word(
         tuple(map(written_out, phrase[start:end]))
     ):
@@ -111,6 +112,12 @@ def _words_at(phrase: Words, start: int, index: IndexView, pairs: list[int]) -> 
             yield Word(start, end, alike[0].words, Sort.MISSPELT)
 
 
+def _cost(word: Word, pairs: list[int]) -> float:
+    if word.end - word.start == 1:
+        return _COSTS[Sort.LIGHT if word.sort is Sort.LIGHT else Sort.SYLLABLE]
+    return _COSTS[word.sort] - _COMMONNESS * log(pairs[word.start] + 1)
+
+
 class Division:
     """Of one phrase."""
 
@@ -118,7 +125,7 @@ class Division:
         self.phrase = phrase
         pairs = index.frequencies(list(pairwise(phrase)))
         self._choices = [
-            (word, _COSTS[word.sort] - (_COMMONNESS * log(pairs[at] + 1) if word.plain[1:] else 0))
+            (word, _cost(word, pairs))
             for at in range(len(phrase))
             for word in _words_at(phrase, at, index, pairs)
         ]

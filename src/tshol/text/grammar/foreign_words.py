@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from threading import Lock
 
 _FUNCTION_WORDS = """
@@ -54,6 +54,8 @@ _BRITISH = re.compile(
     r"(?P<z>(?<=...[iy])s(?=e|ing|ation))|(?P<or>(?<=...)our)|(?P<er>(?<=..[bt])re(?=s?$))"
     r"|(?P<m>(?<=gra)mme)|(?P<se>(?<=fen)ce)|(?P<l>(?<=...e)ll(?=ed|ing|er|or))"
 )
+_ENDINGS = ("", "e", "y", "s", "es", "ies", "ed", "ied", "ing")
+_ENDING = re.compile(f"(?<=...)(?:{'|'.join(_ENDINGS[1:])})$")
 _STEMMING = Lock()
 
 
@@ -85,3 +87,13 @@ def stem(word: str) -> str:
     """Equal for a lower-case English word, its inflections and some of its derivatives."""
     with _STEMMING:  # A stemmer has state.
         return _stemmer()(base_form(word))
+
+
+@lru_cache(maxsize=1 << 12)
+def inflections(word: str) -> list[str]:
+    """What the other forms of a lower-case English word may be. Not all are real."""
+    if not (word.isascii() and word.isalpha() and len(word) > 2):
+        return []
+    roots = {_ENDING.sub("", base_form(word)), _ENDING.sub("", word)}
+    forms = {root + ending for root in roots for ending in _ENDINGS} | {base_form(word)}
+    return sorted(form for form in forms - {word} if stem(form) == stem(word))
