@@ -42,21 +42,11 @@ class Frequencies:
     def __init__(self, table: bytes | memoryview, changes: bytes | memoryview) -> None:
         self._table, self._changes = memoryview(table).cast("Q"), memoryview(changes).cast("Q")
 
-    def look_up(self, listed: list[int]) -> list[int]:
-        counts = _counts(self._table, listed)
-        if self._changes:
-            changes = _counts(self._changes, listed)
-            return [
-                (count + more) & COUNT_MASK for count, more in zip(counts, changes, strict=True)
-            ]
-        return counts
+    def pages_with(self, key: int) -> int:
+        count = _count(self._table, key)
+        return (count + _count(self._changes, key)) & COUNT_MASK if self._changes else count
 
 
-def _counts(table: memoryview, keys: list[int]) -> list[int]:
-    if not table:
-        return [0] * len(keys)
-    last = len(table) - 1
-    return [
-        count if 0 <= (count := table[bisect_left(table, key, 0, last)] - key) <= COUNT_MASK else 0
-        for key in keys
-    ]
+def _count(table: memoryview, key: int) -> int:
+    at = bisect_left(table, key)
+    return count if at < len(table) and (count := table[at] - key) <= COUNT_MASK else 0

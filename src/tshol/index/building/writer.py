@@ -149,7 +149,7 @@ class GenerationWriter:
             table = counter.table()
             assets[TABLE], assets[CHANGES] = (None, table) if base else (table, b"")
             keys = [key_parts(term)[1] for term in replaced_terms]
-            counts = Frequencies(inherited(TABLE), table).look_up(keys)
+            counts = map(Frequencies(inherited(TABLE), table).pages_with, keys)
             gone = {
                 to_word(t) for t, count in zip(replaced_terms, counts, strict=True) if not count
             }

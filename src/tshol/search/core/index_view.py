@@ -1,10 +1,11 @@
 """A generation as search uses it: frequencies, tables and plans by word rather than by term."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from math import log
+from typing import TypeVar
 
 from tshol.index.engine import IndexReader
 from tshol.index.plan import Combined, Phrase, Plan, Term
@@ -22,18 +23,25 @@ Words = tuple[str, ...]
 
 
 _term = lru_cache(maxsize=1 << 14)(to_term)
-_REMEMBERED_WORDS = 30_000
+_REMEMBERED = 30_000
+_Key = TypeVar("_Key")
+_Value = TypeVar("_Value")
 
 
-class _KeyParts(dict[str, tuple[int, int]]):
-    def __missing__(self, word: str) -> tuple[int, int]:
-        if len(self) > _REMEMBERED_WORDS:
+class _Remembered(dict[_Key, _Value]):
+    """A bounded cache whose hits cost only a dictionary's look-up."""
+
+    def __init__(self, compute: Callable[[_Key], _Value], most: int = _REMEMBERED) -> None:
+        self._compute, self._most = compute, most
+
+    def __missing__(self, key: _Key) -> _Value:
+        if len(self) > self._most:
             self.clear()
-        parts = self[word] = key_parts(to_term(word))
-        return parts
+        value = self[key] = self._compute(key)
+        return value
 
 
-_key_parts = _KeyParts()
+_key_parts = _Remembered[str, tuple[int, int]](lambda word: key_parts(to_term(word)))
 
 
 @lru_cache(maxsize=1 << 13)
@@ -44,6 +52,16 @@ def code_of(word: str) -> int:
 def codes_of(phrase: Words) -> bytes:
     """As they stand in a record."""
     return struct.pack(f"<{len(phrase)}H", *map(code_of, phrase))
+
+
+def _key(unit: Words) -> int:
+    last = _key_parts[unit[-1]][1]
+    return _key_parts[unit[0]][0] ^ last if len(unit) > 1 else last
+
+
+def _fused(unit: Words, pages: dict[Words, int]) -> list[Words]:
+    """The unit, and its forms with each particle that some page fuses to its last word."""
+    return [unit, *[(*unit[:-1], last) for last in fused_forms(unit[-1]) if pages[last,]]]
 
 
 def index_terms(phrase: Words) -> list[Words]:
@@ -80,40 +98,35 @@ class IndexView:
         self.reader = reader
         self.size = reader.generation.pages
         self.usual_length = max(1.0, reader.generation.terms / max(1, self.size))
-        self._frequencies = Frequencies(reader.asset(TABLE), reader.asset(CHANGES))
         self._tables: dict[str, Table] = {}
-        self._fused: dict[str, list[str]] = {}
-
-    def frequencies(self, phrases: Sequence[Words]) -> list[int]:
-        """Pages that hold each phrase of one or two words."""
-        parts = _key_parts
-        return self._frequencies.look_up(
-            [parts[p[0]][0] ^ parts[p[1]][1] if p[1:] else parts[p[0]][1] for p in phrases]
+        # Not methods: a cache that held the view would keep its generation's files open.
+        pages_with = Frequencies(reader.asset(TABLE), reader.asset(CHANGES)).pages_with
+        self._pages = pages = _Remembered[Words, int](lambda unit: pages_with(_key(unit)))
+        self._endings = _Remembered[Words, list[tuple[Words, int]]](
+            lambda unit: [(form, n) for form in _fused(unit, pages) if (n := pages[form])],
+            _REMEMBERED // 3,
         )
 
-    def last_frequencies(self, phrases: Sequence[Words]) -> list[int]:
-        """Like `frequencies`, for the end of a query: the last word may carry a particle."""
-        endings = [self.endings(phrase) for phrase in phrases]
-        counts = iter(self.frequencies([form for forms in endings for form in forms]))
-        return [sum(next(counts) for _ in forms) for forms in endings]
+    def frequencies(self, phrases: Iterable[Words]) -> list[int]:
+        """Pages that hold each phrase of one or two words."""
+        return list(map(self._pages.__getitem__, phrases))
 
-    def endings(self, phrase: Words) -> list[Words]:
-        *before, last = phrase
-        if (forms := self._fused.get(last)) is None:
-            forms = [form for form in fused_forms(last) if form in self.syllables]
-            if forms or last in self.syllables:
-                self._fused[last] = forms
-        return [phrase, *[(*before, form) for form in forms]]
+    def last_frequencies(self, phrases: Iterable[Words]) -> list[int]:
+        """Like `frequencies`, for the end of a query: the last word may carry a particle."""
+        endings = self._endings
+        return [sum([n for _, n in forms]) if (forms := endings[p]) else 0 for p in phrases]
+
+    def pages_at_most(self, phrase: Words) -> int:
+        """That have an exact hit, by its rarest pair."""
+        return min(self.frequencies(pairwise(phrase[:-1])) + self.last_frequencies([phrase[-2:]]))
 
     def exact_forms(self, phrase: Words, *, literal: bool = False) -> list[Words]:
         """The spellings of a phrase that count as exact and whose pairs all occur."""
-        *inner, last = index_terms(phrase)
-        endings = [last] if literal else self.endings(last)
-        counts = self.frequencies(inner + endings)
-        if not all(counts[: len(inner)]):
+        if not all(map(self._pages.__getitem__, pairwise(phrase[:-1]))):
             return []
-        found = zip(endings, counts[len(inner) :], strict=True)
-        return [(*phrase[:-1], ending[-1]) for ending, count in found if count]
+        if literal:
+            return [phrase] if self._pages[phrase[-2:]] else []
+        return [phrase[:-2] + ending for ending, _ in self._endings[phrase[-2:]]]
 
     def inflected_forms(self, phrase: Words) -> list[Words]:
         """The `exact_forms`, those with a fused -r or -s, and those with གས written short."""
@@ -155,6 +168,11 @@ class PhraseCount:
 
     def __init__(self, index: IndexView, session: Session) -> None:
         self._index, self._session = index, session
+        self._known: dict[Words, int] = {}
+
+    @property
+    def is_cheap(self) -> bool:
+        return not self._index.reader.is_remote
 
     @property
     def is_final(self) -> bool:
@@ -164,8 +182,12 @@ class PhraseCount:
     def __call__(self, phrase: Words) -> int:
         if len(phrase) <= 2:  # A page with two forms of it counts twice, which does no harm.
             return self._index.last_frequencies([phrase])[0]
-        forms = self._index.exact_forms(phrase)
-        return self._session.count(any_of([*map(phrase_plan, forms)])) if forms else 0
+        if (pages := self._known.get(phrase)) is None:
+            forms = self._index.exact_forms(phrase)
+            pages = self._session.count(any_of([*map(phrase_plan, forms)])) if forms else 0
+            if self.is_final:
+                self._known[phrase] = pages
+        return pages
 
     def but_for(self, phrase: Words, start: int, end: int) -> int:
         """Pages that hold the words before this stretch, and those after it."""

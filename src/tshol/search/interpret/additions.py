@@ -1,10 +1,11 @@
 """The phrases that one step of expansion adds to a tree."""
 
 from collections.abc import Container, Iterable, Sequence
+from dataclasses import replace
 from enum import IntEnum
 from math import exp
 
-from tshol.search.core.index_view import IndexView, Words
+from tshol.search.core.index_view import IndexView, PhraseCount, Words
 from tshol.search.core.results import Why
 from tshol.search.core.tuning import TUNING
 from tshol.search.interpret.query_words import QueryWord
@@ -25,8 +26,8 @@ class Step(IntEnum):
 
 
 class Additions:
-    def __init__(self, step: Step, index: IndexView, *, found: bool) -> None:
-        self.step, self._index = step, index
+    def __init__(self, step: Step, index: IndexView, count: PhraseCount, *, found: bool) -> None:
+        self.step, self._index, self._count = step, index, count
         self.found = found
         """Whether the query has exact hits."""
         self.leaves: list[Leaf] = []
@@ -45,7 +46,10 @@ class Additions:
         for rewrite in rewrites:
             if (leaf := self._leaf(rewrite, node, known)).forms:
                 known.update(leaf.forms)
-                new.append(leaf)
+                # Most have only their pairs in the index. Knowing so changes nothing but the time.
+                is_counted = self._count.is_cheap and leaf.why not in _INFLECTED
+                is_absent = is_counted and not self._count(leaf.words)
+                new.append(replace(leaf, forms=[]) if is_absent else leaf)
         self.leaves += new
         return [*new]
 

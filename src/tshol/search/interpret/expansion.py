@@ -88,7 +88,7 @@ class Expander:
     def expand(self, tree: Node, step: Step, *, found: bool) -> tuple[Node, list[Leaf]]:
         """The wider tree, and the leaves that are new in it. `found`: there are exact hits."""
         typed = [leaf for leaf in leaves(tree) if not leaf.why]
-        added = Additions(step, self._index, found=found)
+        added = Additions(step, self._index, self.count, found=found)
         if len(typed) > _MOST_PHRASES or sum(len(leaf.words) for leaf in typed) > _MOST_WORDS:
             return tree, []
         expanded = self._expand(tree, added)

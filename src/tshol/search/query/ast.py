@@ -101,8 +101,8 @@ def _importance(node: Node, index: IndexView) -> float:
         return max((_importance(part, index) for part in node.parts), default=1.0)
     if PARTICLES.issuperset(node.words):
         return TUNING.particle_importance
-    rarest = (min(index.frequencies(index_terms(form))) for form in node.forms)
-    return TUNING.particle_importance + (index.rarity(sum(rarest)) if node.forms else 0)
+    pages = index.pages_at_most(node.words)
+    return TUNING.particle_importance + (index.rarity(pages) if pages else 0)
 
 
 def scored_plan(node: Node, index: IndexView, weight: float = 1.0) -> Plan | None:

@@ -26,7 +26,7 @@ class WordBoundaries:
         """It has a say only on a query of one term."""
         self._index = index
         self._leaves = list(alternatives(meaning.levels[-1].tree)) if meaning.levels else []
-        doubtful = [leaf for leaf in self._leaves if leaf.forms and _is_doubtful(leaf)]
+        doubtful = list(filter(_is_doubtful, self._leaves))
         self.pages_examined = 0
         if any(leaf.why in _NAMED or index.known.kind(leaf.words) for leaf in doubtful):
             self.pages_examined = TUNING.examined_for_cuts

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from tshol.index.table import Table
-from tshol.search.core.index_view import IndexView, Words, index_terms
+from tshol.search.core.index_view import IndexView, Words
 from tshol.search.core.results import Why
 from tshol.search.rewrite.lattice import Edge, Rewrite, best_paths
 from tshol.text.grammar.allomorphs import particles_after
@@ -115,15 +115,7 @@ def _terms(phrase: Words, index: IndexView) -> list[Term]:
 
 def _occurring(names: list[Words], index: IndexView) -> list[Words]:
     """The names whose pairs are all in the index."""
-    units = [index_terms(name) for name in names]
-    inner = [unit for *before, _ in units for unit in before]
-    pages = dict(zip(inner, index.frequencies(inner), strict=True))
-    last_pages = index.last_frequencies([last for *_, last in units])
-    return [
-        name
-        for name, (*before, _), last in zip(names, units, last_pages, strict=True)
-        if last and all(pages[unit] for unit in before)
-    ]
+    return [name for name in names if index.pages_at_most(name)]
 
 
 def _others(term: Term, phrase: Words) -> list[Words]:

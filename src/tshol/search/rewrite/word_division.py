@@ -7,7 +7,7 @@ from math import log
 from typing import NamedTuple
 
 from tshol.index.word_lists.known_words import Known
-from tshol.search.core.index_view import IndexView, Words, index_terms
+from tshol.search.core.index_view import IndexView, Words
 from tshol.search.core.results import Why
 from tshol.search.rewrite.lattice import Rewrite
 from tshol.text.abbreviations import written_out
@@ -64,16 +64,11 @@ def known_form(phrase: Words, index: IndexView) -> Words | None:
     return next((form for form in forms if index.known.kind(form)), None)
 
 
-def pages_at_most(phrase: Words, index: IndexView) -> int:
-    *inner, last = index_terms(phrase)
-    return min(index.frequencies(inner) + index.last_frequencies([last]))
-
-
 def sound_alike_words(phrase: Words, index: IndexView) -> list[Rewrite]:
     """The known words that a phrase may spell by ear, and that pages may hold; likeliest first."""
     ranked = []
     for word in index.known.sounding_like(phrase) if phrase[1:] else ():
-        if pages := pages_at_most(word, index):
+        if pages := index.pages_at_most(word):
             cost = _MISSPELT + sum(
                 _HOMOPHONE if sound_key(typed) == sound_key(meant) else _ROUGHLY_ALIKE
                 for typed, meant in zip(phrase, word, strict=True)

@@ -10,7 +10,7 @@ from tshol.search.core.index_view import IndexView, PhraseCount, Words
 from tshol.search.core.results import Why
 from tshol.search.rewrite.fuzzy_phrase import FuzzyPhrase
 from tshol.search.rewrite.lattice import Rewrite
-from tshol.search.rewrite.word_division import known_form, pages_at_most, sound_alike_words
+from tshol.search.rewrite.word_division import known_form, sound_alike_words
 from tshol.text.typo_model import DROPPED
 
 _MOST = 3
@@ -51,10 +51,7 @@ def _likeliest(
         if why is Why.VERB or words in scored:
             continue
         cost -= _KNOWN_WORD if min_pages == 1 and index.known.kind(words) else 0
-        if (
-            log(pages_at_most(words, index)) - cost > needed
-            and (pages := count(words)) >= min_pages
-        ):
+        if log(index.pages_at_most(words)) - cost > needed and (pages := count(words)) >= min_pages:
             scored[words] = log(pages) - cost
             needed = max(needed, scored[words] - _RUNNER_UP)
     best_first = sorted(scored, key=lambda words: (scored[words], words), reverse=True)
