@@ -3,6 +3,7 @@
 import random
 import sys
 import tempfile
+import time
 from pathlib import Path
 from statistics import fmean
 
@@ -14,9 +15,11 @@ from tshol.search.searcher import Searcher
 
 def _report(name: str, searcher: Searcher, queries: list[Headline]) -> None:
     """benchmarks.fit_ranking fits the weights on the tuning halves alone."""
+    started = time.process_time()
     scores = [headline_ndcg(searcher, query) for query in queries]
+    milliseconds = (time.process_time() - started) * 1000 / len(queries)
     halves = (f"{half} {fmean(scores[part]):.3f}" for half, part in headlines.HALVES.items())
-    print(f"nDCG@10, {name}: {', '.join(halves)}")
+    print(f"nDCG@10, {name}: {', '.join(halves)}; {milliseconds:.1f} ms a query")
 
 
 def main(data_dir: str) -> None:
@@ -24,6 +27,7 @@ def main(data_dir: str) -> None:
     with tempfile.TemporaryDirectory() as directory:
         pages = [*news, *headlines.untitled_translations(data_dir)]
         searcher = build_collection(Path(directory, "translated"), pages)
+        searcher.search("Obama visits 西藏")  # The first such query builds the tables.
         for name, queries in headlines.translated(data_dir).items():
             _report(name, searcher, queries)
         searcher = build_collection(Path(directory, "news"), news)

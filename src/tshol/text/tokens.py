@@ -6,7 +6,7 @@ character, or a word or number of another script.
 
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from tshol.text.characters import ALPHANUMERIC, COMBINING, HEAD_SIGNS, IDEOGRAPHS, LETTERS
@@ -34,11 +34,10 @@ _HEAD = f"[{HEAD_SIGNS}](?=[\u0f71-\u0f84\u0f8d-\u0fbc])"
 _NO_GAP = re.compile(f"[{BLANK}{HEAD_SIGNS}{INVISIBLE}]")
 # The visarga closes a syllable, and the tsheg after it is usually left out.
 _TOKEN = re.compile(
-    f"((?:[{LETTERS}]|{_HEAD})(?:[{LETTERS}{INVISIBLE}]++|{_HEAD})*+"
+    f"((?:[{LETTERS}]|{_HEAD})[{LETTERS}{INVISIBLE}]*+(?:{_HEAD}[{LETTERS}{INVISIBLE}]*+)*+"
     "(?:\u0f7f[\u0f7f\u0f71-\u0f84]*)?)"
     f"|([{IDEOGRAPHS}])"
     f"|({ALPHANUMERIC}(?:[{INVISIBLE}]*+(?:{ALPHANUMERIC}|[{COMBINING}]))*+)"
-    f"|{MARKER}"
 )
 _LONGEST_CACHED = 32
 _NORMALIZED_AT_ONCE = 256
@@ -117,11 +116,16 @@ def cut_between_words(text: str, length: int) -> Iterator[tuple[int, str]]:
     yield start, text[start:]
 
 
+@cache
+def _token_or_marker() -> re.Pattern[str]:
+    return re.compile(f"{_TOKEN.pattern}|{MARKER}")
+
+
 def word_finder(text: str) -> Callable[[int], Iterator[re.Match[str]]]:
     """Gives where the words of `tokenize` stand from a place on, without reading them."""
 
     def less_asides(start: int) -> Iterator[re.Match[str]]:
-        for match in _TOKEN.finditer(text, start):
+        for match in _token_or_marker().finditer(text, start):
             if match.lastindex and (match[0] != SEVEN or not is_honorific(text, match.start())):
                 yield match
 

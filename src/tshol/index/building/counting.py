@@ -1,6 +1,7 @@
 """Making the tables of `index.statistics`."""
 
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,7 @@ _Entries = NDArray[np.uint64]
 _COUNT = np.uint64(COUNT_MASK)
 _KEY = ~_COUNT
 _BETWEEN_TITLE_AND_BODY = np.full(2, BREAK_HASH, np.uint32)
-_TERMS_AT_ONCE = 1 << 20
+_TERMS_IN_A_BATCH, _TERMS_AT_ONCE = 1 << 18, 1 << 20
 _LEAST_MERGED = 1 << 22
 
 
@@ -32,25 +33,39 @@ def whole_page(title: Hashes, body: Hashes) -> Hashes:
     return np.concatenate((title, _BETWEEN_TITLE_AND_BODY, body))
 
 
+def _page_keys(hashes: Hashes, pages: NDArray[np.uint64]) -> _Entries:
+    """The distinct keys of words and pairs, each with its page's number in place of a count."""
+    wide = hashes.astype(np.uint64)
+    entries = np.empty(2 * len(wide) - 1, np.uint64)
+    words, pairs = entries[: len(wide)], entries[len(wide) :]
+    np.multiply(wide, np.uint64(LAST_MULTIPLIER), out=words)
+    np.multiply(wide[:-1], np.uint64(FIRST_MULTIPLIER), out=pairs)
+    pairs ^= words[1:]
+    entries &= _KEY
+    words |= pages
+    pairs |= pages[1:]
+    # No pair runs from one page into the next, so a word stands twice in its place.
+    borders = np.flatnonzero(pages[1:] != pages[:-1])
+    pairs[borders] = words[borders]
+    return _without_repeats(entries)
+
+
 def _without_repeats(entries: _Entries) -> _Entries:
     entries.sort()
     return entries[np.concatenate(([True], entries[1:] != entries[:-1]))]
 
 
-def _keys(hashes: Hashes) -> _Entries:
-    wide = hashes.astype(np.uint64)
-    words = wide * np.uint64(LAST_MULTIPLIER)
-    keys = np.concatenate((words, wide[:-1] * np.uint64(FIRST_MULTIPLIER) ^ words[1:]))
-    keys &= _KEY
-    return _without_repeats(keys)
-
-
-def _distinct_keys(hashes: Hashes) -> _Entries:
-    if len(hashes) <= _TERMS_AT_ONCE:
-        return _keys(hashes)
+def _counted(pages: Sequence[Hashes], sign: int) -> _Entries:
+    hashes = np.concatenate(pages)
+    numbers = np.arange(len(pages), dtype=np.uint64).repeat(list(map(len, pages)))
     starts = range(0, len(hashes), _TERMS_AT_ONCE)
-    parts = [_keys(hashes[start : start + _TERMS_AT_ONCE + 1]) for start in starts]
-    return _without_repeats(np.concatenate(parts))
+    stretches = (slice(start, start + _TERMS_AT_ONCE + 1) for start in starts)
+    parts = [_page_keys(hashes[stretch], numbers[stretch]) for stretch in stretches]
+    keys = (_without_repeats(np.concatenate(parts)) if parts[1:] else parts[0]) & _KEY
+    firsts = np.flatnonzero(np.concatenate(([True], keys[1:] != keys[:-1])))
+    counts = sign * np.diff(firsts, append=len(keys)) & COUNT_MASK
+    entries: _Entries = keys[firsts] | counts.astype(np.uint64)
+    return entries
 
 
 def _summed(parts: Sequence[_Entries]) -> _Entries:
@@ -66,19 +81,42 @@ def _summed(parts: Sequence[_Entries]) -> _Entries:
 
 
 class FrequencyCounter:
+    """Sorts on a thread of its own, one batch behind its caller."""
+
     def __init__(self, table: bytes | memoryview = b"", terms: int = 0) -> None:
+        self._worker = ThreadPoolExecutor(1)
+        self._pending: Future[None] | None = None
         self.terms = terms
         """In all the pages together."""
         self._parts = [np.frombuffer(table, np.uint64)]
         self._unmerged = 0
+        self._batch: list[Hashes] = []
+        self._batch_terms, self._sign = 0, 1
 
     def add(self, page: Hashes, sign: int = 1) -> None:
         """With a `sign` of -1, takes a page away."""
+        if sign != self._sign or self._batch_terms > _TERMS_IN_A_BATCH:
+            self._count_batch()
         self.terms += sign * len(page)
-        self._parts.append(_distinct_keys(page) | np.uint64(sign & COUNT_MASK))
+        self._batch.append(page)
+        self._batch_terms, self._sign = self._batch_terms + len(page), sign
+
+    def _count_batch(self) -> None:
+        if self._pending:
+            self._pending.result()
+        if self._batch:
+            self._pending = self._worker.submit(self._count, self._batch, self._sign)
+        self._batch, self._batch_terms = [], 0
+
+    def _count(self, pages: list[Hashes], sign: int) -> None:
+        self._parts.append(_counted(pages, sign))
         self._unmerged += len(self._parts[-1])
         if self._unmerged > max(_LEAST_MERGED, 2 * len(self._parts[0])):
             self._parts, self._unmerged = [_summed(self._parts)], 0
 
     def table(self) -> bytes:
+        """Once, after the last page."""
+        self._count_batch()
+        self._count_batch()  # This waits for the last one.
+        self._worker.shutdown()
         return _summed(self._parts).tobytes()

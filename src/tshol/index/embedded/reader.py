@@ -4,6 +4,7 @@ import mmap
 import os
 import weakref
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, cast
 
@@ -22,7 +23,7 @@ from tshol.index.engine import (
 )
 from tshol.index.plan import Combined, Constant, Days, Ids, Phrase, Plan, Term
 
-_TIE_MARGIN = 12
+_TIE_MARGIN = 8
 _USUAL_RECORD = 8192
 _LEAST_MAPPED = 2**21
 
@@ -91,11 +92,13 @@ class EmbeddedReader:
         return Query.boost_query(query, boost * len(terms) / len(placed))
 
     def _combine(self, plan: Combined) -> Query | None:
-        must = [query for query in map(self._translate, plan.must) if query]
-        should = [query for query in map(self._translate, plan.should) if query]
-        if len(must) < len(plan.must) or not (must or should):
+        must = list(takewhile(bool, map(self._translate, plan.must)))
+        if len(must) < len(plan.must):
             return None
-        clauses = [(Occur.Must, query) for query in must]
+        should = [query for query in map(self._translate, plan.should) if query]
+        if not (must or should):
+            return None
+        clauses = [(Occur.Must, query) for query in must if query]
         clauses += [(Occur.Should, query) for query in should]
         clauses += [
             (Occur.MustNot, query) for query in map(self._translate, plan.must_not) if query

@@ -57,7 +57,7 @@ class Tuning(NamedTuple):
 
     enough_pages: int = 10
     """`auto` loosens while the collection has fewer matches."""
-    exact_window: int = 20
+    exact_window: int = 14
     near_window: int = 30
     """So many of the engine's best are reranked. The rest keep its order."""
     examined_for_cuts: int = 200

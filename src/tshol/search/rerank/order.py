@@ -72,7 +72,8 @@ def by_relevance(
 
     together: list[Candidate] = []
     for run in runs:
-        window = run.window if meaning.levels else ()
+        is_alone = run.total == 1 and run.kind not in (Kind.NEAR, Kind.PARTIAL)
+        window = run.window if meaning.levels and not is_alone else ()
         if run.kind is Kind.PARTIAL:
             together += (scored(page, run.kind, _NONE) for page in window)
         elif window:

@@ -8,6 +8,7 @@ from tshol.search.core.tuning import TUNING
 from tshol.search.interpret.interpretation import Interpretation
 from tshol.search.query.ast import Leaf, alternatives
 from tshol.search.rewrite.word_division import belongs_outward
+from tshol.text.grammar.particles import PARTICLES
 from tshol.text.tokens import is_syllable
 
 _LENGTHS = range(2, 5)
@@ -21,6 +22,10 @@ def _is_doubtful(leaf: Leaf) -> bool:
     return len(leaf.words) in _LENGTHS and is_syllable(leaf.words[0])
 
 
+def _may_be_a_name(leaf: Leaf) -> bool:
+    return not leaf.why and len(leaf.words) == 2 and PARTICLES.isdisjoint(leaf.words)
+
+
 class WordBoundaries:
     def __init__(self, meaning: Interpretation, index: IndexView) -> None:
         """It has a say only on a query of one term."""
@@ -30,7 +35,7 @@ class WordBoundaries:
         self.pages_examined = 0
         if any(leaf.why in _NAMED or index.known.kind(leaf.words) for leaf in doubtful):
             self.pages_examined = TUNING.examined_for_cuts
-        elif any(not leaf.why and len(leaf.words) == 2 for leaf in doubtful):
+        elif any(map(_may_be_a_name, doubtful)):
             # It may be no word, and then every page cuts.
             self.pages_examined = TUNING.exact_window
 

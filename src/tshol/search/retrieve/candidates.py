@@ -10,7 +10,7 @@ from tshol.search.core.tuning import TUNING
 from tshol.search.retrieve.plans import NO_FILTER, Filter, Kind
 
 REPOSTS_LISTED = 5
-_LIKELY_REPOSTS = 10
+_LIKELY_REPOSTS = 5
 _MOST_FOLDED = 50_000
 _WINDOWS = {
     Kind.EXACT_IN_TITLE: TUNING.exact_window,

@@ -72,7 +72,7 @@ class WholePlans(NamedTuple):
     def by_kind(self, only: Filter, *, exact_first: bool) -> list[tuple[Kind, Plan]]:
         """In the order in which they are listed. Exact hits in titles go first."""
         plans = []
-        titled = self.exact and self.in_title and Combined((self.exact, Constant(self.in_title)))
+        titled = self.exact and self.in_title and Combined((Constant(self.in_title), self.exact))
         if titled:
             plans.append((Kind.EXACT_IN_TITLE, only.apply(titled)))
         if not exact_first:
