@@ -31,6 +31,7 @@ from tshol.search.query.parser import parse
 from tshol.search.rerank import word_features
 from tshol.search.rerank.order import whole_score, whole_weight
 from tshol.search.retrieve.candidates import Depth
+from tshol.search.retrieve.plans import Kind
 from tshol.settings import load_settings
 from tshol.text.tokens import clauses
 
@@ -82,7 +83,7 @@ def _example(index: IndexView, headline: Headline) -> Example:
     execution = Execution(parse(headline.query, index.syllables), index, session)
     reading = execution.read("auto", depth)
     ranking = execution.rank(execution.retrieve(reading, depth), depth)
-    hits = [hit for hit in ranking.hits if hit.features]
+    hits = [hit for hit in ranking.hits if hit.features or hit.kind is not Kind.NEAR]
     rows, fixed = np.zeros((len(hits), len(NAMES))), np.full(len(hits), np.inf)
     for at, hit in enumerate(hits):
         if len(hit.words.features):

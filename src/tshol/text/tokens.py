@@ -124,8 +124,10 @@ def _token_or_marker() -> re.Pattern[str]:
 def word_finder(text: str) -> Callable[[int], Iterator[re.Match[str]]]:
     """Gives where the words of `tokenize` stand from a place on, without reading them."""
 
+    pattern = _token_or_marker() if "[" in text or "{" in text else _TOKEN
+
     def less_asides(start: int) -> Iterator[re.Match[str]]:
-        for match in _token_or_marker().finditer(text, start):
+        for match in pattern.finditer(text, start):
             if match.lastindex and (match[0] != SEVEN or not is_honorific(text, match.start())):
                 yield match
 

@@ -127,3 +127,8 @@ def test_pages_in_english_are_found_inflected_and_lead_if_their_title_matches(co
     assert numbers(searcher.search("education"))[0] == 0
     assert numbers(searcher.search("monk arrest")) == [0]
     assert searcher.search("title:教育").total == 41
+
+
+def test_a_set_phrase_that_few_pages_have_is_also_found_by_its_words(collect):
+    searcher = collect("མར་ཞུ་བ། ཇ་འཐུང་།", "ཇ་སྲུབ་མ་འཐུང་།", "ཇ་ཁང་།")
+    assert numbers(searcher.search("butter tea")) == [1, 0]

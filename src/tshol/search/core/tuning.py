@@ -50,6 +50,9 @@ class Tuning(NamedTuple):
     """A translation that is e times less likely costs this much more."""
     farthest_translation: float = 2.2
     one_syllable: float = 0.6
+    usual_spread: float = 3.0
+    ambiguity_cost: float = 0.4
+    """For each factor of e by which a translation is commoner than that many times the best."""
 
     literal_cost: float = 0.4
     """Of a foreign word as it was typed, over its best translation."""

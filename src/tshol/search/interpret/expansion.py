@@ -15,7 +15,13 @@ from tshol.search.rewrite.fuzzy_phrase import FuzzyPhrase
 from tshol.search.rewrite.lattice import Rewrite
 from tshol.search.rewrite.synonyms import equivalents, is_name, misspelt_names
 from tshol.search.rewrite.transliteration import readings_by_sound
-from tshol.search.rewrite.word_division import Division, Sort, known_form, sound_alike_words
+from tshol.search.rewrite.word_division import (
+    DOUBTFUL,
+    Division,
+    Sort,
+    known_form,
+    sound_alike_words,
+)
 from tshol.text.grammar.questions import question_places
 from tshol.text.spelling import is_sanskrit
 from tshol.text.tokens import BREAK, is_ideograph, is_syllable, words
@@ -123,7 +129,7 @@ class Expander:
             w.sort for w in division.words if w.sort is not Sort.LIGHT and w.start not in asking
         ]
         # A number often stands apart from its neighbours, whatever they are.
-        doubtful = 0 if any(map(str.isdigit, phrase)) else sorts.count(Sort.SYLLABLE)
+        doubtful = 0 if any(map(str.isdigit, phrase)) else sum(sort in DOUBTFUL for sort in sorts)
         if len(division.words) < 2 or not 0 < len(sorts) <= TUNING.most_words_apart:
             return []
         # A piece of a word may be a typo, so the typos get their turn.

@@ -10,6 +10,7 @@ from tshol.search.interpret.additions import Additions, Step
 from tshol.search.interpret.query_words import QueryWord
 from tshol.search.interpret.translation import Translation
 from tshol.search.query.ast import Branch, Leaf, Node
+from tshol.search.rewrite.fuzzy_phrase import FuzzyPhrase
 from tshol.search.rewrite.lattice import Edge, Rewrite, best_paths
 from tshol.search.rewrite.synonyms import misspelt_names, with_genitive
 from tshol.search.rewrite.transliteration import readings_by_sound
@@ -17,6 +18,7 @@ from tshol.text.romanization.english import is_english
 from tshol.text.tokens import is_ideograph, is_syllable, words
 
 _JOINED_PHRASES = 4
+_RESPELT_WORDINGS = 2
 
 
 def _farther(node: Node, factor: float) -> Node:
@@ -52,7 +54,24 @@ class ForeignExpander:
         rewrites = [] if added.found else misspelt_names(words(text), self._index)
         if not any(map(is_ideograph, words(text))) and self._may_be_one_name(text):
             rewrites += readings_by_sound(text, self._index, self._count)
-        return _with_choices(node, added.phrases(node, rewrites))
+        telling = [word for word in self.translation(text) if word.wordings]
+        if len(telling) != 1:
+            return _with_choices(node, added.phrases(node, rewrites))
+        new = added.phrases(node, [*rewrites, *self._respelt(telling[0])])
+        parts = telling[0].parts
+        if parts[1:] and not telling[0].is_name and all(part.wordings for part in parts):
+            new.append(added.every_word(node, parts, TUNING.apart_cost + TUNING.doubtful_word_cost))
+        return _with_choices(node, new)
+
+    def _respelt(self, word: QueryWord) -> list[Rewrite]:
+        """Pages may spell a long name or term otherwise than the lexicon."""
+        found: list[Rewrite] = []
+        for phrase, cost, why in word.wordings[:_RESPELT_WORDINGS]:
+            if why is Why.VOCABULARY and len(phrase) > 2 and is_syllable(phrase[0]):
+                fuzzy = FuzzyPhrase(phrase, self._index)
+                alike = (typo for typo in fuzzy.likely_typos() if typo.why is Why.SOUND)
+                found += (Rewrite(r.words, cost + r.cost, why) for r in (*fuzzy.variant(), *alike))
+        return found
 
     def _translated(self, node: Node, text: str, added: Additions) -> Node:
         telling = [word for word in self.translation(text) if word.wordings]

@@ -7,7 +7,7 @@ from tshol.search.core.results import Why
 from tshol.search.rewrite.lattice import Rewrite
 from tshol.search.rewrite.syllable_candidates import variant_options
 from tshol.search.rewrite.synonyms import equivalents
-from tshol.search.rewrite.word_division import Division, Sort
+from tshol.search.rewrite.word_division import DOUBTFUL, Division, Sort
 from tshol.text.abbreviations import written_out
 from tshol.text.grammar.numerals import number_forms
 from tshol.text.grammar.questions import question_places
@@ -70,7 +70,7 @@ def tibetan_words(division: Division, index: IndexView, *, with_variants: bool) 
             others = [w for w in others if all(w.words != word.plain for word in division.words)]
             own += (w._replace(why=Why.WORDS) for w in occurring(others, index)[:_OTHER_WORDINGS])
         is_fused = sort is Sort.KNOWN and plain[-1] != written_out(phrase[end - 1])
-        is_sure = sort is not Sort.SYLLABLE or plain[0].isdigit()
+        is_sure = sort not in DOUBTFUL or plain[0].isdigit()
         found.append(
             QueryWord(typed, occurring(own, index), is_sure=is_sure, has_particle=is_fused)
         )

@@ -134,6 +134,16 @@ class Translation:
             else:
                 yield from self._latin(run[0].start, run[-1].end)
 
+    def _by_ambiguity(self, wordings: list[Rewrite]) -> list[Rewrite]:
+        """A wording that is far commoner than the likeliest ones mostly means something else."""
+        if not wordings[1:]:
+            return wordings
+        pages = [self._index.pages_at_most(wording.words) + 1 for wording in wordings]
+        usual = TUNING.usual_spread * max(pages[:2])
+        costs = (TUNING.ambiguity_cost * max(0, log(count / usual)) for count in pages)
+        weighed = (w._replace(cost=w.cost + more) for w, more in zip(wordings, costs, strict=True))
+        return sorted(weighed, key=lambda wording: wording.cost)
+
     def _word(
         self,
         start: int,
@@ -144,7 +154,7 @@ class Translation:
         in_english: Sequence[Words] = (),
     ) -> QueryWord:
         span = self._words[start:end]
-        found = occurring(wordings, self._index)
+        found = self._by_ambiguity(occurring(wordings, self._index))
         kept: list[Rewrite] = []
         for wording in found[: TUNING.translations]:
             is_far = wording.cost > found[0].cost + TUNING.farthest_translation

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
+from math import exp
 from operator import mul
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from tshol.search.retrieve.candidates import Depth, Run
 from tshol.search.retrieve.plans import Kind
 
 _NONE, _NO_WORDS = Features(), WordScore()
+_ALL_WORDS = Features(wording=exp(-TUNING.apart_cost / TUNING.cost_scale))
 _DIGITS = 9
 """Scores are compared at this precision, so that the order of a sum breaks no tie."""
 
@@ -76,6 +78,9 @@ def by_relevance(
         window = run.window if meaning.levels and not is_alone else ()
         if run.kind is Kind.PARTIAL:
             together += (scored(page, run.kind, _NONE) for page in window)
+        elif run.kind is Kind.NEAR and meaning.is_question and meaning.is_translated:
+            # The word features tell these apart, and matching every wording again would be slow.
+            together += (scored(page, run.kind, _ALL_WORDS) for page in window)
         elif window:
             of = PhraseFeatures(meaning, index, exact=run.kind is not Kind.NEAR).of
             pairs = zip(window, session.records(window), strict=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -45,34 +46,44 @@ def _english_words(gloss: str) -> list[str]:
     return _ENGLISH_WORD.findall((gloss if gloss.isascii() else strip_accents(gloss)).lower())
 
 
-def _english_key(words: Words | list[str]) -> str:
+def _english_key(words: Sequence[str]) -> str:
     return " ".join(stem(word) for word in words if word not in _UNLISTED)
 
 
 @cache
-def _by_english() -> dict[str, list[_Listing]]:
-    by_gloss = defaultdict(list)
+def _by_initial() -> dict[str, list[_Listing]]:
+    listed = defaultdict(list)
     for entry in entries():
         for place, gloss in enumerate(entry.english.split("|")):
-            by_gloss[gloss].append((entry, place, gloss))
-    listed: dict[str, list[_Listing]] = defaultdict(list)
-    for gloss, listings in by_gloss.items():
-        typed = _english_words(gloss)
-        listed[_english_key(typed)] += listings
-        if len(typed) == 2 and typed[1] in _KINDS_OF_NAME and not is_english(typed[0]):
-            short = gloss.rpartition(" ")[0]
-            listed[_english_key(typed[:1])] += ((e, place + 1, short) for e, place, _ in listings)
+            listed[gloss.lstrip()[:1].lower()].append((entry, place, gloss))
     return dict(listed)
+
+
+@lru_cache(maxsize=1 << 8)
+def _by_english(initial: str) -> dict[str, list[_Listing]]:
+    """One letter at a time, since stemming them all would hold up a command."""
+    listed = defaultdict(list)
+    for letter in (letter for letter in _by_initial() if strip_accents(letter) == initial):
+        for entry, place, gloss in _by_initial()[letter]:
+            typed = _english_words(gloss)
+            listed[_english_key(typed)].append((entry, place, gloss))
+            if len(typed) == 2 and typed[1] in _KINDS_OF_NAME and not is_english(typed[0]):
+                listed[_english_key(typed[:1])].append((entry, place + 1, gloss.rpartition(" ")[0]))
+    return dict(listed)
+
+
+def _english_listings(words: Sequence[str]) -> list[_Listing]:
+    return _by_english(base_form(words[0])[:1]).get(_english_key(words), []) if words else []
 
 
 @cache
 def _by_chinese() -> dict[str, list[_Listing]]:
-    characters = set("".join(entry.chinese for entry in entries()))
-    normal = {ord(c): n for c in characters if (n := normalize_ideograph(c).lower()) != c}
+    cells = "\n".join(entry.chinese for entry in entries()).replace("·", "").replace(" ", "")
+    normal = {ord(c): n for c in set(cells) if (n := normalize_ideograph(c).lower()) != c}
     listed = defaultdict(list)
-    for entry in entries():
-        for place, gloss in enumerate(entry.chinese.translate(normal).replace("·", "").split("|")):
-            listed[gloss.strip()].append((entry, place, gloss))
+    for entry, cell in zip(entries(), cells.translate(normal).split("\n"), strict=True):
+        for place, gloss in enumerate(cell.split("|")):
+            listed[gloss].append((entry, place, gloss))
     return dict(listed)
 
 
@@ -118,7 +129,7 @@ def from_english(words: Words) -> Translations | None:
     typed = strip_accents(" ".join(words))
     if words[-1] in _UNLISTED or (words[1:] and words[0] in _UNLISTED):
         return None
-    listings = _by_english().get(_english_key(typed.split()), ())
+    listings = _english_listings(typed.split())
     if not listings and (plain := tuple(word.translate(_IAST) for word in words)) != words:
         return from_english(plain)
     weighed = (
@@ -140,7 +151,7 @@ def from_chinese(characters: Words) -> Translations | None:
 def is_english_too(wylie: str) -> bool:
     """Whether it is likelier English that is Wylie by chance, as "song" and "UN" are."""
     if wylie.isupper() and wylie.isalpha() and len(wylie) <= _LONGEST_ACRONYM:
-        listed = _by_english().get(_english_key([wylie.lower()]), ())
+        listed = _english_listings([wylie.lower()])
         return any(gloss == wylie for _, _, gloss in listed)
     typed = wylie.lower().split()
     if len(typed) > _LONGEST_BY_CHANCE or not all(map(is_english, typed)):

@@ -32,14 +32,19 @@ class Sort(Enum):
     MISSPELT = auto()
     """It sounds like a known word."""
     COHESIVE = auto()
+    PAIR = auto()
+    """Two syllables that pages have together, and that would else each stand alone."""
     SYLLABLE = auto()
     LIGHT = auto()
 
 
+DOUBTFUL = (Sort.PAIR, Sort.SYLLABLE)
+"""These may be pieces of words."""
 _COSTS = {
     Sort.KNOWN: 1.0,
     Sort.MISSPELT: 1.7,
     Sort.COHESIVE: 1.6,
+    Sort.PAIR: 2.55,
     Sort.SYLLABLE: 1.3,
     Sort.LIGHT: 0.7,
 }
@@ -100,6 +105,8 @@ def _words_at(phrase: Words, start: int, index: IndexView, pairs: list[int]) -> 
         least = _COHESION * min(index.frequencies([(first,), (second,)]))
         if second in _NOMINALISERS or (together >= least and not is_light(second)):
             yield Word(start, start + 2, (first, second), Sort.COHESIVE)
+        elif not is_light(second):
+            yield Word(start, start + 2, (first, second), Sort.PAIR)
     last = min(start + _LONGEST_MISSPELT, len(phrase)) if len(phrase) <= _LONGEST_MENDED else 0
     for end in range(start + 2, last + 1):
         is_rare = min(pairs[start : end - 1]) < _LEAST_PAGES

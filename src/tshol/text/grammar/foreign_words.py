@@ -83,6 +83,7 @@ def base_form(word: str) -> str:
     return _base_forms().get(word) or as_american(word)
 
 
+@lru_cache(maxsize=1 << 13)
 def stem(word: str) -> str:
     """Equal for a lower-case English word, its inflections and some of its derivatives."""
     with _STEMMING:  # A stemmer has state.
