@@ -20,6 +20,7 @@ _LIMIT = 8
 _LONGEST_LISTED_FORM = 10
 _LONGEST_MANTRA = 12
 _LONGEST_BY_EAR = 6
+_SHORTEST_SENTENCE = 8
 _SLIP = 2
 """The most adjacent words that one edit changes."""
 _HEARD_ALIKE = (Why.SOUND, Why.SPELLING)
@@ -48,7 +49,7 @@ class FuzzyPhrase:
     def is_sentence(self, count: PhraseCount) -> bool:
         """Whether it is long, of known words, and shows no one slip that keeps it from a page."""
         phrase, broken = self.phrase, self._search.broken
-        if len(phrase) <= _LONGEST_BY_EAR or not any(map(is_syllable, phrase)):
+        if len(phrase) < _SHORTEST_SENTENCE or not any(map(is_syllable, phrase)):
             return False
         is_one_slip = broken and broken[-1] - broken[0] <= _SLIP
         if is_one_slip and count.but_for(phrase, broken[0] - 1, broken[-1] + 1):

@@ -145,9 +145,8 @@ class Division:
 
     @property
     def is_known_words(self) -> bool:
-        """Whether it is several, with at most particles between them. Then it has no typo."""
-        sorts = [word.sort for word in self.words if word.sort is not Sort.LIGHT]
-        return len(sorts) > 1 and set(sorts) == {Sort.KNOWN}
+        """Whether it is several and nothing else. Then it has no typo."""
+        return len(self.words) > 1 and all(word.sort is Sort.KNOWN for word in self.words)
 
 
 def belongs_outward(outward: Words, inner_pages: int, index: IndexView) -> bool:
