@@ -9,25 +9,21 @@ from w3lib.encoding import html_encoding, html_to_unicode, resolve_encoding
 from tshol.extract.extracted import Extracted, Link, Unreadable
 from tshol.extract.html.page import extract_html
 from tshol.extract.html.parse_cost import is_cheap_to_parse
-from tshol.extract.html.title import LONGEST_TITLE
-from tshol.extract.legacy_encodings import Tables, convert_legacy, unreadable_reason
+from tshol.extract.legacy_encodings import Tables
+from tshol.extract.plain_text import extract_text
 from tshol.extract.sandbox import run_limited
 from tshol.files.file_types import (
     DOCUMENT_TYPES,
     FileType,
     has_markup,
-    has_pdf_signature,
     media_type,
     served_type,
 )
-from tshol.text.language import detect_language
 
 __all__ = ["Extracted", "Link", "Unreadable", "extract_document"]
 
 MOST_MARKUP_BYTES = 32 << 20
 MOST_PDF_BYTES = 256 << 20
-PDF_SECONDS = 60
-_LONGEST_FIRST_LINE = 150
 # In GBK, as Tongyuan and Banzhida write it.
 _TSHEGS = {"utf-8": "་".encode(), "gbk": b"\xa6\xe6"}
 
@@ -40,15 +36,19 @@ def extract_document(
     charset: str | None = None,
     tables: Tables | None = None,
     links: bool = True,
+    scans: bool = True,
 ) -> Extracted:
     """Raises Unreadable where nothing can be parsed. `charset` overrides what a page declares.
 
     Leaving out the `links` saves a fifth of the time, and changes nothing else.
+    Without `scans`, a PDF that needs OCR throughout raises NeedsOcr.
     A PDF or a large page is parsed in a child process, for which the call waits.
     """
     kind = served_type(content_type, body)
     if kind is FileType.PDF:
-        return _extract_pdf(body, tables)
+        from tshol.extract.pdf import extract_pdf
+
+        return extract_pdf(body, tables, scans=scans)
     if kind not in DOCUMENT_TYPES:
         raise Unreadable(f"{media_type(content_type)[:80]} is not a page, a text or a PDF")
     if len(body) > MOST_MARKUP_BYTES:
@@ -70,7 +70,7 @@ def extract_document(
         extracted = _run(partial(extract_html, markup, url, encoding, tables, links), markup)
     else:
         text = markup.decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n")
-        extracted = _extract_text(text, "", encoding, tables)
+        extracted = extract_text(text, "", encoding, tables)
     if extracted.language == "other" and not extracted.unreadable:
         extracted.unreadable = _wrong_charset(body, encoding)
     return extracted
@@ -91,32 +91,3 @@ def _run(job: Callable[[], Extracted], markup: bytes) -> Extracted:
     if is_cheap_to_parse(markup):
         return job()
     return run_limited(job, seconds=2 + (len(markup) >> 20))
-
-
-def _extract_text(written: str, title: str, encoding: str, tables: Tables | None) -> Extracted:
-    converted, legacy = convert_legacy(f"{title}\n{written.strip()}", tables)
-    title, _, text = converted.partition("\n")
-    first_line = text[: _LONGEST_FIRST_LINE + 1].partition("\n")[0]
-    if not title and len(first_line) <= _LONGEST_FIRST_LINE:
-        title = first_line.strip()
-    return Extracted(
-        title=title[:LONGEST_TITLE],
-        text=text,
-        language=detect_language(text),
-        encoding=f"{encoding}+{legacy}" if legacy else encoding,
-        unreadable=unreadable_reason(text),
-    )
-
-
-def _extract_pdf(body: bytes, tables: Tables | None) -> Extracted:
-    from tshol.extract.pdf import read_pdf, rubbish_reason
-
-    if not has_pdf_signature(body):
-        raise Unreadable("the file is not a PDF")
-    if len(body) > MOST_PDF_BYTES:
-        raise Unreadable(f"the PDF is larger than {MOST_PDF_BYTES >> 20} MB")
-    pdf = run_limited(partial(read_pdf, body), PDF_SECONDS)
-    extracted = _extract_text(pdf.text, pdf.title, "pdf", tables)
-    extracted.date = pdf.date
-    extracted.unreadable = extracted.unreadable or rubbish_reason(extracted.text)
-    return extracted

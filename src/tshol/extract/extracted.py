@@ -1,9 +1,10 @@
 """What extraction gives back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tshol.errors import TsholError
+from tshol.text.editions.places import Place
 from tshol.text.language import Language
 
 _LONGEST_STUB = 500
@@ -11,6 +12,10 @@ _LONGEST_STUB = 500
 
 class Unreadable(TsholError):
     """Nothing can be parsed from a body. The message is the reason."""
+
+
+class NeedsOcr(Unreadable):
+    """A scan, which the caller had no time for."""
 
 
 class Link(NamedTuple):
@@ -30,6 +35,14 @@ class Extracted:
     date: str | None = None
     """The day of publication, as YYYY-MM-DD."""
     language: Language = "other"
+    fields: dict[str, str] = field(default_factory=dict)
+    """What else the document says of itself, such as `author` and `license`."""
+    places: tuple[Place, ...] = ()
+    """In order. Markers that stand in the text itself, such as [12b.3], are not listed."""
+    title_is_file_name: bool = False
+    """The document names no title, so the text of a link to it is a better one."""
+    needs_scripts: bool = False
+    """The page is an empty shell that its scripts would fill."""
     links: tuple[Link, ...] = ()
     """Each URL once, in the page's order."""
     refresh: str | None = None
@@ -39,6 +52,7 @@ class Extracted:
     noindex: bool = False
     nofollow: bool = False
     noarchive: bool = False
+    nosnippet: bool = False
     encoding: str = ""
     """The charset, with any legacy Tibetan encoding after it: "gbk+tongyuan"."""
     fonts: tuple[str, ...] = ()

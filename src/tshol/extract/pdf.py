@@ -6,9 +6,14 @@ use fonts that draw stacks in the place of Latin letters, and so extract as rubb
 
 import re
 from collections import Counter
+from functools import partial
 from typing import NamedTuple
 
-from tshol.extract.extracted import Unreadable
+from tshol.extract.extracted import Extracted, Unreadable
+from tshol.extract.legacy_encodings import Tables
+from tshol.extract.plain_text import extract_text
+from tshol.extract.sandbox import run_limited
+from tshol.files.file_types import has_pdf_signature
 from tshol.text.dates import find_date
 from tshol.text.spelling import fault
 from tshol.text.tokens import is_syllable, words
@@ -91,3 +96,15 @@ def _is_plain_word(run: str) -> bool:
         return False
     accented = len(run) - len(run.encode("ascii", "ignore"))
     return accented <= len(run) // 2 + 1 and len(re.findall("[a-z][A-Z]", run)) < 2
+
+
+def extract_pdf(body: bytes, tables: Tables | None, *, scans: bool) -> Extracted:
+    if not has_pdf_signature(body):
+        raise Unreadable("the file is not a PDF")
+    if len(body) > (256 << 20):
+        raise Unreadable(f"the PDF is larger than {(256 << 20) >> 20} MB")
+    pdf = run_limited(partial(read_pdf, body), 60)
+    extracted = extract_text(pdf.text, pdf.title, "pdf", tables)
+    extracted.date = pdf.date
+    extracted.unreadable = extracted.unreadable or rubbish_reason(extracted.text)
+    return extracted

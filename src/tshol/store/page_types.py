@@ -1,13 +1,14 @@
 """A page as a value: as it is extracted, as it is packed for the store, and as it is read back."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple, Self
 
 from tshol.extract.extracted import Extracted
 from tshol.files.zstd_blocks import pack, pack_text, unpack, unpack_text
 from tshol.store.near_duplicates import sketch
+from tshol.text.editions.places import Place
 
 
 class Source(StrEnum):
@@ -42,6 +43,9 @@ class Page:
     """Likewise: the URL of the page that this version's article has become."""
     is_dated: bool = True
     """False if an import did not say when it was fetched."""
+    fields: dict[str, str] = field(default_factory=dict)
+    places: tuple[Place, ...] = ()
+    nosnippet: bool = False
 
     @classmethod
     def from_extracted(
@@ -49,7 +53,9 @@ class Page:
     ) -> Self:
         """`noarchive` is for a directive from outside the document, such as a header."""
         content = (found.title, found.text, found.date, found.language)
-        return cls(url, *content, fetched_at, noarchive or found.noarchive)
+        page = cls(url, *content, fetched_at, noarchive or found.noarchive)
+        page.fields, page.places, page.nosnippet = found.fields, found.places, found.nosnippet
+        return page
 
 
 class Original(NamedTuple):

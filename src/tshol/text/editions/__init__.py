@@ -1,0 +1,1 @@
+"""How an edition divides a text: works, folios and pages."""
