@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.collections import numbers
 from tests.support.index_views import index_of
-from tshol.index.word_lists.lexicon import entries
+from tshol.lexicon.entries import entries
 from tshol.search.rewrite.word_division import Division
 from tshol.text.tokens import spell, words
 

@@ -44,7 +44,7 @@ def _table(words: dict[Words, Known], base: bytes = b"") -> bytes:
 
 @cache
 def _lexicon_table() -> bytes:
-    from tshol.index.word_lists.lexicon import entries
+    from tshol.lexicon.entries import entries
 
     ordinary_last = sorted(entries(), key=lambda entry: not entry.is_name)
     return _table(

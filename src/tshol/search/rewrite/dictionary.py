@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from tshol.index.word_lists.lexicon import Entry, entries
+from tshol.lexicon.entries import Entry, entries
 from tshol.search.core.index_view import Words
 from tshol.text.grammar.foreign_words import FUNCTION_WORDS, base_form, stem
 from tshol.text.grammar.verbs import other_stems

@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.collections import build_collection
 from tshol.errors import TsholError
-from tshol.index.word_lists import lexicon
+from tshol.lexicon import entries as lexicon
 from tshol.text.tokens import is_ideograph, is_syllable, spell, words
 
 
@@ -34,6 +34,6 @@ def test_a_query_in_tibetan_does_not_load_it(tmp_path):
     program = (
         "import sys, tshol\n"
         "assert tshol.open(sys.argv[1]).search('ལྷ་སའི་སློབ་གྲྭ').total\n"
-        "assert 'tshol.index.word_lists.lexicon' not in sys.modules"
+        "assert 'tshol.lexicon.entries' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", program, tmp_path], check=True)

@@ -1,0 +1,1 @@
+"""The text of a PDF, whatever its fonts say that their glyphs are."""

@@ -1,0 +1,1 @@
+"""Learning which letters the glyphs of one document stand for."""

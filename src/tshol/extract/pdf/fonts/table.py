@@ -1,0 +1,42 @@
+"""The text of each of a document's glyphs, from the cheapest source that can be believed."""
+
+from typing import NamedTuple
+
+from tshol.extract.pdf.fonts import claims
+from tshol.extract.pdf.fonts.chunks import by_symbol, cut_into_chunks, tibetan_chunks, tsheg_like
+from tshol.extract.pdf.fonts.solver import Table
+from tshol.extract.pdf.soundness import rubbish_reason
+from tshol.extract.pdf.text_layer import TextLayer
+from tshol.text.characters import TSHEGS
+
+_WIDEST_TSHEG = 0.4
+
+
+def glyph_table(body: bytes, layer: TextLayer) -> Table:
+    """The PDF's own map, else the embedded fonts' tables, else what can be learnt.
+
+    Learning may rewrite the lines' symbols, so that the table reads them in logical order.
+    """
+    glyphs = layer.glyphs
+    table = {ord(symbol): claims.claimed_text(glyph) for symbol, glyph in glyphs.items()}
+    blanks = {symbol for symbol in glyphs if table[ord(symbol)].isspace()}
+    tshegs = tsheg_like(layer)
+    # Some legacy fonts draw the tsheg in the place of the space.
+    if not rubbish_reason(layer.sample().translate(table)):
+        tshegs -= blanks
+    tshegs.update(
+        symbol
+        for symbol, glyph in glyphs.items()
+        if table[ord(symbol)] in tuple(TSHEGS) and glyph.advance < _WIDEST_TSHEG
+    )
+    if not tshegs:
+        return table
+    chunks_of = by_symbol(tibetan_chunks(cut_into_chunks(layer.lines(), tshegs, blanks - tshegs)))
+    if not claims.doubtful(table, chunks_of, tshegs, glyphs):
+        return table
+    known = claims.prefer_font_programs(table, chunks_of, glyphs)
+    if claims.doubtful(table, chunks_of, tshegs, glyphs) - known:
+        from tshol.extract.pdf.fonts.learning import learn
+
+        learn(body, layer, table, tshegs, known)
+    return table

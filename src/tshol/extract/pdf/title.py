@@ -1,0 +1,44 @@
+"""A PDF's title: the one that it declares if that is one, else its first heading."""
+
+import re
+from itertools import takewhile
+
+from tshol.extract.pdf.lines import TextLine
+from tshol.extract.pdf.paragraphs import join_pages
+from tshol.extract.pdf.soundness import LOST, lost_as_one, rubbish_reason
+from tshol.text.tokens import is_syllable, words
+
+_LONGEST_HEADING = 250
+_FIRST_LINES = 8
+_NO_TITLE = re.compile(r"^Microsoft Word - |\.\w{2,4}$|^untitled|\\|^\S*\d\S*$|^about:|://", re.I)
+
+
+def choose_title(declared: str, pages: list[list[TextLine]]) -> str:
+    """Empty if there is neither."""
+    declared = " ".join(declared.split())
+    if not words(declared) or _NO_TITLE.search(declared) or rubbish_reason(lost_as_one(declared)):
+        declared = ""
+    heading, is_large = _heading(pages)
+    # A Tibetan book's own title is better than the name that its typesetter gave the file.
+    is_better = is_large and _is_tibetan(heading) and not _is_tibetan(declared)
+    return heading if is_better or not declared else declared
+
+
+def _is_tibetan(text: str) -> bool:
+    return any(map(is_syllable, words(text)))
+
+
+def _heading(pages: list[list[TextLine]]) -> tuple[str, bool]:
+    worded = ([line for line in lines if len(words(line.text)) > 1] for lines in pages)
+    if not (lines := next(filter(None, worded), None)):
+        return "", False
+    first = lines[:_FIRST_LINES]
+    largest = max(line.size for line in first)
+    start = next(at for at, line in enumerate(first) if line.size > 0.9 * largest)
+    run = list(takewhile(lambda line: abs(line.size - largest) < 0.1 * largest, lines[start:]))
+    sizes = sorted(line.size for page in pages[:20] for line in page)
+    is_large = largest > 1.1 * sizes[len(sizes) // 2]
+    text = join_pages([run])[0]
+    # A heading goes on after a tsheg, however short its line.
+    heading = text.replace("་\n", "་").partition("\n")[0].lstrip("༄༅༆༇། " + LOST)
+    return (heading if len(heading) <= _LONGEST_HEADING else ""), is_large

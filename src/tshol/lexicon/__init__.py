@@ -1,0 +1,1 @@
+"""The shipped list of Tibetan words, with their English and Chinese."""
