@@ -1,4 +1,4 @@
-"""The bytes of a page, a text file or a PDF to what the store keeps."""
+"""The bytes of a page, a text file or a document to what the store keeps."""
 
 import codecs
 from collections.abc import Callable
@@ -7,13 +7,19 @@ from functools import partial
 from w3lib.encoding import html_encoding, html_to_unicode, resolve_encoding
 
 from tshol.extract.extracted import Extracted, Link, Unreadable
+from tshol.extract.fonts.conversion import legacy_font_reason
+from tshol.extract.fonts.html_fonts import convert_markup, named_fonts, names_legacy_font
+from tshol.extract.fonts.recognition import is_garble
 from tshol.extract.html.page import extract_html
 from tshol.extract.html.parse_cost import is_cheap_to_parse
 from tshol.extract.legacy_encodings import Tables
 from tshol.extract.plain_text import extract_text
 from tshol.extract.sandbox import run_limited
+from tshol.extract.titles import ensure_title
+from tshol.extract.volumes import split_volume
 from tshol.files.file_types import (
     DOCUMENT_TYPES,
+    PAGE_TYPES,
     FileType,
     has_markup,
     media_type,
@@ -23,7 +29,8 @@ from tshol.files.file_types import (
 __all__ = ["Extracted", "Link", "Unreadable", "extract_document"]
 
 MOST_MARKUP_BYTES = 32 << 20
-MOST_PDF_BYTES = 256 << 20
+MOST_DOCUMENT_BYTES = 256 << 20
+_DOCUMENT_SECONDS = 60
 # In GBK, as Tongyuan and Banzhida write it.
 _TSHEGS = {"utf-8": "་".encode(), "gbk": b"\xa6\xe6"}
 
@@ -42,15 +49,50 @@ def extract_document(
 
     Leaving out the `links` saves a fifth of the time, and changes nothing else.
     Without `scans`, a PDF that needs OCR throughout raises NeedsOcr.
-    A PDF or a large page is parsed in a child process, for which the call waits.
+    A document or a large page is parsed in a child process, for which the call waits.
     """
     kind = served_type(content_type, body)
+    if kind not in DOCUMENT_TYPES:
+        raise Unreadable(f"{media_type(content_type)[:80]} is not a page, a text or a document")
+    if kind in PAGE_TYPES:
+        return _extract_page(kind, body, url, content_type, charset, tables, links)
+    if len(body) > MOST_DOCUMENT_BYTES:
+        raise Unreadable(f"the {kind.name} is larger than {MOST_DOCUMENT_BYTES >> 20} MB")
     if kind is FileType.PDF:
         from tshol.extract.pdf import extract_pdf
 
-        return extract_pdf(body, tables, scans=scans)
-    if kind not in DOCUMENT_TYPES:
-        raise Unreadable(f"{media_type(content_type)[:80]} is not a page, a text or a PDF")
+        return _as_file(extract_pdf(body, tables, scans=scans), url)
+    return _as_file(run_limited(partial(_read_file, kind, body, tables), _DOCUMENT_SECONDS), url)
+
+
+def _read_file(kind: FileType, body: bytes, tables: Tables | None) -> Extracted:
+    from tshol.extract.documents.readers import READERS, read_document
+
+    if kind in READERS:
+        return read_document(kind, body, tables)
+    from tshol.extract.archives.served import read_archive
+
+    extract = partial(extract_document, tables=tables, links=False, scans=False)
+    return read_archive(kind, body, tables, extract)
+
+
+def _as_file(document: Extracted, url: str) -> Extracted:
+    """What all but web pages need."""
+    ensure_title(document, url)
+    if not (document.parts or document.unreadable):
+        document.parts = split_volume(document)
+    return document
+
+
+def _extract_page(
+    kind: FileType,
+    body: bytes,
+    url: str,
+    content_type: str,
+    charset: str | None,
+    tables: Tables | None,
+    links: bool,
+) -> Extracted:
     if len(body) > MOST_MARKUP_BYTES:
         raise Unreadable(f"the page is larger than {MOST_MARKUP_BYTES >> 20} MB")
     if charset:
@@ -65,15 +107,30 @@ def extract_document(
     else:
         markup = html_to_unicode(content_type, body, url=url)[1].encode()
     if kind is not FileType.HTML and markup.count(b"\0", 0, 1024) > 1:
-        raise Unreadable("the file is not a page, a text or a PDF")
+        raise Unreadable("the file is not a page, a text or a document")
     if kind is FileType.HTML or (kind is FileType.UNDECLARED and has_markup(markup)):
-        extracted = _run(partial(extract_html, markup, url, encoding, tables, links), markup)
+        extracted = _run(partial(_read_html, markup, url, encoding, tables, links), markup)
     else:
         text = markup.decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n")
-        extracted = extract_text(text, "", encoding, tables)
+        extracted = _as_file(extract_text(text, "", encoding, tables), url)
     if extracted.language == "other" and not extracted.unreadable:
         extracted.unreadable = _wrong_charset(body, encoding)
     return extracted
+
+
+def _read_html(
+    markup: bytes, url: str, encoding: str, tables: Tables | None, links: bool
+) -> Extracted:
+    font_tables = tables.fonts if tables else {}
+    fonts = None
+    if names_legacy_font(markup, font_tables):
+        markup, fonts = convert_markup(markup, font_tables)
+    page = extract_html(markup, url, encoding, tables, links)
+    if page.language == "other" and not page.unreadable and is_garble(page.text):
+        page.unreadable = legacy_font_reason(named_fonts(markup))
+    if fonts:
+        fonts.annotate(page)
+    return page
 
 
 def _wrong_charset(body: bytes, encoding: str) -> str | None:

@@ -27,6 +27,17 @@ class Link(NamedTuple):
     nofollow: bool = False
 
 
+class Part(NamedTuple):
+    """One of several pages in a file: a work of a volume, or a page of an archive."""
+
+    fragment: str
+    """Percent-encoded. It is empty for the text before a volume's first work."""
+    document: "Extracted"
+
+    def url(self, file_url: str) -> str:
+        return f"{file_url}#{self.fragment}" if self.fragment else file_url
+
+
 @dataclass(slots=True, kw_only=True)
 class Extracted:
     title: str = ""
@@ -39,6 +50,10 @@ class Extracted:
     """What else the document says of itself, such as `author` and `license`."""
     places: tuple[Place, ...] = ()
     """In order. Markers that stand in the text itself, such as [12b.3], are not listed."""
+    parts: tuple[Part, ...] = ()
+    """If there are any, they are stored in the place of the whole, and keep no original."""
+    omissions: tuple[str, ...] = ()
+    """What could not be read and is missing from the text, in words for the operator."""
     title_is_file_name: bool = False
     """The document names no title, so the text of a link to it is a better one."""
     needs_scripts: bool = False

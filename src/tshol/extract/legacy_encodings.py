@@ -11,19 +11,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tshol.errors import TsholError
+from tshol.extract.fonts.tables import FontTables, load_font_tables
+from tshol.extract.table_files import (
+    MEANING_COLUMNS,
+    code_in,
+    has_stack,
+    meaning_in,
+    parse_hex,
+    table_files,
+)
 from tshol.files.spreadsheets import Row, read_sheet
 from tshol.text.legacy import convert_stacks, count_unknown_stacks, is_stack_code
 from tshol.text.tokens import TSHEG
 
-_COLUMNS = {
-    "code": ["gbk", "bytes", "byte pair", "hex", "from", "编码", "内码"],
-    "codepoints": ["code points", "unicode"],
-    "text": ["tibetan", "stack", "to", "藏文"],
-}
-_TABLE_SUFFIXES = (".tsv", ".csv", ".txt")
-_STACK = re.compile("[\u0f00-\u0fff]+")
-_HEX_PREFIX = re.compile(r"U\+|0x|\\[xu]", re.IGNORECASE)
-_SPREADSHEET_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+_COLUMNS = {"code": ["gbk", "bytes", "byte pair", "hex", "from", "编码", "内码"], **MEANING_COLUMNS}
 
 # Both vendors write the tsheg as A6E6, which in GBK opens a title in vertical Chinese.
 _VENDOR_TSHEG, _CLOSING_BRACKET = "︽", "︾"
@@ -48,6 +49,7 @@ class Tables:
     vendors: tuple[VendorTable, ...] = ()
     codes: Mapping[int, str] = field(default_factory=dict)
     """Private-use codes that extend or override the built-in table."""
+    fonts: FontTables = field(default_factory=dict)
 
     @property
     def stacks(self) -> frozenset[str]:
@@ -67,17 +69,13 @@ def load_tables(data: Path) -> Tables:
     """Read the tables in a data directory's encodings folder, each named after its file."""
     vendors = []
     codes: dict[int, str] = {}
-    for path in sorted((data / "encodings").glob("[!.~]*")):
-        if path.suffix.lower() in (".xls", ".xlsx", ".ods"):
-            if not any(path.with_suffix(suffix).exists() for suffix in _TABLE_SUFFIXES):
-                raise TsholError(f'{path} is a workbook. Save it as "CSV UTF-8".')
-        elif path.suffix.lower() in _TABLE_SUFFIXES and path.stem.lower() != "readme":
-            table = _read_table(path)
-            if _holds_byte_pairs(table):
-                vendors.append(_vendor_table(path, table))
-            else:
-                codes |= table
-    return Tables(tuple(vendors), codes)
+    for path in table_files(data / "encodings"):
+        table = _read_table(path)
+        if _holds_byte_pairs(table):
+            vendors.append(_vendor_table(path, table))
+        else:
+            codes |= table
+    return Tables(tuple(vendors), codes, load_font_tables(data / "encodings" / "fonts"))
 
 
 def _read_table(path: Path) -> dict[int, str]:
@@ -87,19 +85,14 @@ def _read_table(path: Path) -> dict[int, str]:
         if not sheet.has_header and not row["codepoints"]:
             # Typed in an editor, with a space after the code.
             row.cells["code"], _, row.cells["codepoints"] = row["code"].partition(" ")
-        if not (table or sheet.has_header or _is_code(_hex(row["code"])) or _has_stack(row)):
+        if not (table or sheet.has_header or _is_code(parse_hex(row["code"])) or has_stack(row)):
             continue  # A title above the rows.
-        code, text = _code(row), _meaning(row)
+        code, text = _code(row), meaning_in(row)
         if table.setdefault(code, text) != text:
             raise row.error(f"{code:04X} already stands for {table[code]}.")
     if not table:
         raise TsholError(f"{path} has no rows. Each needs a code and its Tibetan text.")
     return table
-
-
-def _hex(written: str) -> int:
-    digits = _HEX_PREFIX.sub("", written).replace(" ", "")
-    return int(digits, 16) if re.fullmatch("[0-9a-fA-F]{1,8}", digits) else -1
 
 
 def _is_byte_pair(code: int) -> bool:
@@ -111,40 +104,19 @@ def _is_code(code: int) -> bool:
     return _is_byte_pair(code) or is_stack_code(code)
 
 
-def _has_stack(row: Row) -> bool:
-    return any(map(_STACK.fullmatch, (row["text"], row["codepoints"])))
-
-
 def _holds_byte_pairs(table: Mapping[int, str]) -> bool:
     # F340 could be either. A vendor's encoding also has codes outside the private-use range.
     return not all(map(is_stack_code, table))
 
 
 def _code(row: Row) -> int:
-    if _SPREADSHEET_NUMBER.fullmatch(row["code"]):
-        raise row.error(
-            f"the spreadsheet turned a code into the number {row['code']}. "
-            "Format the column as text, and enter the codes again."
-        )
-    code = _hex(row["code"])
+    code = code_in(row)
     if not _is_code(code):
         raise row.error(
             f"{row['code']!r} is neither a GBK byte pair, such as B0A1, "
-            "nor a private-use code, such as F003D."
+            "nor a private-use code, such as F003D. A font's table belongs in encodings/fonts."
         )
     return code
-
-
-def _meaning(row: Row) -> str:
-    """The text, or else the code points. In a file with no header either may come first."""
-    for cell in (row["text"], row["codepoints"].strip()):
-        if _STACK.fullmatch(cell):
-            return cell
-    for cell in filter(None, (row["codepoints"], row["text"])):
-        points = [_hex(point) for point in re.split(r"[\s,;]+", cell)]
-        if all(0x20 <= point <= 0xD7FF for point in points):
-            return "".join(map(chr, points))
-    raise row.error("it has neither Tibetan text nor code points, such as 0F40 0F72.")
 
 
 def _vendor_table(path: Path, table: Mapping[int, str]) -> VendorTable:

@@ -26,12 +26,15 @@ _CLOCK_SECONDS_PER_CPU_SECOND = 10
 
 T = TypeVar("T")
 
+_is_child = False
 _idle: list[ChildProcess] = []
 os.register_at_fork(after_in_child=_idle.clear)
 
 
 def run_limited(job: Callable[[], T], seconds: int) -> T:
     """The result of a job that can be pickled. Raises Unreadable if it passes a limit."""
+    if _is_child:
+        return job()  # The limits of the job that asks for it hold.
     child = _take_child()
     too_slow = f"parsing it takes more than {seconds} seconds"
     try:
@@ -82,6 +85,8 @@ def _limit(kind: int, amount: int) -> None:
 
 
 def _serve(connection: Connection) -> None:
+    global _is_child
+    _is_child = True
     os.dup2(1, 2)  # What a crashing parser prints is of no use to the operator.
     _limit(resource.RLIMIT_AS, MEMORY_LIMIT)
     _limit(resource.RLIMIT_CORE, 0)

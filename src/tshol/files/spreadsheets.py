@@ -21,6 +21,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from tshol.errors import TsholError
+from tshol.files.file_types import OLE_SIGNATURE, ZIP_SIGNATURE
 
 MAX_SHEET_BYTES = 64 * 2**20
 MAX_SHEET_LINES, MAX_SHEET_COLUMNS = 2**20, 2**14
@@ -31,7 +32,7 @@ HEADER_SEARCH_ROWS = 40
 # Unrestricted, the detector takes a short GBK file for Korean.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp1252"]
 _SEPARATORS = "\t,;，；|"
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_WORKBOOK_SIGNATURES = (ZIP_SIGNATURE, OLE_SIGNATURE)
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[ ,;\t]*\n', re.IGNORECASE)
 _FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 _INVISIBLE = re.compile(r"\x1b\[[\d;]{0,20}m|[\0\x1a\ufeff]")

@@ -1,10 +1,13 @@
-"""A whole HTML page, text file or PDF, on its way to the store."""
+"""A whole page or document, on its way to the store."""
 
+import logging
 from dataclasses import dataclass
 
-from tshol.extract.document import Unreadable, extract_document
-from tshol.importing.items import ImportContext, Prepared, Problem
+from tshol.extract.document import Extracted, Unreadable, extract_document
+from tshol.importing.items import ImportContext, Omission, Prepared, Problem
 from tshol.store.page_types import Original, Page, pack_page
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,13 +30,34 @@ class RawDocument:
             )
         except Unreadable as error:
             return [Problem(self.place, str(error))]
-        if found.unreadable:
-            return [Problem(self.place, found.unreadable)]
-        if found.refresh and found.is_stub:
-            return [Problem(self.place, "it only redirects to another page")]
-        if not (found.text.strip() or found.title):
-            return [Problem(self.place, "it holds no text")]
-        fetched_at = self.fetched_at or context.now
-        page = Page.from_extracted(self.url, found, fetched_at, noarchive=self.noarchive)
-        page.is_dated = self.fetched_at is not None
-        return [pack_page(page, Original(self.content_type, self.body))]
+        except Exception as error:  # A fault in one parser must not cost the other documents.
+            logger.debug("Unexpected error while extracting %s", self.place, exc_info=True)
+            return [Problem(self.place, f"reading it failed with {type(error).__name__}")]
+        found.noarchive |= self.noarchive
+        original = Original(self.content_type, self.body)
+        return packed_pages(self.place, self.url, found, context, self.fetched_at, original)
+
+
+def packed_pages(
+    place: str,
+    url: str,
+    found: Extracted,
+    context: ImportContext,
+    fetched_at: str | None,
+    original: Original | None = None,
+) -> list[Prepared]:
+    """The document or its parts, then what was left out. Never empty."""
+    if found.unreadable:
+        return [Problem(place, found.unreadable)]
+    if found.refresh and found.is_stub:
+        return [Problem(place, "it only redirects to another page")]
+    if not (found.text.strip() or found.title):
+        return [Problem(place, "it holds no text")]
+    prepared: list[Prepared] = []
+    for address, each in [(p.url(url), p.document) for p in found.parts] or [(url, found)]:
+        page = Page.from_extracted(
+            address, each, fetched_at or context.now, noarchive=found.noarchive
+        )
+        page.is_dated = fetched_at is not None
+        prepared.append(pack_page(page, None if found.parts else original))
+    return prepared + [Omission(place, omission) for omission in found.omissions]

@@ -3,22 +3,31 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import quote
 
 from tshol.errors import TsholError
-from tshol.extract.document import MOST_MARKUP_BYTES, MOST_PDF_BYTES
-from tshol.files.compressed_files import STDIN, compression_of, open_decompressed
-from tshol.files.file_types import DOCUMENT_TYPES, FileType, saved_type, type_by_name
+from tshol.extract.document import MOST_DOCUMENT_BYTES, MOST_MARKUP_BYTES
+from tshol.files.compressed_files import STDIN, Opened, compression_of, open_decompressed
+from tshol.files.file_types import (
+    DOCUMENT_TYPES,
+    PAGE_TYPES,
+    ZIP_SIGNATURE,
+    FileType,
+    saved_type,
+    type_by_name,
+)
 from tshol.files.spreadsheets import saved_encoding
+from tshol.importing.advice import HIDDEN, SITE_PART, reason_not_imported
 from tshol.importing.document import RawDocument
-from tshol.importing.items import ImportContext, Item, Prepared, Problem
+from tshol.importing.items import ImportContext, Item, PassedOver, Prepared, Problem
 from tshol.importing.jsonl import read_jsonl
 from tshol.urls.normalize import normalize_url
 
 _IMPORTED_TYPES = (*DOCUMENT_TYPES, FileType.JSON, FileType.WARC)
+_TAIL_BYTES = 2**22
 # What browsers and the SingleFile extension write at the top of a page that they save.
 _SAVED_FROM = re.compile(rb"(?:saved from url=\(\d+\)|with SingleFile\s+url: )(https?://\S+)")
 
@@ -29,6 +38,8 @@ class Input:
     size: int
     folder: Path | None
     """The folder that the operator named, if the file was found in one."""
+    problem: Problem | None = None
+    """Why it is not to be opened."""
 
 
 def find_inputs(paths: Sequence[Path], data_directory: Path) -> list[Input]:
@@ -37,7 +48,7 @@ def find_inputs(paths: Sequence[Path], data_directory: Path) -> list[Input]:
         if path == STDIN:
             inputs.append(Input(path, 0, None))
         elif path.is_dir():
-            inputs += [Input(f, f.stat().st_size, path) for f in _files_in(path, data_directory)]
+            inputs += _files_in(path, data_directory)
         elif path.exists():
             inputs.append(Input(path, path.stat().st_size, None))
         else:
@@ -45,24 +56,42 @@ def find_inputs(paths: Sequence[Path], data_directory: Path) -> list[Input]:
     return inputs
 
 
-def _files_in(folder: Path, data_directory: Path) -> Iterator[Path]:
+def _files_in(folder: Path, data_directory: Path) -> list[Input]:
+    found: list[Input] = []
+
+    def pass_over(path: Path, reason: str) -> None:
+        found.append(Input(path, 0, folder, PassedOver(_shown(path), reason)))
+
     def fail(error: OSError) -> None:
-        raise error
+        path = Path(error.filename)
+        found.append(Input(path, 0, folder, Problem(_shown(path), str(error.strerror))))
 
     data_directory, root = data_directory.resolve(), folder.resolve()
     own = folder / data_directory.relative_to(root) if root in data_directory.parents else None
+    site_parts: set[Path] = set()
     for parent, folders, files in os.walk(folder, onerror=fail):
+        is_site_part = Path(parent) in site_parts
         # A browser puts a saved page's frames and advertisements in NAME_files.
-        parts = {f"{name.rpartition('.')[0]}_files" for name in files}
-        folders[:] = [
-            name
-            for name in sorted(folders)
-            if not name.startswith(".") and name not in parts and Path(parent, name) != own
-        ]
+        beside = {f"{name.rpartition('.')[0]}_files" for name in files}
+        site_parts |= {Path(parent, name) for name in folders if is_site_part or name in beside}
+        folders[:] = sorted(name for name in folders if Path(parent, name) != own)
+        for name in folders[:]:
+            if name.startswith(".") or Path(parent, name).is_symlink():
+                folders.remove(name)
+                link = "a link to a folder: name that folder on the command line"
+                pass_over(Path(parent, name), HIDDEN if name.startswith(".") else link)
         for name in sorted(files):
             path = Path(parent, name)
-            if not name.startswith(".") and name != "robots.txt" and path.is_file():
-                yield path
+            # Word keeps a ~$ file beside each open document.
+            if name.startswith((".", "~$")):
+                pass_over(path, HIDDEN)
+            elif is_site_part or name == "robots.txt":
+                pass_over(path, SITE_PART)
+            elif not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises if it is forbidden.)
+                pass_over(path, "not an ordinary file, or a link that leads nowhere")
+            else:
+                found.append(Input(path, path.stat().st_size, folder))
+    return found
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +114,10 @@ def read_input(
     found: Input, base_url: str | None, reached: Callable[[int], None]
 ) -> Iterator[Item]:
     """The items of one file. `reached` is told how far into the file the reading has come."""
-    if found.folder and type_by_name(found.path.name) in DOCUMENT_TYPES:
+    by_name = type_by_name(found.path.name)
+    if found.problem:
+        yield found.problem
+    elif found.folder and by_name in DOCUMENT_TYPES and by_name is not FileType.WACZ:
         reached(found.size)
         yield _SingleDocument(found, base_url)
     else:
@@ -96,40 +128,56 @@ def _read_file(
     found: Input, base_url: str | None, reached: Callable[[int], None]
 ) -> Iterator[Item]:
     name = "standard input" if found.path == STDIN else _shown(found.path)
+    kind = _kind(found, b"")
     try:
-        with open_decompressed(found.path) as (stream, head, raw):
-            for item in _items(stream, head, found, name, base_url):
-                reached(raw.tell() if found.size else 0)
-                yield item
+        with open_decompressed(found.path) as opened:
+            kind = _kind(found, opened.head)
+            for item in _items(opened, kind, found, name, base_url):
+                reached(opened.raw.tell() if found.size else 0)
+                yield _in_context(item, kind, found)
     except (OSError, UnicodeError) as error:
         cause = getattr(error, "strerror", None) or f"the file is cut short or damaged ({error})"
-        # A folder may hold archives of any kind, which nobody asked to import.
-        if found.folder is None or _kind(found, b""):
-            yield Problem(name, cause, damaged=True)
+        yield _in_context(Problem(name, cause, damaged=True), kind, found)
+
+
+def _in_context(item: Item, kind: FileType | None, found: Input) -> Item:
+    """In a folder, one damaged document does not stop the others."""
+    is_corpus = kind in (FileType.JSON, FileType.WARC)
+    if isinstance(item, Problem) and found.folder and not is_corpus:
+        return replace(item, damaged=False)
+    return item
 
 
 def _items(
-    stream: BinaryIO, head: bytes, found: Input, name: str, base_url: str | None
+    opened: Opened, kind: FileType | None, found: Input, name: str, base_url: str | None
 ) -> Iterator[Item]:
-    kind = _kind(found, head)
+    stream, head, raw = opened
     if kind is FileType.JSON:
         yield from read_jsonl(stream, name, head)
     elif kind is FileType.WARC:
         from tshol.importing.warc import read_warc
 
         yield from read_warc(stream, name)
-    elif kind is None:
-        if found.folder is None:
-            reason = "this is not JSON Lines, WARC, HTML, PDF or a .txt file"
-            yield Problem(name, reason, damaged=True)
+    elif kind is FileType.MEDIAWIKI:
+        from tshol.importing.mediawiki import read_mediawiki
+
+        yield from read_mediawiki(stream, name, _address(found, b"", base_url))
     elif found.path == STDIN:
-        yield Problem(name, "only JSON Lines and WARC can be piped in", damaged=True)
+        reason = "only JSON Lines, WARC and MediaWiki dumps can be piped in"
+        yield Problem(name, reason, damaged=True)
+    elif kind is None:
+        reason = reason_not_imported(_uncompressed_name(found.path).name)
+        yield PassedOver(name, reason) if found.folder else Problem(name, reason, damaged=True)
+    elif kind is FileType.WACZ:
+        from tshol.importing.warc import read_wacz
+
+        yield from read_wacz(raw, name)
     else:
         yield _document(stream, kind, name, _address(found, head, base_url))
 
 
 def _document(stream: BinaryIO, kind: FileType, name: str, url: str) -> Item:
-    limit = MOST_PDF_BYTES if kind is FileType.PDF else MOST_MARKUP_BYTES
+    limit = MOST_MARKUP_BYTES if kind in PAGE_TYPES else MOST_DOCUMENT_BYTES
     body = stream.read(limit + 1)
     if len(body) > limit:
         return Problem(name, f"it is larger than the limit of {limit >> 20} MB")
@@ -142,8 +190,14 @@ def _document(stream: BinaryIO, kind: FileType, name: str, url: str) -> Item:
 
 def _kind(found: Input, head: bytes) -> FileType | None:
     """None for a type that is not imported."""
+    tail = b""
+    if head.startswith(ZIP_SIGNATURE) and found.size:
+        with found.path.open("rb") as file:
+            file.seek(max(0, found.size - _TAIL_BYTES))
+            tail = file.read()
     # In a folder, JSON of another name is a saved site's own data.
-    kind = saved_type(_uncompressed_name(found.path).name, head, may_be_json=found.folder is None)
+    name = _uncompressed_name(found.path).name
+    kind = saved_type(name, head, tail, may_be_json=found.folder is None)
     if kind is None and found.path == STDIN:
         return FileType.JSON
     return kind if kind in _IMPORTED_TYPES else None
@@ -161,7 +215,7 @@ def _address(found: Input, head: bytes, base_url: str | None) -> str:
         path = re.sub(rb"(^|/)index\.html?$", rb"\1", path)
         url = f"{base_url.rstrip('/')}/{quote(path)}{quote(mark + query, safe='?=&%+/,:')}"
         return normalize_url(url) or url
-    saved_from = _SAVED_FROM.search(head)
+    saved_from = _SAVED_FROM.search(head, 0, 4096)
     source = saved_from and normalize_url(saved_from[1].decode(errors="replace"))
     return source or Path(os.path.normpath(found.path.absolute())).as_uri()
 

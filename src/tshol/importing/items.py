@@ -1,13 +1,13 @@
 """What the readers of an import hand on, and the limits that they share."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from tshol.extract.legacy_encodings import Tables
 from tshol.store.page_types import PackedPage
 
 MAX_DOCUMENT_BYTES = 64 * 2**20
-"""One line of JSON or one WARC record, after decompression."""
+"""One line of JSON, after decompression."""
 TOO_LARGE = f"larger than the limit of {MAX_DOCUMENT_BYTES >> 20} MB"
 
 
@@ -38,7 +38,35 @@ class Problem:
         return [self]
 
 
-Prepared = PackedPage | Problem
+@dataclass(frozen=True, slots=True)
+class Omission(Problem):
+    """A piece of a file whose other text is imported. The reason says which."""
+
+
+@dataclass(frozen=True, slots=True)
+class PassedOver(Problem):
+    """A file in a folder that is not read at all."""
+
+
+class Captured(NamedTuple):
+    """What a revisit may call a WARC record, and the text that the record gave."""
+
+    names: tuple[str, ...]
+    url: str
+    sha256: str
+
+
+class Revisit(NamedTuple):
+    place: str
+    url: str
+    fetched_at: str
+    original_url: str
+    names: tuple[str, ...]
+    is_page: bool
+    """As far as its own record shows."""
+
+
+Prepared = PackedPage | Problem | Captured | Revisit
 
 
 class Item(Protocol):

@@ -10,7 +10,8 @@ from tshol.clock import timestamp
 from tshol.errors import TsholError
 from tshol.extract.legacy_encodings import load_tables
 from tshol.importing.inputs import find_inputs, read_input
-from tshol.importing.items import ImportContext, Item, Problem
+from tshol.importing.items import ImportContext, Item, Omission, PassedOver, Problem
+from tshol.importing.revisits import Revisits
 from tshol.importing.spool import Spool
 from tshol.importing.storing import link_moves, store_versions
 from tshol.importing.workers import prepare_all
@@ -39,9 +40,32 @@ class ImportReport:
     """Left out because the operator has removed the URL, its site or the text."""
     repeated: int = 0
     """Further versions of a URL within this import. Those that differ are kept as earlier ones."""
+    revisited: int = 0
+    """WARC revisit records of a stored URL. Where it had changed meanwhile, it changes back."""
     skipped: int = 0
     problems: list[Problem] = field(default_factory=list)
     """Why the first of the skipped were skipped."""
+    omissions: list[Problem] = field(default_factory=list)
+    """What is missing from documents that were stored."""
+    passed_over: int = 0
+    passed_over_files: list[Problem] = field(default_factory=list)
+    """Every file in a folder that was not read."""
+    _revisits: Revisits = field(default_factory=Revisits, compare=False, repr=False)
+
+    @property
+    def has_revisits(self) -> bool:
+        return bool(self._revisits)
+
+    def note(self, problem: Problem) -> None:
+        if isinstance(problem, PassedOver):
+            self.passed_over += 1
+            self.passed_over_files.append(problem)
+        elif isinstance(problem, Omission):
+            self.omissions.append(problem)
+        else:
+            self.skipped += 1
+            if self.skipped <= MAX_LISTED_PROBLEMS:
+                self.problems.append(problem)
 
 
 def spool_files(
@@ -64,15 +88,15 @@ def spool_files(
     for prepared in prepare_all(items, context):
         if isinstance(prepared, PackedPage):
             spool.add(prepared)
+        elif not isinstance(prepared, Problem):
+            report._revisits.add(prepared)
         elif prepared.damaged and not skip_bad:
             raise TsholError(
                 f"{str(prepared).rstrip('.')}. Nothing was imported. "
                 "Mend the file, or add --skip-bad to import what can be read."
             )
         else:
-            report.skipped += 1
-            if report.skipped <= MAX_LISTED_PROBLEMS:
-                report.problems.append(prepared)
+            report.note(prepared)
     report.repeated = spool.repeats
     return report
 
@@ -110,4 +134,11 @@ def store_spooled(spool: Spool, store: Store, report: ImportReport, progress: Pr
                     break
         progress(done, len(spool))
     link_moves(store, spool.moves)
+    for result in report._revisits.store(store):
+        if isinstance(result, Problem):
+            report.note(result)
+        elif result == "added":
+            report.added += 1
+        else:
+            report.revisited += 1
     store.db.execute(f"PRAGMA cache_size = {usual_cache}")

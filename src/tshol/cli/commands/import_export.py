@@ -10,9 +10,11 @@ from tshol.cli.output import counted, note, print_json, progress_bar, reporting_
 from tshol.errors import TsholError
 
 if TYPE_CHECKING:
+    from tshol.importing.items import Problem
     from tshol.importing.pipeline import ImportReport
 
 _SHOWN_PROBLEMS = 20
+_SHOWN_FILES = 30
 
 
 def import_files(
@@ -20,7 +22,8 @@ def import_files(
         list[Path],
         typer.Argument(
             metavar="PATH...",
-            help="JSON Lines, WARC, WET, HTML, text or PDF files, or folders; - is standard input.",
+            help="Folders, or files of JSON Lines, WARC, WET, WACZ, HTML, text, PDF, DOCX, ODT, "
+            "RTF, EPUB, TEI or a MediaWiki dump; - is standard input.",
         ),
     ],
     base_url: Annotated[
@@ -53,8 +56,12 @@ def import_files(
     with Spool(settings.directory) as spool:
         with progress_bar("Reading (kB)") as progress:
             report = spool_files(paths, spool, progress, base_url=base_url, skip_bad=skip_bad)
-        _note_problems(report)
-        if not spool:
+        _note_passed_over(report.passed_over_files)
+        _note_problems("Left out of", report.omissions, len(report.omissions))
+        _note_problems("Skipped", report.problems, noted := report.skipped)
+        if not (spool or report.has_revisits):
+            if as_json:
+                print_json(report)
             raise TsholError("No readable document was found. Nothing was imported.")
         versions = f"{len(spool) + spool.repeats:,} versions of " if spool.repeats else ""
         note(f"Read {versions}{counted(len(spool), 'document')}.")
@@ -63,6 +70,7 @@ def import_files(
                 collection.adopt_removals(removed)
             with progress_bar("Storing") as progress:
                 store_spooled(spool, collection.store, report, progress)
+            _note_problems("Skipped", report.problems[noted:], report.skipped - noted)
             spool.close()
             with progress_bar("Indexing") as progress:
                 generation = collection.publish(progress=progress)
@@ -74,17 +82,33 @@ def import_files(
         say(_summary(report))
 
 
-def _note_problems(report: "ImportReport") -> None:
-    """The first few of each reason, so that a common one does not hide a rare one."""
+def _note_problems(verb: str, problems: "list[Problem]", count: int) -> None:
+    """Of many, the first few of each reason, so that a common one does not hide a rare one."""
     from collections import Counter
 
     shown: Counter[str] = Counter()
-    for problem in report.problems:
-        if shown[problem.reason] < 3 and shown.total() < _SHOWN_PROBLEMS:
+    for problem in problems:
+        is_rare = shown[problem.reason] < 3 and shown.total() < _SHOWN_PROBLEMS
+        if is_rare or count <= _SHOWN_PROBLEMS:
             shown[problem.reason] += 1
-            note(f"Skipped {problem}")
-    if hidden := report.skipped - shown.total():
-        note(f"Skipped {hidden:,} more; --json lists them.")
+            note(f"{verb} {problem}")
+    if hidden := count - shown.total():
+        note(f"{verb} {hidden:,} more; --json lists them.")
+
+
+def _note_passed_over(files: "list[Problem]") -> None:
+    """A line for each reason."""
+    from tshol.importing.advice import EXPECTED
+
+    by_reason: dict[str, list[str]] = {}
+    for file in files:
+        by_reason.setdefault(file.reason, []).append(file.place)
+    for reason, names in by_reason.items():
+        most = 3 if reason in EXPECTED and len(files) > _SHOWN_FILES else _SHOWN_FILES
+        more = f" and {len(names) - most:,} more; --json lists them" if names[most:] else ""
+        note(
+            f"Passed over {counted(len(names), 'file')} ({reason}): {', '.join(names[:most])}{more}"
+        )
 
 
 def _summary(report: "ImportReport") -> str:
@@ -94,7 +118,9 @@ def _summary(report: "ImportReport") -> str:
         "older than the stored version, and kept as earlier ones": report.older,
         "refused because they were removed": report.removed,
         "with a repeated URL, kept as earlier versions where they differ": report.repeated,
+        "seen again in revisit records": report.revisited,
         "skipped": report.skipped,
+        "passed over": report.passed_over,
     }
     counts = [f"{number:,} {label}" for label, number in others.items() if number]
     return ", ".join([f"{counted(report.added, 'page')} added", *counts]) + "."
@@ -111,7 +137,7 @@ def export(
         ),
     ] = None,
     file_format: Annotated[
-        Literal["jsonl", "warc"] | None,
+        Literal["jsonl", "warc", "text"] | None,
         typer.Option("--format", case_sensitive=False, help="Else by the file's name, or jsonl."),
     ] = None,
     site: Annotated[
@@ -139,10 +165,10 @@ def export(
     data: Data = None,
     opensearch: OpenSearch = None,
 ) -> None:
-    """Write every searchable page, ordered by URL, as JSON Lines or WARC."""
+    """Write every searchable page, ordered by URL, as JSON Lines, WARC or plain text."""
     from tshol.collection import upgrade_index
     from tshol.exporting.filters import ExportFilter
-    from tshol.exporting.pipeline import export_pages
+    from tshol.exporting.pipeline import export_pages, format_by_name
     from tshol.store.database import REMOVALS_FILE
     from tshol.store.removals import read_copy
 
@@ -165,6 +191,8 @@ def export(
                 settings.directory, selection, output, file_format, progress, on_damage
             )
         note(f"Exported {counted(count, 'version' if all_versions else 'page')}.")
+        if output and output.suffix and not (file_format or format_by_name(output)):
+            note("The file is JSON Lines. Its name asks for no other format.")
         if all_versions and any(read_copy(settings.directory) or ()):
             listed = settings.directory / REMOVALS_FILE
             note(f"To keep removed pages out of a new directory, import with --removals {listed}")

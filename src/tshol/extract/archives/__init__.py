@@ -1,0 +1,1 @@
+"""Files that hold the pages of a site: WARC, WACZ and MediaWiki dumps."""

@@ -1,0 +1,1 @@
+"""Word-processor files, books and editions: DOCX, ODT, RTF, EPUB and TEI."""
