@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.documents import HEADLINE, PARAGRAPHS, make_pdf
 from tests.support.import_export import TIBETAN, exported, html, import_into, write
+from tests.support.office import docx, paragraph, run, zipped
 from tshol.errors import TsholError
 from tshol.importing import inputs
 from tshol.store import pages
@@ -103,8 +104,8 @@ def test_a_name_that_is_not_utf8(tmp_path, data):
 def test_a_missing_or_unknown_file_is_refused(tmp_path, data):
     with pytest.raises(TsholError, match=r"absent\.jsonl does not exist"):
         import_into(data, tmp_path / "absent.jsonl")
-    with pytest.raises(TsholError, match=r"a\.docx: this is not JSON Lines, WARC"):
-        import_into(data, write(tmp_path / "a.docx", b"PK\x03\x04"))
+    with pytest.raises(TsholError, match=r"a\.doc: an old Word file: save it as \.docx"):
+        import_into(data, write(tmp_path / "a.doc", b"\xd0\xcf\x11\xe0"))
 
 
 @pytest.mark.parametrize(
@@ -118,3 +119,27 @@ def test_a_missing_or_unknown_file_is_refused(tmp_path, data):
 def test_chinese_prose_in_big5_or_gbk(tmp_path, data, text, encoding):
     import_into(data, write(tmp_path / "a.txt", text.encode(encoding)))
     assert [page["text"] for page in exported(data)] == [text]
+
+
+def test_every_file_of_a_folder_is_accounted_for(tmp_path, data):
+    book = docx(paragraph(run(TIBETAN)))
+    stored = {"a.docx": book, "no suffix": book, "really.doc": rb"{\rtf1 text}", "p.html": html()}
+    skipped = {"cut.docx": book[:99], "cut.txt.gz": gzip.compress(book)[:99], "cut.wacz": b"PK"}
+    passed = {"old.doc": b"\xd0\xcf\x11\xe0", "a.zip": zipped({"a.docx": book}), "a.xml": "<rss/>"}
+    passed |= dict.fromkeys(("a.png", ".hidden", "~$a.docx", "p_files/b/c.html"), "x")
+    for name, content in (stored | skipped | passed).items():
+        write(tmp_path / "in" / name, content)
+    report = import_into(data, tmp_path / "in")
+    names = [
+        {found.place.partition("/in/")[2]: found.reason for found in listed}
+        for listed in (report.problems, report.passed_over_files)
+    ]
+    assert (report.added, report.skipped, report.passed_over) == (4, 3, 7)
+    assert (names[0].keys(), names[1].keys()) == (skipped.keys(), passed.keys())
+    assert "save it as .docx" in names[1]["old.doc"]
+
+
+def test_a_volume_is_stored_as_its_works(tmp_path, data):
+    write(tmp_path / "in/v.txt", f"[1b.1]{{D1}}{TIBETAN}{{D2}}{TIBETAN}")
+    import_into(data, tmp_path / "in", base_url="https://a.example/")
+    assert urls(data) == ["https://a.example/v.txt#D1", "https://a.example/v.txt#D2"]

@@ -1,18 +1,24 @@
+import base64
 import gzip
+import hashlib
 import shutil
 import subprocess
 import threading
 import zlib
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from urllib.parse import quote
 
 import pytest
 import zstandard
 
+from tests.support import office
 from tests.support.documents import make_pdf
 from tests.support.import_export import TIBETAN, exported, html, import_into, write
 from tshol.errors import TsholError
-from tshol.importing import warc
+from tshol.extract.archives import warc
+from tshol.importing import warc as reader
+from tshol.store.page_types import pack_page
 
 BODY = html().encode()
 PACKED = gzip.compress(BODY)
@@ -83,7 +89,13 @@ def test_a_pdf_is_read_whatever_its_label_and_coding(read):
 
 def test_records_without_a_page_are_passed_over(read):
     report, pages = read(
-        response(status=404) + response(content_type="image/png") + record(b"", kind="revisit")
+        response(status=404)
+        + response(content_type="image/png")
+        + response(b"", content_type="image/png", kind="revisit")
+        + record(b"", "https://a.example/a.js", kind="revisit")
+        + record(b"Log", "urn:X-wpull:log", "resource", "text/plain")
+        + record(b"Text", "urn:text:https://a.example/", "resource", "text/plain")
+        + record(b"Text", "urn:textFinal:https://a.example/", "resource", "text/plain")
     )
     assert (pages, report.skipped) == ([], 0)
 
@@ -110,7 +122,7 @@ def test_wet_text_is_stored_as_it_is(read):
     ids=range(5),
 )
 def test_a_capture_that_is_not_whole_is_reported(read, monkeypatch, content, reason):
-    monkeypatch.setattr(warc, "MAX_DOCUMENT_BYTES", 5000)
+    monkeypatch.setattr(warc, "MOST_RECORD_BYTES", 5000)
     report, pages = read(content + response(url="https://a.example/next"))
     assert [page["url"] for page in pages] == ["https://a.example/next"]
     assert reason in report.problems[0].reason
@@ -161,3 +173,82 @@ def test_a_warc_that_wget_wrote(tmp_path):
     assert import_into(tmp_path / "data", tmp_path / "site.warc.gz").skipped == 0
     pages = exported(tmp_path / "data")
     assert [(p["url"], p["title"]) for p in pages] == [(url, "ལྷ་ས"), (f"{url}two.html", "གཉིས་པ")]
+
+
+def dated(content, year, **headers):
+    lines = "".join(f"\r\nWARC-{name.replace('_', '-')}: {v}" for name, v in headers.items())
+    return content.replace(b"2019-05-06T07:08:09Z", f"{year}-01-01T00:00:00Z{lines}".encode())
+
+
+DIGEST = f"sha1:{base64.b32encode(hashlib.sha1(BODY).digest()).decode()}"
+FIRST = dated(response(), 2020, Payload_Digest=DIGEST, Record_ID="<urn:a>")
+SECOND = dated(response(html(text="གཞན་ཞིག").encode()), 2021)
+REVISIT = response(b"", kind="revisit")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        {"Payload_Digest": DIGEST},
+        {"Refers_To": "<urn:a>"},
+        {"Refers_To_Date": "2020-01-01T00:00:00Z"},
+    ],
+)
+def test_a_revisit_brings_back_what_it_names(tmp_path, read, name):
+    for _ in range(2):
+        report, (page,) = read(dated(REVISIT, 2022, **name) + FIRST + SECOND)
+        assert (page["text"], page["fetched_at"][:4], report.skipped) == (TIBETAN, "2022", 0)
+        versions = exported(tmp_path / "data", all_versions=True)
+        assert sorted(version["fetched_at"][:4] for version in versions) == ["2020", "2021", "2022"]
+
+
+def test_a_revisit_of_an_earlier_import_or_of_another_address(read):
+    report, _ = read(dated(REVISIT, 2022, Payload_Digest=DIGEST))
+    assert "not stored" in report.problems[0].reason
+    read(FIRST + SECOND)
+    elsewhere = response(b"", kind="revisit", url="https://b.example/")
+    names = {"Payload_Digest": DIGEST, "Refers_To_Target_URI": "https://a.example/"}
+    _, pages = read(dated(REVISIT, 2022, **names) + dated(elsewhere, 2022, **names))
+    assert [page["text"] for page in pages] == [TIBETAN] * 2
+
+
+def test_a_response_after_early_hints(read):
+    block = b"HTTP/1.1 103 X\r\nLink: <a>\r\n\r\nHTTP/1.1 200 OK\r\n\r\n" + BODY
+    assert read(record(block))[1][0]["text"] == TIBETAN
+
+
+@pytest.mark.parametrize("pack", [bytes, zstandard.compress])
+def test_zstd_with_a_dictionary(read, pack):
+    records = [response(url=f"https://a.example/{number}") for number in range(30)]
+    dictionary = zstandard.train_dictionary(1000, records)
+    frames = b"".join(map(zstandard.ZstdCompressor(dict_data=dictionary).compress, records))
+    packed = pack(dictionary.as_bytes())
+    content = b"\x5d\x2a\x4d\x18" + len(packed).to_bytes(4, "little") + packed + frames
+    assert read(content)[0].added == 30
+    with pytest.raises(TsholError, match="torn"):
+        read(content[:-5])
+
+
+def test_a_wacz_is_imported_under_its_own_addresses_but_served_under_the_files(read):
+    document = response(office.tei("<p>ཀ</p>"), content_type="text/xml", url="https://a.example/t")
+    members = {"datapackage.json": "{}", "archive/a.warc.gz": gzip.compress(response() + document)}
+    wacz = office.zipped(members)
+    assert [page["text"] for page in read(wacz)[1]] == [TIBETAN, "ཀ"]
+    assert [part.url("a.wacz") for part in office.read(wacz).parts] == [
+        "a.wacz#https://a.example/",
+        "a.wacz#https://a.example/t",
+    ]
+
+
+def test_the_details_of_an_export(monkeypatch, read):
+    def with_details(details):
+        text = record(TIBETAN.encode(), kind="conversion", content_type="text/plain")
+        return text.replace(b"\r\n", f"\r\nTshol-Details: {quote(details)}\r\n".encode(), 1)
+
+    found = []
+    monkeypatch.setattr(reader, "pack_page", lambda *a: found.append(a[0]) or pack_page(*a))
+    read(with_details('{"fields":{"author":"ཟླ"},"places":[[3,"p. 1"]],"nosnippet":true}'))
+    assert (found[0].fields, found[0].places) == ({"author": "ཟླ"}, ((3, "p. 1"),))
+    assert found[0].nosnippet
+    for bad in ("[]", "{", '{"places":[["a","b"]]}', '{"fields":{"a":1}}', '{"places":[[999,""]]}'):
+        assert "Tshol-Details" in read(with_details(bad))[0].problems[0].reason

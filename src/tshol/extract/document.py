@@ -115,6 +115,8 @@ def _extract_page(
         extracted = _as_file(extract_text(text, "", encoding, tables), url)
     if extracted.language == "other" and not extracted.unreadable:
         extracted.unreadable = _wrong_charset(body, encoding)
+        if not extracted.unreadable and is_garble(extracted.text):
+            extracted.unreadable = legacy_font_reason(named_fonts(markup))
     return extracted
 
 
@@ -126,8 +128,6 @@ def _read_html(
     if names_legacy_font(markup, font_tables):
         markup, fonts = convert_markup(markup, font_tables)
     page = extract_html(markup, url, encoding, tables, links)
-    if page.language == "other" and not page.unreadable and is_garble(page.text):
-        page.unreadable = legacy_font_reason(named_fonts(markup))
     if fonts:
         fonts.annotate(page)
     return page

@@ -13,8 +13,8 @@ _OPENING = 2000
 _PLACEHOLDER = re.compile(
     r"""^[a-z]:[\\/] | ^\\\\ | ^/\w+/ | ^file: | ^microsoft\ (?:word|powerpoint)\ -
     | \.(?:docx?|dotx?|pdf|indd|odt|rtf|html?|txt|qx[dp]|p65|pmd?|pages|wps|epub|xml|dvi|cdr)$
-    | ^(?:untitled(?:\ document)?|unknown|no\ title|title|(?:new\ )?doc(?:ument)?|normal|page
-        |无标题|未命名|未知|文档|新建.*文档)[\W\d_]*$""",
+    | ^(?:untitled(?:\ document)?|unknown(?:\ title)?|no\ title|title|(?:new\ )?doc(?:ument)?
+        |normal|page|无标题|未命名|未知|文档|新建.*文档)[\W\d_]*$""",
     re.IGNORECASE | re.VERBOSE,
 )
 

@@ -51,6 +51,7 @@ class ImportReport:
     passed_over_files: list[Problem] = field(default_factory=list)
     """Every file in a folder that was not read."""
     _revisits: Revisits = field(default_factory=Revisits, compare=False, repr=False)
+    """They wait for the store. The underscore keeps them out of the report's JSON."""
 
     @property
     def has_revisits(self) -> bool:

@@ -19,7 +19,8 @@ from tshol.store.pages import ignore_damage
 
 class Revisits:
     def __init__(self) -> None:
-        self._captures: dict[str, tuple[str, str]] = {}
+        self._captures: dict[int, tuple[str, str]] = {}
+        """By the hash of each name, which takes a third of the memory."""
         self._by_url: dict[str, list[Revisit]] = defaultdict(list)
 
     def __bool__(self) -> bool:
@@ -29,14 +30,15 @@ class Revisits:
         if isinstance(found, Revisit):
             self._by_url[found.url].append(found)
         else:
-            self._captures |= dict.fromkeys(found.names, (found.url, found.sha256))
+            self._captures |= dict.fromkeys(map(hash, found.names), (found.url, found.sha256))
 
     def store(self, store: Store) -> Iterator[str | Problem]:
         """What became of each, as the name of a count in the import's report."""
         stored = lru_cache(maxsize=4)(lambda url: _stored_versions(store, url))
         for revisits in self._by_url.values():
             for revisit in sorted(revisits, key=lambda revisit: revisit.fetched_at):
-                known = next(filter(None, map(self._captures.get, revisit.names)), None)
+                captures = (self._captures.get(hash(name)) for name in revisit.names)
+                known = next(filter(None, captures), None)
                 url, sha256 = known or (revisit.original_url, "")
                 by_name = stored(url)
                 names = (sha256,) if known else revisit.names

@@ -39,3 +39,13 @@ def test_an_export_that_cannot_be_what_was_meant_says_why(tmp_path):
     assert not (tmp_path / "a.CSV").exists()
     assert "is a folder" in run_tshol("backup", tmp_path, *data, check=False).stderr
     assert "exact hits only" in run_tshol("export", "--query", "zebra", *data).stderr
+
+
+def test_thousands_of_pictures_take_a_line_and_hide_nothing(tmp_path):
+    names = [f"{number}.png" for number in range(2000)] + ["old.doc"]
+    for name in (*names, "a.txt"):
+        write(tmp_path / "in" / name, TIBETAN)
+    done = run_tshol("import", tmp_path / "in", "--json", "--data", tmp_path / "data")
+    assert "1,997 more" in done.stderr and "old.doc" in done.stderr and len(done.stderr) < 1500
+    report = json.loads(done.stdout)
+    assert report["passed_over"] == len(report["passed_over_files"]) == 2001

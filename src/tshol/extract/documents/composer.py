@@ -28,8 +28,8 @@ _NOT_TEXT = re.compile("[\0-\x08\x0e-\x1f\xad\ud800-\udfff\ufdd0-\ufdef\ufeff]")
 _LINE_END = re.compile("[\r\v\f\u2028\u2029]")
 _SPACING = re.compile(f"[ \t\n{_MARK}{_JOIN}]{{2,}}|{_JOIN}")
 _ACCOUNT = re.compile(
-    r"(?:(?:microsoft|windows|office) )*(?:user|admin(?:istrator)?|owner|pc|unknown|author|dell|hp"
-    r"|lenovo|acer|asus|apple|python-docx|微软用户|用户|未知)\W*\d*",
+    r"(?:(?:microsoft|windows|office) )*(?:user|admin(?:istrator)?|owner|pc|dell|hp"
+    r"|unknown|(?:unknown )?author|lenovo|acer|asus|apple|python-docx|微软用户|用户|未知)\W*\d*",
     re.IGNORECASE,
 )
 

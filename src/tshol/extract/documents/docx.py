@@ -114,6 +114,9 @@ class _Reader:
         elif tag == "txbxContent":
             with out.aside(is_note=False):
                 self._children(element, style)
+        elif tag == "textpath":  # WordArt
+            with out.aside(is_note=False):
+                out.write(element.get("string"))
         elif tag == "altChunk":
             out.omissions.append("a file embedded in it: open it in Word and save it again")
         elif (note := self._notes.pop((tag, element.get("id")), None)) is not None:

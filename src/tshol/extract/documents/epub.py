@@ -17,7 +17,7 @@ from tshol.text.editions.works import page_label, work_number
 
 _FIELDS = {"rights": "license", "publisher": "publisher", "subject": "subject", "source": "source"}
 _ROLES = {"aut": "author", "trl": "translator", "edt": "editor"}
-_SKIPPED = {"script", "style", "template", "rt", "rp", "title", "desc"}
+_SKIPPED = {"script", "style", "template", "rt", "rp", "title", "desc", "del"}
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _ITEMS = {"td", "th", "li", "dt", "dd", "caption", "figcaption"}
 _BLOCKS = {*_HEADINGS, *_ITEMS, *"p div section article aside blockquote pre hr nav body".split()}
@@ -109,6 +109,16 @@ def _contents(package: Package, item: Element, file: str) -> Iterator[tuple[str,
                 yield _resolve(file, content.attributes.get("src") or ""), label.text()
 
 
+def _is_note_link(node: LexborNode, roles: list[str]) -> bool:
+    """EPUB 2 has no role for one. It is a raised number, or the arrow that leads back."""
+    if "noteref" in roles or "backlink" in roles:
+        return True
+    if node.tag != "a" or "#" not in (node.attributes.get("href") or ""):
+        return False
+    is_raised = node.css_first("sup") or (node.parent and node.parent.tag == "sup")
+    return bool(re.fullmatch(r"\W*\d*\W*" if is_raised else r"\[\d+\]|↩\W?", node.text()[:20]))
+
+
 class _Chapter:
     def __init__(self, package: Package, file: str, names: dict[str, str], out: Composer) -> None:
         self._file, self._out = file, out
@@ -135,7 +145,7 @@ class _Chapter:
             out.page(page_label(page))
             if len(node.text()) < 20:
                 return
-        if tag in _SKIPPED or "noteref" in roles or _HIDDEN.search(get("style") or ""):
+        if tag in _SKIPPED or _is_note_link(node, roles) or _HIDDEN.search(get("style") or ""):
             return
         if tag == "br":
             out.write("\n", font)

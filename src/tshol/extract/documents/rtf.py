@@ -48,6 +48,9 @@ class _Target(Enum):
 class _Group:
     target: _Target = _Target.TEXT
     font: int | None = None
+    script: str = ""
+    """Word keeps a font for each class of characters, and \\af sets that of this class."""
+    double_byte_font: int | None = None
     fallback: int = 1
     """How many characters stand in for each \\u, for readers that lack Unicode."""
     hidden: bool = False
@@ -141,6 +144,8 @@ class _Reader:
             return
         group = self._groups[-1]
         font = self._default_font if group.font is None else group.font
+        if group.script == "dbch" and group.double_byte_font is not None:
+            font = group.double_byte_font
         is_own = group.target in (_Target.TEXT, _Target.FONTS) and self._page != 65001
         page = self._pages.get(font, self._page) if is_own else self._page
         text = _decode(self._bytes, page) + self._units.decode("utf-16-be", "replace")
@@ -193,9 +198,16 @@ class _Reader:
     def _set(self, group: _Group, word: str, number: int | None) -> None:
         match word:
             case "f":
+                group.font, group.double_byte_font = number, None
+            case "loch" | "hich" | "dbch" | "ltrch" | "rtlch":
+                group.script = word
+            case "af" if group.script == "loch":
                 group.font = number
+            case "af" if group.script == "dbch":
+                group.double_byte_font = number
             case "plain":
                 group.font, group.hidden, group.deleted = None, False, False
+                group.script, group.double_byte_font = "", None
             case "v":
                 group.hidden = number != 0
             case "deleted":

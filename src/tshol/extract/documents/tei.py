@@ -21,12 +21,15 @@ _FIELDS = {
     "publicationStmt/distributor": "publisher",
     "sourceDesc//biblScope": "source",
 }
+_OUTSIDE_ENTITY = re.compile(rb"<!ENTITY\s+([\w.-]+)\s+(?:SYSTEM|PUBLIC)\b")
 _DIVISION = re.compile(r"div\d?")
 _WHITE_SPACE = re.compile("[ \t\r\n]+")
 
 
 def read_tei(body: bytes, out: Composer) -> None:
     root = parse_xml(body, unknown_entity=GAP)
+    if outside := _OUTSIDE_ENTITY.search(body, 0, 2**16):
+        out.omissions.append(f"other files, such as the entity {outside[1].decode()}")
     header = root.find("teiHeader/fileDesc")
     header = Element("") if header is None else header
     _read_titles(header, out)

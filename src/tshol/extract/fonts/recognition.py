@@ -43,11 +43,11 @@ def is_garble(text: str) -> bool:
         return False
     sample = "".join(chr(glyph_code(ord(character))) for character in sample)
     ((tsheg, count),) = Counter(sample).most_common(1)
-    if not 0.14 < count / len(sample) < 0.45 or (tsheg.isascii() and tsheg.isalnum()):
+    if not 0.1 < count / len(sample) < 0.45 or (tsheg.isascii() and tsheg.isalnum()):
         return False
     syllables = sample.split(tsheg)
     # Figures, dates and formulas have few kinds of character. Spelt-out sounds have only letters.
     is_varied = len(set(re.sub(r"\d", "", sample))) >= 14
     odd = sum(not re.fullmatch(r"\W?(?:[A-Z]?[a-z']+|[A-Z]*[\d.,]+)\W?", s) for s in syllables)
     short = sum(1 <= len(syllable) <= 6 for syllable in syllables)
-    return is_varied and odd > 0.4 * len(syllables) and short > 0.75 * len(syllables)
+    return is_varied and odd > 0.4 * len(syllables) and short > 0.6 * len(syllables)

@@ -51,10 +51,7 @@ def load_font_tables(folder: Path) -> FontTables:
 
 def _rows(path: Path) -> list[Row]:
     # Without a header, 41 could be hexadecimal or decimal.
-    for column in ("code", "decimal"):
-        sheet = read_sheet(path, _COLUMNS, required=[column])
-        if sheet.has_header:
-            break
+    sheet = read_sheet(path, _COLUMNS, required=())
     if not (sheet.has_header and any(row["text"] or row["codepoints"] for row in sheet.rows)):
         raise TsholError(
             f"{path} needs rows under the headings font, code and text. "

@@ -18,7 +18,7 @@ _LONGEST_INCIPIT = 80
 # Editors write a doubtful spelling with their emendation, as {written,emended}.
 _EMENDATION = re.compile(r"[({]([^(){},]*),[^(){},]*[)}]")
 _CLAUSE_END = re.compile(r"[༄-༊།-༔\s]*[༄-༊།-༔][༄-༊།-༔\s]*|(?<![་\s])\s+")
-_IN_LANGUAGE = re.compile(r"(?:^|་)(?:(རྒྱ་གར)|(བོད))(?:་[ཀག]ྱི)?་སྐད་[དཏ]ུ(?:་|$)")
+_IN_LANGUAGE = re.compile(r"(?:^|་)(?:(རྒྱ་གར)|(བོད))(?:་[ཀག]ྱི)?་སྐད་[དཏ]ུ(?:་|$)", re.MULTILINE)
 _AFTER_TITLE = re.compile("་བམ་པོ་(?:དང་པོ|གཅིག).*")
 _TITLE_PAGE = re.compile("་བཞུགས(?:་སོ|་སྷོ)?་?$")
 _WORK_NUMBER = re.compile(
@@ -87,8 +87,10 @@ def without_markers(text: str) -> str:
 
 
 def _clauses(text: str) -> list[str]:
-    """Those at its start, without an edition's marks. The last may be cut short."""
-    opening = _MARKERS.sub("", text[:_OPENING])
+    """The first ones of its first work, without an edition's marks."""
+    later = [start for _, start, _ in _starts(text[:_OPENING]) if text[:start].strip()]
+    opening = text[: later[0] if later else _OPENING]
+    opening = _MARKERS.sub("", re.sub(r"\n(?=\[)", "", opening))
     opening = re.sub(r"[#\[\]]", "", _EMENDATION.sub(r"\1", opening)).replace("༌", "་")
     return ["".join(clause.split()) for clause in _CLAUSE_END.split(opening) if clause.strip()]
 
@@ -114,7 +116,7 @@ def opening_titles(text: str) -> Titles:
             own = next((n for n, name in enumerate(names) if "སྐད་དུ" in name), len(names))
             sanskrit = " ".join(map(_closed, names[:own]))
     else:
-        tibetan = next(filter(_TITLE_PAGE.search, clauses[:1]), "")
+        tibetan = next(filter(_TITLE_PAGE.search, clauses[:3]), "")
     if not 0 < len(tibetan) <= _LONGEST_TITLE or tibetan in ("S", "T"):
         return Titles()
     return Titles(_closed(tibetan), sanskrit if len(sanskrit) <= _LONGEST_TITLE else "")
