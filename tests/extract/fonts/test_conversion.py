@@ -5,9 +5,7 @@ from tests.support.office import docx, epub, odt, paragraph, read, run
 from tshol.extract.legacy_encodings import load_tables
 
 TYPED = "2R.-;A$-"
-GARBLE = "2R.-GA-o=-?-z-?-/A-$/:-2R:A-PR%-HJ<-(J/-0R-8A$-;A/,.J<-.$R/-0-3%-0R-;R.,".replace(
-    "<", "+"
-)
+GARBLE = "2R.-GA-o=-?-z-?-/A-$/:-2R:A-PR%-HJ=-(J/-0R-8A$-;A/,.J=-.$R/-0-3%-0R-;R.,"
 TABLE = "code,text\n32,བ\n52,ོ\n2E,ད\n2D,་\n3B,ཡ\n41,ི\n24,ག\n"
 
 
@@ -17,7 +15,8 @@ def in_docx(font, text):
 
 
 def in_odt(font, text):
-    style = f'<style:style style:name="S"><style:text-properties style:font-name="{font}"/></style:style>'
+    properties = f'<style:text-properties style:font-name="{font}"/>'
+    style = f'<style:style style:name="S">{properties}</style:style>'
     return odt(f'<text:p text:style-name="S"><text:span>{text}</text:span></text:p>', style)
 
 
