@@ -43,3 +43,8 @@ def test_the_parts_are_the_whole_text():
         text = "".join(chance.choices(pieces, k=chance.randrange(12))) + "{D9}" + WORDS
         joined = "".join("".join(part.text.split()) for part in split(text).values())
         assert joined == "".join(text.split())
+
+
+def test_a_title_page_of_several_clauses():
+    title = "ལས་ཐིག་གདབ་ཚུལ་དང་། གསལ་བའི་མེ་ལོང་བཞུགས་སོ།"
+    assert split(f"{{D1}}༼ག༽༄༅། །{title}{WORDS}")["D1"].title == title

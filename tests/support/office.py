@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from html import escape
 
 from tshol.extract.document import extract_document
 
@@ -92,7 +93,7 @@ def tei(body, header="", doctype=""):
 def wiki_page(title, *texts, namespace=0):
     revisions = "".join(
         f"<revision><timestamp>{2020 + number}-01-02T03:04:05Z</timestamp>"
-        f"<text>{text.replace('&', '&amp;').replace('<', '&lt;')}</text></revision>"
+        f"<text>{escape(text)}</text></revision>"
         for number, text in enumerate(texts)
     )
     return f"<page><title>{title}</title><ns>{namespace}</ns>{revisions}</page>"

@@ -13,6 +13,7 @@ _LEGACY_NAME = re.compile(
 _TIBETAN = re.compile("[\u0f00-\u0fff]")
 _BYTE = re.compile("[!-\xff\u0152-\u02dc\u2013-\u2122\uf021-\uf0ff]")
 _WORD = re.compile(r"(?<![^\W_])(?:[A-Z]?[a-z]{2,}|[A-Z]{3,})(?![^\W_])|[a-z]{4,}|\d{3,}")
+_NEVER_A_TSHEG = re.compile(r"""[A-Za-z0-9"'\\,:]""")
 _SAMPLE = 4000
 _SHORTEST_GARBLE = 40
 
@@ -43,7 +44,7 @@ def is_garble(text: str) -> bool:
         return False
     sample = "".join(chr(glyph_code(ord(character))) for character in sample)
     ((tsheg, count),) = Counter(sample).most_common(1)
-    if not 0.1 < count / len(sample) < 0.45 or (tsheg.isascii() and tsheg.isalnum()):
+    if not 0.1 < count / len(sample) < 0.45 or _NEVER_A_TSHEG.match(tsheg):
         return False
     syllables = sample.split(tsheg)
     # Figures, dates and formulas have few kinds of character. Spelt-out sounds have only letters.

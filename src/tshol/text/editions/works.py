@@ -115,8 +115,10 @@ def opening_titles(text: str) -> Titles:
             # Some give a name in Chinese or another language too.
             own = next((n for n, name in enumerate(names) if "སྐད་དུ" in name), len(names))
             sanskrit = " ".join(map(_closed, names[:own]))
-    else:
-        tibetan = next(filter(_TITLE_PAGE.search, clauses[:3]), "")
+    elif end := next((n for n, c in enumerate(clauses[:4], 1) if _TITLE_PAGE.search(c)), 0):
+        # A volume's letter may stand before the title.
+        words = [clause for clause in clauses[:end] if "་" in clause.rstrip("་")]
+        tibetan = " ".join([*map(_closed, words[:-1]), *words[-1:]])
     if not 0 < len(tibetan) <= _LONGEST_TITLE or tibetan in ("S", "T"):
         return Titles()
     return Titles(_closed(tibetan), sanskrit if len(sanskrit) <= _LONGEST_TITLE else "")
