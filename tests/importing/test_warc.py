@@ -250,5 +250,5 @@ def test_the_details_of_an_export(monkeypatch, read):
     read(with_details('{"fields":{"author":"ཟླ"},"places":[[3,"p. 1"]],"nosnippet":true}'))
     assert (found[0].fields, found[0].places) == ({"author": "ཟླ"}, ((3, "p. 1"),))
     assert found[0].nosnippet
-    for bad in ("[]", "{", '{"places":[["a","b"]]}', '{"fields":{"a":1}}', '{"places":[[999,""]]}'):
+    for bad in ("[]", "{", '{"places":[["a","b"]]}', '{"fields":1}', '{"places":[[999,""]]}'):
         assert "Tshol-Details" in read(with_details(bad))[0].problems[0].reason

@@ -93,8 +93,8 @@ def _add_details(page: Page, header: str) -> None:
         page.fields = dict(details.get("fields", {}))
         page.places = tuple(Place(*place) for place in details.get("places", ()))
         page.nosnippet = details.get("nosnippet") is True
-        texts = [*page.fields, *page.fields.values(), *(place.label for place in page.places)]
-        offsets = [0, *(place.offset for place in page.places), len(page.text)]
+        texts = [*page.fields, *(label for _, label in page.places)]
+        offsets = [0, *(offset for offset, _ in page.places), len(page.text)]
         is_typed = all(type(t) is str for t in texts) and all(type(o) is int for o in offsets)
     except (ValueError, TypeError, AttributeError):
         is_typed = False
