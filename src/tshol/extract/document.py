@@ -59,7 +59,7 @@ def extract_document(
     if len(body) > MOST_DOCUMENT_BYTES:
         raise Unreadable(f"the {kind.name} is larger than {MOST_DOCUMENT_BYTES >> 20} MB")
     if kind is FileType.PDF:
-        from tshol.extract.pdf import extract_pdf
+        from tshol.extract.pdf.reader import extract_pdf
 
         return _as_file(extract_pdf(body, tables, scans=scans), url)
     return _as_file(run_limited(partial(_read_file, kind, body, tables), _DOCUMENT_SECONDS), url)

@@ -88,6 +88,8 @@ def _serve(connection: Connection) -> None:
     global _is_child
     _is_child = True
     os.dup2(1, 2)  # What a crashing parser prints is of no use to the operator.
+    # The threads of NumPy and Tesseract would only use up the limits.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_THREAD_LIMIT="1")
     _limit(resource.RLIMIT_AS, MEMORY_LIMIT)
     _limit(resource.RLIMIT_CORE, 0)
     run_jobs(connection)

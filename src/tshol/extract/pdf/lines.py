@@ -1,15 +1,17 @@
 """A line of a page, once its glyphs have been read."""
 
 import re
-from typing import NamedTuple
 
+from tshol.extract.pdf.contents import TextLine
+from tshol.extract.pdf.paragraphs import is_one_syllable
 from tshol.extract.pdf.soundness import LOST
 from tshol.extract.pdf.text_layer import GAP, WIDE_GAP, Line
 from tshol.text.characters import LETTERS, TSHEGS
-from tshol.text.spelling import fault
 
 _SMALL_GAP = "\x01"
-_LIGATURES = {0xFB00 + n: text for n, text in enumerate(("ff", "fi", "fl", "ffi", "ffl", "st", "st"))}
+_LIGATURES = {
+    0xFB00 + n: text for n, text in enumerate(("ff", "fi", "fl", "ffi", "ffl", "st", "st"))
+}
 _MARK = "\u0f35\u0f37\u0f39\u0f71-\u0f84\u0f8d-\u0fbc"
 _LEADER = re.compile(f"[{TSHEGS}]{{5,}}|(?:[.·…_] ?){{6,}}")
 # Justification opens gaps after tshegs and between Chinese characters.
@@ -17,19 +19,8 @@ _NO_SPACE = re.compile(
     f"(?<=[{TSHEGS}\u3000-\u9fff]){_SMALL_GAP}|[{_SMALL_GAP}\\s]+(?=[{_MARK}{TSHEGS}])"
 )
 _GAP_IN_SYLLABLE = re.compile(f"([{LETTERS}]+){_SMALL_GAP}(?=([{LETTERS}]+))")
-_TAKES_NO_SHAD = re.compile("[ཀགཤ][\u0f72-\u0f7d]?$")
 _SPACES = re.compile(f"[{_SMALL_GAP}\\s]+")
 _MOST_LOST = 0.4
-
-
-class TextLine(NamedTuple):
-    text: str
-    left: float
-    right: float
-    baseline: float
-    """Upwards, across the line's own direction."""
-    size: float
-    angle: int = 0
 
 
 class LineDecoder:
@@ -47,13 +38,6 @@ class LineDecoder:
 
 def is_lost(line: TextLine) -> bool:
     return line.text.count(LOST) > _MOST_LOST * len(line.text)
-
-
-def is_one_syllable(first: str, second: str) -> bool:
-    """Whether two runs of letters with no tsheg between them were parted only by the layout."""
-    if fault(first + second):
-        return False
-    return not _TAKES_NO_SHAD.search(first) or bool(fault(first) or fault(second)) or second == "ས"
 
 
 def _close_gap(match: re.Match[str]) -> str:

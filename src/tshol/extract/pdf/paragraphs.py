@@ -1,11 +1,13 @@
 """Lines and pages joined again, where they were broken only to fit."""
 
 import re
+from itertools import pairwise
 from statistics import median
 
-from tshol.extract.pdf.lines import TextLine, is_one_syllable
+from tshol.extract.pdf.contents import TextLine
 from tshol.text.characters import LETTERS, TSHEGS
 from tshol.text.editions.places import Place
+from tshol.text.spelling import fault
 
 _SHORT_BY = 4.0
 """A line that stops so many ems before its neighbours do ends a paragraph."""
@@ -13,6 +15,7 @@ _LAST_LETTERS = re.compile(f"[{LETTERS}]+$")
 _FIRST_LETTERS = re.compile(f"[{LETTERS}]+")
 _CHINESE = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 _LONGEST_SYLLABLE = 12
+_TAKES_NO_SHAD = re.compile("[ཀགཤ][\u0f72-\u0f7d]?$")
 
 
 def join_pages(pages: list[list[TextLine]]) -> tuple[str, tuple[Place, ...]]:
@@ -21,7 +24,7 @@ def join_pages(pages: list[list[TextLine]]) -> tuple[str, tuple[Place, ...]]:
     places: list[Place] = []
     length, last, was_full = 0, None, False
     for number, lines in enumerate(pages, 1):
-        steps = [a.baseline - b.baseline for a, b in zip(lines, lines[1:], strict=False)]
+        steps = [a.baseline - b.baseline for a, b in pairwise(lines)]
         leading = median([step for step in steps if step > 0] or [0])
         for at, line in enumerate(lines):
             if last:
@@ -50,7 +53,9 @@ def _joint(last: TextLine, line: TextLine, *, goes_on: bool) -> tuple[int, str]:
         return 0, ""
     if before[-1] in TSHEGS:
         return 0, "" if goes_on else "\n"  # Neither ends a clause.
-    if before[-1] == "\xad" or (before[-1] in "-‐" and before[-2:-1].isalpha() and after[0].islower()):
+    if before[-1] == "\xad" or (
+        before[-1] in "-‐" and before[-2:-1].isalpha() and after[0].islower()
+    ):
         return 1, ""
     if not goes_on:
         return 0, " " if before[-1].isalnum() and after[0].islower() else "\n"
@@ -58,3 +63,10 @@ def _joint(last: TextLine, line: TextLine, *, goes_on: bool) -> tuple[int, str]:
     if ending and (start := _FIRST_LETTERS.match(after)):
         return 0, "" if is_one_syllable(ending[0], start[0]) else " "
     return 0, "" if _CHINESE.match(before[-1]) and _CHINESE.match(after) else " "
+
+
+def is_one_syllable(first: str, second: str) -> bool:
+    """Whether two runs of letters with no tsheg between them were parted only by the layout."""
+    if fault(first + second):
+        return False
+    return not _TAKES_NO_SHAD.search(first) or bool(fault(first) or fault(second)) or second == "ས"

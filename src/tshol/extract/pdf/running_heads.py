@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
-from tshol.extract.pdf.lines import TextLine
+from tshol.extract.pdf.contents import TextLine
 
 _EDGE_LINES = 2
 _LONGEST_SIDE_TITLE = 80
 _PAGE_NUMBER = re.compile(
-    r"[\W_]*(?:(?:page|p\.|第|ཤོག་[\w\u0f71-\u0fbc]*)\W*)?(?:\d{1,4}(?:(?: ?/ ?| of )\d{1,4})?|[ivx]{1,6})[\W_页頁]*",
+    r"[\W_]*(?:(?:page|p\.|第|ཤོག་[\w\u0f71-\u0fbc]*)\W*)?"
+    r"(?:\d{1,4}(?:(?: ?/ ?| of )\d{1,4})?|[ivx]{1,6})[\W_页頁]*",
     re.IGNORECASE,
 )
 _NUMBERS = re.compile(r"[\d\s]+")
@@ -30,7 +32,9 @@ def without_running_heads(pages: list[list[TextLine]]) -> list[list[TextLine]]:
     # The head of a short chapter does not recur, but it stands where the others do.
     at_height = Counter(_place(line) for lines in edges for line in lines)
     heads_at_height = Counter(_place(line) for _, line in heads)
-    usual = {place for place, count in heads_at_height.items() if count > max(at_height[place] / 2, 2)}
+    usual = {
+        place for place, count in heads_at_height.items() if count > max(at_height[place] / 2, 2)
+    }
     return [
         [
             line
@@ -70,12 +74,12 @@ def _key(line: TextLine) -> tuple[str, tuple[int, int]]:
 
 
 def _is_set_off(line: TextLine, page: list[TextLine]) -> bool:
-    """Smaller than the text or apart from it, as a refrain that happens to start two pages is not."""
+    """Smaller than the text, or apart from it. A refrain that starts two pages is neither."""
     others = [other for other in page if abs(other.baseline - line.baseline) > line.size / 2]
     if not others:
         return False
     nearest = min(others, key=lambda other: abs(other.baseline - line.baseline))
     heights = sorted({round(other.baseline) for other in others})
-    steps = sorted(high - low for low, high in zip(heights, heights[1:], strict=False))
+    steps = sorted(high - low for low, high in pairwise(heights))
     is_apart = bool(steps) and abs(nearest.baseline - line.baseline) > 1.2 * steps[len(steps) // 2]
     return is_apart or line.size < 0.92 * max(page, key=lambda other: len(other.text)).size

@@ -5,8 +5,8 @@ from statistics import median
 
 import pypdfium2
 
+from tshol.extract.pdf.contents import TextLine
 from tshol.extract.pdf.fonts.syllable_model import listed_share, syllables
-from tshol.extract.pdf.lines import TextLine
 from tshol.extract.pdf.ocr import OcrLine, read_page
 
 _PIXELS = 5_000_000

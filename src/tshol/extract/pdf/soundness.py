@@ -12,7 +12,9 @@ _SAMPLE = 20_000
 _MOST_FAULTY_SYLLABLES = 0.15
 _MOST_LOST_GLYPHS = 0.05
 _MOST_GARBLED_WORDS = 0.4
-_LOST_GLYPH = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\uf8ff\ufffe\uffff\U000f0000-\U0010ffff]")
+_LOST_GLYPH = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\uf8ff\ufffe\uffff\U000f0000-\U0010ffff]"
+)
 _LATIN_RUN = re.compile("[!-~¡-ɏ‘-…]+")
 _PLAIN_WORD = re.compile(r"\W{0,3}(?:(?:[^\W\d_]+(?:\W{1,3}|$)){1,4}+|[\d\W]+|\S*[/@.]\w\w\w+\S*)")
 
@@ -21,7 +23,7 @@ def lost_as_one(text: str) -> str:
     return _LOST_GLYPH.sub(LOST, text)
 
 
-def rubbish_reason(text: str) -> str | None:
+def rubbish_reason(text: str, most_faulty: float = _MOST_FAULTY_SYLLABLES) -> str | None:
     """Why a text must not be indexed, if there is a reason."""
     step = max(len(text) // 10, _SAMPLE // 10)
     sample = "\n".join(text[start : start + _SAMPLE // 10] for start in range(0, len(text), step))
@@ -29,7 +31,7 @@ def rubbish_reason(text: str) -> str | None:
         return "its fonts do not say which letters they draw"
     syllables = Counter(filter(is_syllable, words(sample)))
     faulty = sum(count for syllable, count in syllables.items() if fault(syllable))
-    if faulty > max(syllables.total() * _MOST_FAULTY_SYLLABLES, 1):
+    if faulty > max(syllables.total() * most_faulty, 1):
         return f"{faulty / syllables.total():.0%} of its syllables are impossible"
     garbled = sum(len(run) for run in _LATIN_RUN.findall(sample) if not _is_plain_word(run))
     if garbled > len(sample) * _MOST_GARBLED_WORDS:

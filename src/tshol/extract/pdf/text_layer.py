@@ -147,11 +147,11 @@ class _GlyphReader:
             if not isinstance(shown, bytes):
                 x += shown * length / (1000 if font.vertical else -1000)
                 continue
-            for code, claim in font.decode(shown):
+            for written, code in _codes(font, shown):
                 if code not in known:
                     moved = -font.vdisp(code) if font.vertical else font.hdisp(code)
                     advance = moved / face.units_per_em
-                    glyph = Glyph(face, code, claim if _has_map(font) else "", advance)
+                    glyph = Glyph(face, code, _claim(font, written), advance)
                     known[code] = self._add(glyph), advance
                 symbol, advance = known[code]
                 end = x + advance * size
@@ -181,14 +181,24 @@ class _GlyphReader:
             face = self._glyphs[first.symbol].face
             cluster = Glyph(face, -1, decode_text(written), (end - x) / size, offsets)
             self._clusters[key] = self._add(cluster)
-        drawn[start:] = [_Drawn(self._clusters[key], first.x, first.y, end, first.size, first.angle)]
+        drawn[start:] = [
+            _Drawn(self._clusters[key], first.x, first.y, end, first.size, first.angle)
+        ]
 
 
-def _has_map(font: Font) -> bool:
-    """Without one, playa takes the numbers of a font's glyphs for code points."""
-    if not isinstance(font, CIDFont):
-        return True
-    return bool(font.tounicode or font.unicode_map or "ToUnicode" in font.spec)
+def _codes(font: Font, shown: bytes) -> Iterable[tuple[bytes, int]]:
+    if isinstance(font, CIDFont):
+        return font.cmap.decode(shown)
+    return ((bytes((code,)), code) for code in shown)
+
+
+def _claim(font: Font, written: bytes) -> str:
+    """One code at a time, so that a faulty map cannot put the texts out of step."""
+    if isinstance(font, CIDFont) and not font.unicode_map and "ToUnicode" not in font.spec:
+        return ""  # playa would guess.
+    if isinstance(font, CIDFont) and font.tounicode:
+        return font.tounicode.bytes2unicode.get(written, "")
+    return "".join(text for _, text in font.decode(written))
 
 
 def _split_lines(drawn: list[_Drawn]) -> Iterator[list[_Drawn]]:

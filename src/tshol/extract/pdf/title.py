@@ -3,20 +3,25 @@
 import re
 from itertools import takewhile
 
-from tshol.extract.pdf.lines import TextLine
+from tshol.extract.pdf.contents import TextLine
 from tshol.extract.pdf.paragraphs import join_pages
 from tshol.extract.pdf.soundness import LOST, lost_as_one, rubbish_reason
+from tshol.extract.titles import is_title
 from tshol.text.tokens import is_syllable, words
 
 _LONGEST_HEADING = 250
 _FIRST_LINES = 8
-_NO_TITLE = re.compile(r"^Microsoft Word - |\.\w{2,4}$|^untitled|\\|^\S*\d\S*$|^about:|://", re.I)
+_CODE_OR_ADDRESS = re.compile(r"^[!-~]*\d[!-~]*$|^about:|://|\\")
 
 
 def choose_title(declared: str, pages: list[list[TextLine]]) -> str:
     """Empty if there is neither."""
     declared = " ".join(declared.split())
-    if not words(declared) or _NO_TITLE.search(declared) or rubbish_reason(lost_as_one(declared)):
+    if (
+        not is_title(declared)
+        or _CODE_OR_ADDRESS.search(declared)
+        or rubbish_reason(lost_as_one(declared))
+    ):
         declared = ""
     heading, is_large = _heading(pages)
     # A Tibetan book's own title is better than the name that its typesetter gave the file.
@@ -29,7 +34,7 @@ def _is_tibetan(text: str) -> bool:
 
 
 def _heading(pages: list[list[TextLine]]) -> tuple[str, bool]:
-    worded = ([line for line in lines if len(words(line.text)) > 1] for lines in pages)
+    worded = ([line for line in lines if is_title(line.text)] for lines in pages)
     if not (lines := next(filter(None, worded), None)):
         return "", False
     first = lines[:_FIRST_LINES]

@@ -1,14 +1,14 @@
 """Which part of what OCR has read belongs to which symbol, by expectation maximisation."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from tshol.text.structure import stacks
 
-Votes = dict[str, Counter[str]]
-"""For each symbol, how often each text was read for it. The counts are fractions."""
+Votes = dict[str, dict[str, float]]
+"""For each symbol, how often each text was read for it. The commonest is first."""
 
 _ROUNDS = 5
 _LONGEST_READING = 8
@@ -40,14 +40,18 @@ def align(readings: list[tuple[str, str]], marks: set[str], hints: Mapping[str, 
     votes: Votes = {}
     own: list[dict[tuple[str, str], float]] = [{} for _ in readings]
     for _ in range(_ROUNDS):
-        counted: Votes = defaultdict(Counter)
+        counted: Votes = defaultdict(lambda: defaultdict(float))
         for at, (symbols, text) in enumerate(readings):
-            own[at] = _shares(symbols, text, list(_steps(symbols, text, marks, hints, votes, own[at])))
+            own[at] = _shares(
+                symbols, text, list(_steps(symbols, text, marks, hints, votes, own[at]))
+            )
             for (symbol, part), share in own[at].items():
                 counted[symbol][part] += share
         votes = dict(counted)
     return {
-        symbol: Counter({part: share for part, share in parts.items() if share > _LEAST_VOTE})
+        symbol: {
+            p: parts[p] for p in sorted(parts, key=lambda p: -parts[p]) if parts[p] > _LEAST_VOTE
+        }
         for symbol, parts in votes.items()
     }
 
@@ -62,7 +66,7 @@ def _steps(
 ) -> Iterator[tuple[int, int, int, float]]:
     """Each symbol's place, a span of the text, and its weight by all the other readings."""
     for at, symbol in enumerate(symbols):
-        known, is_mark, hint = votes.get(symbol) or {}, symbol in marks, hints.get(symbol)
+        known, is_mark, hint = votes.get(symbol, {}), symbol in marks, hints.get(symbol)
         for start in range(len(text) + 1 if at else 1):
             ends = range(start, min(start + _LONGEST_READING, len(text)) + 1)
             for end in ends if at < len(symbols) - 1 else ends[len(text) - start :]:

@@ -2,14 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from statistics import median
 
-from tshol.extract.pdf.text_layer import GAP, LEAST_ADVANCE, WIDE_GAP, Line, TextLayer
-from collections.abc import Mapping
-from tshol.extract.pdf.text_layer import Glyph
+from tshol.extract.pdf.text_layer import GAP, LEAST_ADVANCE, WIDE_GAP, Glyph, Line, TextLayer
 
 _LEAST_TSHEG_SHARE = 0.14
 _WIDEST_TSHEG = 0.72
@@ -40,7 +38,10 @@ def tsheg_like(layer: TextLayer) -> set[str]:
     for line in layer.lines():
         symbols = line.symbols.replace(GAP, "").replace(WIDE_GAP, "")
         present = set(symbols)
-        if len(symbols) < _SHORTEST_LINE or min(map(seen.__getitem__, present)) > _LINES_FOR_EACH_GLYPH:
+        if (
+            len(symbols) < _SHORTEST_LINE
+            or min(map(seen.__getitem__, present)) > _LINES_FOR_EACH_GLYPH
+        ):
             continue
         seen.update(present)
         symbols = re.sub(r"(.)\1+", r"\1", symbols)

@@ -9,14 +9,14 @@ from tshol.extract.pdf.fonts.chunks import Chunk
 from tshol.extract.pdf.fonts.solver import Table
 from tshol.extract.pdf.soundness import LOST, lost_as_one
 from tshol.extract.pdf.text_layer import Face, Glyph
-from tshol.text.characters import LETTERS, TSHEGS
+from tshol.text.characters import TSHEGS
 from tshol.text.legacy import convert_query
 from tshol.text.normalize import normalize_syllable
 from tshol.text.spelling import fault
 
 _TIBETAN = re.compile("[\u0f00-\u0fff]+")
 _SET_BESIDE_TIBETAN = re.compile("[\u2000-\u206f\u3000-\u303f\uff00-\uffef\\s]*")
-_BARE_LETTER =  re.compile("[ཀ-ཬ]")
+_BARE_LETTER = re.compile("[ཀ-ཬ]")
 _LEAST_PLAUSIBLE = 0.5
 
 
@@ -24,8 +24,12 @@ def is_tibetan(text: str) -> bool:
     return bool(_TIBETAN.fullmatch(text))
 
 
-def claimed_text(glyph: Glyph) -> str:
-    return _as_unicode(glyph.claim) or ("" if glyph.parts else LOST)
+def claimed_texts(glyphs: Mapping[str, Glyph], added: Mapping[int, str]) -> Table:
+    """`added` holds the operator's own private-use codes."""
+    return {
+        ord(symbol): _as_unicode(glyph.claim.translate(added)) or ("" if glyph.parts else LOST)
+        for symbol, glyph in glyphs.items()
+    }
 
 
 def _as_unicode(claim: str) -> str:
@@ -40,26 +44,41 @@ def by_face(symbols: Iterable[str], glyphs: Mapping[str, Glyph]) -> dict[Face, l
     return faces
 
 
+def fill_from_font_programs(table: Table, glyphs: Mapping[str, Glyph]) -> set[str]:
+    """For the glyphs that the PDF says nothing about. Gives the symbols that are now known."""
+    known: set[str] = set()
+    for symbols in by_face((s for s in glyphs if table[ord(s)] == LOST), glyphs).values():
+        known |= _take(_font_texts(symbols, glyphs), table)
+    return known
+
+
 def prefer_font_programs(
-    table: Table, chunks_of: Mapping[str, list[Chunk]], glyphs: Mapping[str, Glyph],
+    table: Table, chunks_of: Mapping[str, list[Chunk]], glyphs: Mapping[str, Glyph]
 ) -> set[str]:
-    """Take a font's own word for its glyphs where that reads better. Gives the symbols so read."""
+    """Take a font's own word where that reads no worse. Gives the symbols that are now known."""
+    known: set[str] = set()
+    for symbols in by_face(glyphs, glyphs).values():
+        seen = {chunk.symbols for symbol in symbols for chunk in chunks_of.get(symbol, ())}
+        if seen and any(map(is_tibetan, (texts := _font_texts(symbols, glyphs)).values())):
+            _take(texts, changed := dict(table))
+            if _sound_count(seen, changed) >= _sound_count(seen, table):
+                known |= _take(texts, table)
+    return known
+
+
+def _font_texts(symbols: list[str], glyphs: Mapping[str, Glyph]) -> dict[str, str]:
     from tshol.extract.pdf.fonts.font_program import texts_by_code
 
-    taken: set[str] = set()
-    for face, symbols in by_face(glyphs, glyphs).items():
-        if chunks_of.keys().isdisjoint(symbols):
-            continue
-        single = {glyphs[symbol].code: symbol for symbol in symbols if not glyphs[symbol].parts}
-        own = texts_by_code(face.font, list(single))
-        texts = {ord(single[code]): _as_unicode(text) for code, text in own.items()}
-        if any(map(is_tibetan, texts.values())):
-            seen = {chunk.symbols for symbol in symbols for chunk in chunks_of.get(symbol, ())}
-            if _sound_count(seen, table | texts) >= _sound_count(seen, table):
-                table |= texts
-                # A private-use code may be the font maker's own, so it is still checked.
-                taken.update(single[code] for code, text in own.items() if LOST not in lost_as_one(text))
-    return taken
+    single = {glyphs[symbol].code: symbol for symbol in symbols if not glyphs[symbol].parts}
+    texts = texts_by_code(glyphs[symbols[0]].face.font, list(single))
+    return {single[code]: text for code, text in texts.items()}
+
+
+def _take(texts: dict[str, str], table: Table) -> set[str]:
+    table.update((ord(symbol), _as_unicode(text)) for symbol, text in texts.items())
+    # A private-use code may be the font maker's own, and a legacy font calls a stack a letter.
+    is_unicode_font = any(map(is_tibetan, texts.values()))
+    return {s for s, text in texts.items() if is_unicode_font and LOST not in lost_as_one(text)}
 
 
 def _sound_count(chunks: set[str], table: Table) -> int:
@@ -82,7 +101,10 @@ def is_plausible(symbols: list[str], table: Table, chunks_of: Mapping[str, list[
 
 
 def doubtful(
-    table: Table, chunks_of: Mapping[str, list[Chunk]], tshegs: set[str], glyphs: Mapping[str, Glyph]
+    table: Table,
+    chunks_of: Mapping[str, list[Chunk]],
+    tshegs: set[str],
+    glyphs: Mapping[str, Glyph],
 ) -> set[str]:
     """The symbols whose texts call for a look at them. A sound text layer has none."""
     found: set[str] = set()
@@ -105,8 +127,6 @@ def _spoils_its_syllables(text: str, chunks: list[Chunk], table: Table) -> bool:
     read = [chunk.symbols.translate(table) for chunk in chunks[:20]]
     whole = [text for text in read if is_tibetan(text) and syllable_model.syllables(text)]
     return len(whole) > 1 and sum(map(_is_sound, whole)) < len(whole) / 2
-
-
 
 
 def _twins(symbols: list[str], table: Table, glyphs: Mapping[str, Glyph]) -> set[str]:

@@ -1,4 +1,4 @@
-"""What an embedded font says of its own glyphs. Word keeps these tables whole; most others don't."""
+"""What an embedded font says of its own glyphs. Subsetting often takes these tables out."""
 
 import io
 import re

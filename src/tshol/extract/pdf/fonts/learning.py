@@ -6,21 +6,21 @@ from collections.abc import Iterable
 
 from tshol.extract.pdf.fonts import claims, syllable_model
 from tshol.extract.pdf.fonts.alignment import Votes, align
-from tshol.extract.pdf.fonts.chunks import by_symbol, cut_into_chunks, tibetan_chunks
+from tshol.extract.pdf.fonts.chunks import by_symbol, cut_into_chunks, families, tibetan_chunks
 from tshol.extract.pdf.fonts.decipherment import decipher
 from tshol.extract.pdf.fonts.line_repairs import merge_same_shapes, put_marks_after_their_stacks
 from tshol.extract.pdf.fonts.sample_lines import choose, read_chunks
 from tshol.extract.pdf.fonts.shapes import Shapes
 from tshol.extract.pdf.fonts.solver import Evidence, Table, first_guess, solve
 from tshol.extract.pdf.soundness import LOST, rubbish_reason
-from tshol.extract.pdf.text_layer import LEAST_ADVANCE, TextLayer
-from tshol.extract.pdf.fonts.chunks import families
+from tshol.extract.pdf.text_layer import TextLayer
 
 _READINGS = (3, 3, 4)
 """For each symbol in the first round, and for each that is still unsure in the later ones."""
 _MOST_READINGS = 4000
 _NARROWEST_SPACE = 0.1
-_LEAST_LEGIBLE, _LEAST_DECIPHERED = 0.6, 0.85
+_LEAST_AGREED = 0.45
+_LEAST_LEGIBLE, _LEAST_DECIPHERED = 0.7, 0.95
 """Shares of a typeface's distinct syllables that are in the lexicon."""
 _FEWEST_TO_DECIPHER = 200
 # In natural logarithms of odds.
@@ -93,7 +93,7 @@ class _Learner:
             readings += read_chunks(chosen, self._shapes, self._glyphs, self._tshegs)
             votes = align(readings, self._marks, hints | dict.fromkeys(self._tshegs, "་"))
             is_first = illegible is None
-            illegible = self._illegible(votes, hints) if illegible is None else illegible
+            illegible = self._illegible(readings, votes, hints) if illegible is None else illegible
             evidence = Evidence(votes, illegible, odds, self._marks, ink, self._family_of)
             for symbol in unsure:
                 self._table[ord(symbol)] = first_guess(symbol, evidence)
@@ -104,7 +104,7 @@ class _Learner:
             wrong = (s for s in unsure & hints.keys() if self._table[ord(s)] != hints[s])
             more = self._whole_faces(wrong) - self._free
             self._free |= more
-            DEBUG.append((len(readings), len(self._free), len(illegible)))
+
             if not (unsure := ({s for s in unsure if margins[s] < _SURE} | more) - illegible):
                 break
         self._give_up_on_the_rest(illegible or set())
@@ -130,15 +130,19 @@ class _Learner:
         chunks = (c for c in self._chunks if self._family_of[c.symbols[0]] == family)
         return [chunk.symbols.translate(table) for chunk in chunks][:_FEWEST_TO_DECIPHER]
 
-    def _illegible(self, votes: Votes, hints: dict[str, str]) -> set[str]:
-        """OCR fails a typeface if it contradicts sound claims, or makes few real syllables."""
-        read = {s: counts.most_common(1)[0][0] for s, counts in votes.items() if counts}
-        table = self._table | {ord(s): text for s, text in read.items() if s in self._free}
+    def _illegible(
+        self, readings: list[tuple[str, str]], votes: Votes, hints: dict[str, str]
+    ) -> set[str]:
+        """OCR fails a typeface if it contradicts itself or sound claims, or finds few syllables."""
+        read = {ord(s): next(iter(counts)) for s, counts in votes.items() if counts}
+        table = self._table | read | {ord(s): hints[s] for s in hints.keys() - self._free}
         found: set[str] = set()
         for family, symbols in self._families().items():
-            sound = [s for s in symbols if s in hints and s in read and s not in self._free]
-            agrees = sum(read[s] == hints[s] for s in sound) >= _LEAST_LEGIBLE * len(sound)
-            if not agrees or syllable_model.listed_share(self._texts(family, table)) < _LEAST_LEGIBLE:
+            own = [(chunk, text) for chunk, text in readings if self._family_of[chunk[0]] == family]
+            agreed = sum(chunk.translate(table) == text for chunk, text in own)
+            listed = syllable_model.listed_share(self._texts(family, table))
+
+            if agreed < _LEAST_AGREED * len(own) or listed < _LEAST_LEGIBLE:
                 found.update(symbols)
         return found
 
@@ -164,11 +168,14 @@ class _Learner:
                     is_lost = is_rubbish and symbol not in self._believed
                     self._table[ord(symbol)] = LOST if is_lost else self._claimed[ord(symbol)]
         # A font that was wrong about what has been learnt is wrong about the rest of its glyphs.
-        learnt = {s for s in self._free - self._believed if self._table[ord(s)] != self._claimed[ord(s)]}
-        wrong = {face for face, symbols in self._faces.items() if 2 * len(learnt.intersection(symbols)) > len(symbols)}
+        learnt = {
+            s for s in self._free - self._believed if self._table[ord(s)] != self._claimed[ord(s)]
+        }
+        wrong = {
+            face
+            for face, symbols in self._faces.items()
+            if 2 * len(learnt.intersection(symbols)) > len(symbols)
+        }
         for symbol in self._changeable - self._free:
             if self._glyphs[symbol].face in wrong and not self._claimed[ord(symbol)].isdigit():
                 self._table[ord(symbol)] = LOST
-
-
-DEBUG = []

@@ -33,7 +33,9 @@ def put_marks_after_their_stacks(layer: TextLayer, marks: set[str], breaks: set[
     not_stacks = "".join(breaks | marks) + GAP + WIDE_GAP
     ends = "".join(breaks) + GAP + WIDE_GAP
     leading = Counter(re.findall(f"[{ends}]([{''.join(marks)}])[^{not_stacks}]", text))
-    early = [m for m, count in leading.items() if count > max(_LEAST_LEADING_SHARE * text.count(m), 2)]
+    early = [
+        m for m, count in leading.items() if count > max(_LEAST_LEADING_SHARE * text.count(m), 2)
+    ]
     if not early:
         return
     pattern = re.compile(f"[{''.join(early)}][^{not_stacks}]")

@@ -5,7 +5,6 @@ few dozen cover a font, where the document's own lines would take hundreds.
 """
 
 import re
-from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -62,7 +61,9 @@ def read_chunks(
             characters = read_line(255 - np.pad(ink, ((margin, margin), (4 * margin, 4 * margin))))
             found = [(text, (x - 4 * margin + left) / EM) for text, x, _ in _syllables(characters)]
             texts = _share_out(found, middles)
-            yield from ((s, normalize_syllable(text)) for s, text in zip(shown, texts, strict=True) if text)
+            yield from (
+                (s, normalize_syllable(text)) for s, text in zip(shown, texts, strict=True) if text
+            )
 
 
 def _offsets(chunk: Chunk) -> list[tuple[str, float, float]]:

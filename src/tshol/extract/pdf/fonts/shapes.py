@@ -7,12 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import pikepdf
 import pypdfium2
-from playa.font import CIDFont, Font
+from playa.font import CIDFont, Font, Type3Font
 
 from tshol.extract.pdf.ocr import Pixels
-from tshol.extract.pdf.text_layer import Glyph, TextLayer
-from playa.font import Type3Font
-from tshol.extract.pdf.text_layer import LEAST_ADVANCE
+from tshol.extract.pdf.text_layer import LEAST_ADVANCE, Glyph, TextLayer
 
 EM = 64
 """In pixels."""
@@ -50,7 +48,9 @@ class Shapes:
 
     def is_embedded(self, symbol: str) -> bool:
         font = self._glyphs[symbol].face.font
-        return isinstance(font, Type3Font) or any(key.startswith("FontFile") for key in font.descriptor)
+        return isinstance(font, Type3Font) or any(
+            key.startswith("FontFile") for key in font.descriptor
+        )
 
     def draw(self, symbols: Iterable[str]) -> None:
         """Many at once, as each sheet has to load its fonts."""

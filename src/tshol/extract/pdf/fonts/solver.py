@@ -1,22 +1,19 @@
 """Each symbol's text, weighed between OCR, the PDF's own claim, and the syllables that it makes."""
 
 import math
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from heapq import nlargest
 
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import extract
 
 from tshol.extract.pdf.fonts import syllable_model
-from tshol.extract.pdf.fonts.alignment import Votes, prior
+from tshol.extract.pdf.fonts.alignment import Votes, is_marks, prior
 from tshol.extract.pdf.fonts.chunks import Chunk
 from tshol.extract.pdf.soundness import LOST
-from collections import defaultdict
-from collections.abc import Callable
-from tshol.extract.pdf.fonts.alignment import is_marks
-from heapq import nlargest
 from tshol.text.structure import is_letter
 
 Table = dict[int, str]
@@ -131,13 +128,17 @@ class _Solver:
 
 
 def _support(symbol: str, text: str, evidence: Evidence) -> float:
-    votes = evidence.votes.get(symbol) or Counter()
+    votes = evidence.votes.get(symbol, {})
     misses = sum(
         share * _OCR_MISS[min(Levenshtein.distance(text, read), len(_OCR_MISS) - 1)]
         for read, share in votes.items()
     )
     # OCR tends to repeat its mistakes, so each further reading adds less.
-    ocr = misses / math.sqrt(max(votes.total(), 1))  / (20 if symbol in evidence.illegible else 1)
+    ocr = (
+        misses
+        / math.sqrt(max(sum(votes.values()), 1))
+        / (20 if symbol in evidence.illegible else 1)
+    )
     shape = math.log(min(prior(text, symbol in evidence.marks), 0.005)) / 2
     return ocr + shape + evidence.claims[symbol].get(text, 0)
 
@@ -164,16 +165,14 @@ def _fit(chunks: list[Chunk], table: Table, score: Callable[[str], float], extra
     return total
 
 
-
-
-
-
 def _candidates(
     symbol: str, chunks: list[Chunk], table: Table, evidence: Evidence, is_shared: bool
 ) -> list[str]:
     old = table[ord(symbol)]
-    votes = evidence.votes.get(symbol) or Counter()
-    read = [text for text, share in votes.most_common(3) if share > _LEAST_VOTE_SHARE * votes.total()]
+    votes = evidence.votes.get(symbol, {})
+    read = [
+        text for text, share in votes.items() if share > _LEAST_VOTE_SHARE * sum(votes.values())
+    ]
     found = [old, *evidence.claims[symbol], *(() if symbol in evidence.illegible else read)]
     reads_well = syllable_model.listed_share(c.symbols.translate(table) for c in chunks) > 0.85
     if symbol in evidence.illegible:
@@ -185,7 +184,9 @@ def _candidates(
         return read[:1] or [old]
     elif symbol in evidence.marks:
         found += _MARK_TEXTS
-    elif syllable_model.syllables(old) and (is_shared or not reads_well or len(chunks) < _MOST_CHUNKS / 4):
+    elif syllable_model.syllables(old) and (
+        is_shared or not reads_well or len(chunks) < _MOST_CHUNKS / 4
+    ):
         found += _stacks_near(old, 1 if reads_well else 2)
     if symbol not in evidence.marks:
         found = [text for text in found if text.strip(LOST) and (reads_well or not is_marks(text))]

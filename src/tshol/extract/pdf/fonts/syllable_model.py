@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import pairwise
 
@@ -12,7 +13,6 @@ from tshol.text.grammar.particles import LIGHT_WORDS, PARTICLES
 from tshol.text.normalize import normalize_syllable
 from tshol.text.spelling import fault
 from tshol.text.structure import FUSED_LETTERS, MODERN_FUSED_PARTICLES, split_onset, stacks
-from collections.abc import Iterable
 
 # Natural logarithms of probabilities.
 _WITH_FUSED_PARTICLE = -3.0

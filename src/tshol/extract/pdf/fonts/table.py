@@ -1,6 +1,6 @@
 """The text of each of a document's glyphs, from the cheapest source that can be believed."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
 
 from tshol.extract.pdf.fonts import claims
 from tshol.extract.pdf.fonts.chunks import by_symbol, cut_into_chunks, tibetan_chunks, tsheg_like
@@ -12,13 +12,14 @@ from tshol.text.characters import TSHEGS
 _WIDEST_TSHEG = 0.4
 
 
-def glyph_table(body: bytes, layer: TextLayer) -> Table:
+def glyph_table(body: bytes, layer: TextLayer, added: Mapping[int, str]) -> Table:
     """The PDF's own map, else the embedded fonts' tables, else what can be learnt.
 
     Learning may rewrite the lines' symbols, so that the table reads them in logical order.
     """
     glyphs = layer.glyphs
-    table = {ord(symbol): claims.claimed_text(glyph) for symbol, glyph in glyphs.items()}
+    table = claims.claimed_texts(glyphs, added)
+    known = claims.fill_from_font_programs(table, glyphs)
     blanks = {symbol for symbol in glyphs if table[ord(symbol)].isspace()}
     tshegs = tsheg_like(layer)
     # Some legacy fonts draw the tsheg in the place of the space.
@@ -34,7 +35,7 @@ def glyph_table(body: bytes, layer: TextLayer) -> Table:
     chunks_of = by_symbol(tibetan_chunks(cut_into_chunks(layer.lines(), tshegs, blanks - tshegs)))
     if not claims.doubtful(table, chunks_of, tshegs, glyphs):
         return table
-    known = claims.prefer_font_programs(table, chunks_of, glyphs)
+    known |= claims.prefer_font_programs(table, chunks_of, glyphs)
     if claims.doubtful(table, chunks_of, tshegs, glyphs) - known:
         from tshol.extract.pdf.fonts.learning import learn
 
