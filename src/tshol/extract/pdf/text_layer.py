@@ -94,9 +94,25 @@ class TextLayer:
 def read_text_layer(body: bytes) -> TextLayer:
     layer = TextLayer(playa.parse(body, space="page"))
     reader = _GlyphReader(layer.glyphs)
+    seen: set[int] = set()
     for page in layer.document.pages:
+        _forbid_guessed_maps(page.resources, seen)
         layer.pages.append(list(map(_line, _split_lines(reader.drawn(page.texts)))))
     return layer
+
+
+def _forbid_guessed_maps(resources: object, seen: set[int]) -> None:
+    """playa reads the font program of a font with no map, and loses the font if that fails."""
+    if not isinstance(resources := playa.resolve(resources), dict) or id(resources) in seen:
+        return
+    seen.add(id(resources))
+    for kind in ("Font", "XObject"):
+        listed = playa.resolve(resources.get(kind))
+        for found in map(playa.resolve, listed.values() if isinstance(listed, dict) else ()):
+            if isinstance(found, playa.ContentStream):
+                _forbid_guessed_maps(found.get("Resources"), seen)
+            elif isinstance(found, dict) and "DescendantFonts" in found:
+                found.setdefault("ToUnicode", None)
 
 
 class _GlyphReader:
@@ -194,8 +210,8 @@ def _codes(font: Font, shown: bytes) -> Iterable[tuple[bytes, int]]:
 
 def _claim(font: Font, written: bytes) -> str:
     """One code at a time, so that a faulty map cannot put the texts out of step."""
-    if isinstance(font, CIDFont) and not font.unicode_map and "ToUnicode" not in font.spec:
-        return ""  # playa would guess.
+    if isinstance(font, CIDFont) and not font.unicode_map and not font.spec.get("ToUnicode"):
+        return ""
     if isinstance(font, CIDFont) and font.tounicode:
         return font.tounicode.bytes2unicode.get(written, "")
     return "".join(text for _, text in font.decode(written))
