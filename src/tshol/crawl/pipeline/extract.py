@@ -15,7 +15,7 @@ from tshol.extract.extracted import Extracted, Link, Unreadable
 from tshol.extract.html.head import parse_refresh
 from tshol.extract.legacy_encodings import load_tables
 from tshol.extract.sitemaps_feeds import Listing, read_listing
-from tshol.files.file_types import DOCUMENT_TYPES, FileType
+from tshol.files.file_types import DOCUMENT_TYPES, PAGE_TYPES, FileType
 from tshol.urls.normalize import normalize_url
 
 T = TypeVar("T")
@@ -58,7 +58,7 @@ class Extractor:
             return None
         given = (response.body, response.url, response.content_type)
         work = partial(extract_document, *given, charset=encoding or None, tables=self._tables)
-        slow = len(response.body) > _QUICK_BYTES or kind is FileType.PDF
+        slow = len(response.body) > _QUICK_BYTES or kind not in PAGE_TYPES
         return await self._run(work, response.url, slow=slow)
 
     async def _run(self, work: Callable[[], T], url: str, *, slow: bool) -> T:
