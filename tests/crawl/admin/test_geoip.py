@@ -101,14 +101,7 @@ def spans(tmp_path, data, region):
 
 def test_qqwry_redirect_records():
     assert [label for _, _, label in read_qqwry(qqwry(), "test")] == [
-        *(
-            "北京市 联通",
-            "西藏拉萨市 电信",
-            "西藏拉萨市 移动",
-            "西藏拉萨市 电信",
-            "青海省 电信",
-            "西藏日喀则",
-        )
+        *("北京市", "西藏拉萨市", "西藏拉萨市", "西藏拉萨市", "青海省", "西藏日喀则")
     ]
 
 
@@ -152,3 +145,93 @@ def test_a_damaged_qqwry_is_read_or_refused_but_never_crashes():
         except TsholError:
             refused += 1
     assert 1000 < refused < 5000
+
+
+def last_bytes(found):
+    return [n for span in found for n in range(*(int(a.split(".")[3]) for a in span.split("-")), 2)]
+
+
+WORDINGS = [
+    ("西藏拉萨市城关区", "中国–西藏–拉萨–城关区"),
+    ("陕西省咸阳市", "中国–陕西–咸阳"),
+    ("上海市西藏南路", "中国–上海–上海–西藏南路"),
+    ("青海省海南州共和县", "中国–青海–海南藏族自治州–共和县"),
+    ("海南省海口市", "中国–海南–海口"),
+    ("青海省黄南州河南县", "中国–青海–黄南藏族自治州–河南蒙古族自治县"),
+    ("河南省郑州市", "中国–河南–郑州"),
+    ("内蒙古包头市", "中国–内蒙古–包头"),
+    ("蒙古乌兰巴托", "蒙古–乌兰巴托"),
+    ("印度西孟加拉邦加尔各答", "印度–西孟加拉邦–加尔各答"),
+    ("印度尼西亚雅加达", "印度尼西亚–雅加达"),
+    ("英属印度洋领地", "英属印度洋领地"),
+    ("孟加拉达卡", "孟加拉国–达卡"),
+    ("甘肃省兰州市城关区", "中国–甘肃–兰州–城关区"),
+]
+
+
+@pytest.mark.parametrize("wording", [0, 1])
+@pytest.mark.parametrize(
+    ("regions", "rows"),
+    [
+        (
+            ["西藏", "西藏自治区", "拉萨", "拉萨市", "西藏拉萨", "中国–西藏–拉萨", "西藏 城关区"],
+            [0],
+        ),
+        (["印度", "India", "西孟加拉邦"], [9]),
+        (["印度尼西亚", "印尼"], [10]),
+        (["孟加拉", "孟加拉国"], [12]),
+        (["海南", "海南省"], [4]),
+        (["海南州", "海南藏族自治州", "青海海南"], [3]),
+        (["河南"], [6]),
+        (["河南县"], [5]),
+        (["蒙古"], [8]),
+        (["青海"], [3, 5]),
+        (["城关区"], [0, 13]),
+        (["中国"], [0, 1, 2, 3, 4, 5, 6, 7, 13]),
+    ],
+)
+def test_a_region_is_a_place_and_not_any_text_in_qqwry(tmp_path, wording, regions, rows):
+    data, index = bytearray(8), b""
+    for number, place in enumerate(WORDINGS):
+        index += struct.pack("<I", 2 * number) + len(data).to_bytes(3, "little")
+        data += struct.pack("<I", 2 * number + 1)
+        data += f"{place[wording]}\0西藏民族大学印度中心\0".encode("gbk")
+    data[:8] = struct.pack("<II", len(data), len(data) + len(index) - 7)
+    for region in regions:
+        assert last_bytes(spans(tmp_path, bytes(data + index), region)) == [2 * n for n in rows]
+
+
+def named(code, english, chinese="某地"):
+    return {"iso_code": code, "names": {"en": english, "zh-CN": chinese}}
+
+
+INDIA = named("IN", "India", "印度")
+RECORDS = [
+    {"country": INDIA, "subdivisions": [named("HP", "Himachal Pradesh")]},
+    {"country": named("ID", "Indonesia", "印度尼西亚"), "subdivisions": [named("BT", "Banten")]},
+    {"country": named("US", "United States"), "subdivisions": [named("IN", "Indiana")]},
+    {"country_code": "BT"},
+    {"country": named("US", "United States"), "city": {"names": {"en": "India Hook"}}},
+    {"country": INDIA, "subdivisions": [named("PB", "Punjab")]},
+    {"country_code": "PK", "state1": "Punjab"},
+    {"continent": {"code": "NA"}, "country": named("MX", "Mexico")},
+    {"country": named("NA", "Namibia")},
+]
+
+
+@pytest.mark.parametrize(
+    ("region", "rows"),
+    [
+        *((india, [0, 5]) for india in ("印度", "india", "IN")),
+        *((bhutan, [3]) for bhutan in ("BT", "Bhutan", "不丹")),
+        ("Himachal", [0]),
+        ("Punjab", [5, 6]),
+        ("Pakistan/Punjab", [6]),
+        ("US/IN", [2]),
+        ("NA", [8]),
+    ],
+)
+def test_a_name_means_the_largest_place_in_maxminds_format(tmp_path, caplog, region, rows):
+    data = mmdb({f"192.0.2.{2 * n}/31": record for n, record in enumerate(RECORDS)})
+    assert last_bytes(spans(tmp_path, data, region)) == [2 * n for n in rows]
+    assert ("takes India/Punjab, PK/Punjab" in caplog.text) == (region == "Punjab")

@@ -12,7 +12,7 @@ from tshol.errors import TsholError
 
 _BOTH, _ONE = 1, 2
 _ENTRY = 7
-_MAX_REDIRECTS = 4
+_MAX_REDIRECTS = 8
 _MAX_STRING = 512
 
 
@@ -28,30 +28,25 @@ class _File:
             raise self.damaged(f"offset {place} lies past its end")
         return int.from_bytes(self._data[place : place + size], "little")
 
-    def _follow(self, place: int, kinds: tuple[int, ...]) -> int:
+    def _follow(self, place: int) -> int:
         for _ in range(_MAX_REDIRECTS):
-            if not place or self.number(place, 1) not in kinds:
+            if not place or self.number(place, 1) not in (_BOTH, _ONE):
                 return place
             place = self.number(place + 1, 3)
         raise self.damaged(f"the redirects at offset {place} go round")
 
-    def _string(self, place: int) -> tuple[bytes, int]:
-        """A string, and the place after it or after the redirect that stands for it."""
-        start = self._follow(place, (_BOTH, _ONE))
-        if not start:
-            return b"", place + 4
+    def region(self, record: int) -> str:
+        """The first string. The second names a carrier or a customer, such as a 西藏饭店."""
+        if not (start := self._follow(record + 4)):
+            return ""
         end = self._data.find(0, start, start + _MAX_STRING)
         if end < 0:
             raise self.damaged(f"the text at offset {start} has no end")
-        return self._data[start:end], end + 1 if start == place else place + 4
-
-    def label(self, record: int) -> str:
-        region, after = self._string(self._follow(record + 4, (_BOTH,)))
-        return (region + b" " + self._string(after)[0]).decode("gb18030", "replace").strip()
+        return self._data[start:end].decode("gb18030", "replace")
 
 
 def read_qqwry(data: bytes, name: str) -> Iterator[tuple[IPv4Address, IPv4Address, str]]:
-    """Each range with its label. Raises TsholError where the file is damaged."""
+    """Each range with its region. Raises TsholError where the file is damaged."""
     file = _File(data, name)
     first_entry, last_entry = file.number(0, 4), file.number(4, 4)
     if (
@@ -64,4 +59,4 @@ def read_qqwry(data: bytes, name: str) -> Iterator[tuple[IPv4Address, IPv4Addres
         first, last = file.number(entry, 4), file.number(record, 4)
         if last < first:
             raise file.damaged(f"the range at offset {entry} ends before it starts")
-        yield IPv4Address(first), IPv4Address(last), file.label(record)
+        yield IPv4Address(first), IPv4Address(last), file.region(record)
