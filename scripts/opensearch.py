@@ -126,9 +126,14 @@ class Node:
 
 @contextmanager
 def local_cluster(
-    count: int = 1, *, heap_megabytes: int = 512, port: int = 0, full_speed: bool = False
+    count: int = 1,
+    *,
+    heap_megabytes: int = 512,
+    port: int = 0,
+    full_speed: bool = False,
+    settings: dict[str, str] | None = None,
 ) -> Iterator[list[Node]]:
-    """Running nodes. They and their data are gone afterwards."""
+    """Running nodes, with `settings` in opensearch.yml. Afterwards they and their data are gone."""
     ports = _free_ports(2 * count)
     transport_ports = ports[count:]
     http_ports = range(port, port + count) if port else ports[:count]
@@ -139,6 +144,7 @@ def local_cluster(
         "discovery.seed_hosts": [f"127.0.0.1:{number}" for number in transport_ports],
         "cluster.initial_cluster_manager_nodes": names,
         "cluster.routing.allocation.disk.threshold_enabled": False,
+        **(settings or {}),
     }
     with ExitStack() as stack:
         root = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="tshol-opensearch-")))
@@ -162,10 +168,18 @@ def main() -> int:
     parser.add_argument("--nodes", type=int, default=1)
     parser.add_argument("--heap", type=int, default=512, metavar="MB", help="for each node")
     parser.add_argument("--port", type=int, default=0, help="the first node's; else a free one")
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="NAME=VALUE", help="for opensearch.yml"
+    )
     parser.add_argument("command", nargs="*")
     asked = parser.parse_args()
+    if not all("=" in setting for setting in asked.set):
+        parser.error("--set takes NAME=VALUE, such as http.max_content_length=10mb")
+    settings = dict(setting.split("=", 1) for setting in asked.set)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    cluster = local_cluster(asked.nodes, heap_megabytes=asked.heap, port=asked.port)
+    cluster = local_cluster(
+        asked.nodes, heap_megabytes=asked.heap, port=asked.port, settings=settings
+    )
     with suppress(KeyboardInterrupt), cluster as nodes:
         url = ",".join(node.url for node in nodes)
         if asked.command:

@@ -5,6 +5,7 @@ import threading
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from math import inf
 
 import urllib3
 
@@ -47,6 +48,7 @@ class Proxy(ThreadingHTTPServer):
             self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
         self.rules, self.calls = {}, []
+        self.largest_request = inf
 
     def sent(self, part):
         return [call for call in self.calls if part in call.path]
@@ -61,7 +63,10 @@ class _Handler(BaseHTTPRequestHandler):
         call = Call(self.command, self.path, {k.lower(): v for k, v in self.headers.items()}, body)
         self.server.calls.append(call)
         rules = [rule for part, rule in self.server.rules.items() if part in call.path]
-        answer = rules[0](call) if rules else call.forward()
+        if len(body) > self.server.largest_request:
+            answer = 413, b""
+        else:
+            answer = rules[0](call) if rules else call.forward()
         if answer is None:
             self.close_connection = True
             return

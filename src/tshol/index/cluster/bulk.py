@@ -8,7 +8,7 @@ from typing import Any
 
 import orjson
 
-from tshol.index.cluster.client import WRITE_SECONDS, Client, retry
+from tshol.index.cluster.client import WRITE_SECONDS, Client, TooLargeError, retry
 
 BATCH_BYTES = 4_000_000
 _BATCH_ITEMS = 5000
@@ -17,6 +17,10 @@ _ANSWER = "filter_path=error,items.*.status,items.*.error"
 
 def put(identity: int | str, document: dict[str, Any]) -> bytes:
     return b'{"index":{"_id":"%s"}}\n%s\n' % (str(identity).encode(), orjson.dumps(document))
+
+
+def update(identity: int, script: dict[str, Any]) -> bytes:
+    return b'{"update":{"_id":"%d"}}\n%s\n' % (identity, orjson.dumps({"script": script}))
 
 
 def erase(identity: int | str) -> bytes:
@@ -56,7 +60,13 @@ def _deliver(client: Client, alias: str, batch: list[bytes], stopped: Event) -> 
         if failed:
             raise min((error for _, error in failed), key=lambda error: error.transient)
 
-    retry(attempt, WRITE_SECONDS)
+    try:
+        retry(attempt, WRITE_SECONDS)
+    except TooLargeError:
+        if len(batch) == 1:
+            raise
+        for half in (batch[: len(batch) // 2], batch[len(batch) // 2 :]):
+            _deliver(client, alias, half, stopped)
 
 
 def write(client: Client, alias: str, items: Iterable[bytes], in_flight: int = 1) -> None:

@@ -1,14 +1,18 @@
 """Finding, making and switching the indices under one prefix."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
+from tshol.errors import UnavailableError
 from tshol.index.cluster.client import LOOKUP_SECONDS, WRITE_SECONDS, Client, RefusedError
 from tshol.index.cluster.layout import DESCRIPTION_ID, Description, Names, draft_alias, stored_blob
 from tshol.index.cluster.queries import translate
 from tshol.index.plan import EVERYTHING
 
 _NO_INDEX = "index_not_found_exception"
+_ZONES = re.compile(r"multiple of total awareness attributes \[(\d+)\]")
 
 
 def fetch(
@@ -22,8 +26,7 @@ def fetch(
         for document in answer["docs"]:
             kind = document.get("error", {}).get("type", _NO_INDEX)
             if kind != _NO_INDEX:
-                status = 403 if kind == "security_exception" else 503
-                raise client.refusal(status, document["error"])
+                raise client.refusal(503, document["error"])
 
     if not wanted:
         return []
@@ -33,6 +36,16 @@ def fetch(
 
 def with_record(index: str, identity: str) -> dict[str, Any]:
     return {"_index": index, "_id": identity, "stored_fields": ["record"]}
+
+
+def join_parts(client: Client, index: str, wanted: Mapping[str, list[str]]) -> dict[str, bytes]:
+    """Blobs by name, given the ids of their parts."""
+    asked = [with_record(index, part) for parts in wanted.values() for part in parts]
+    found = fetch(client, asked, WRITE_SECONDS)
+    if not all(found):
+        raise UnavailableError("The index was replaced while it was read. Try again.")
+    blobs = map(stored_blob, found)
+    return {name: b"".join(islice(blobs, len(parts))) for name, parts in wanted.items()}
 
 
 class Catalog:
@@ -68,8 +81,20 @@ class Catalog:
             self.client.request("POST", f"/{index}/_count", every_page, check=check)["count"]
         )
 
-    def create(self, path: str, definition: dict[str, Any]) -> None:
-        self._change("PUT", path, definition, done_already="resource_already_exists_exception")
+    def create(self, path: str, definition: dict[str, Any], replicas: int) -> None:
+        """A cluster may demand as many copies in each zone. Then it gets the next such number."""
+
+        def attempt(copies: int) -> None:
+            settings = definition["settings"] | {"auto_expand_replicas": f"0-{copies - 1}"}
+            body = definition | {"settings": settings}
+            self._change("PUT", path, body, done_already="resource_already_exists_exception")
+
+        try:
+            attempt(replicas + 1)
+        except RefusedError as error:
+            if not (zones := _ZONES.search(str(error))):
+                raise
+            attempt((replicas // int(zones[1]) + 1) * int(zones[1]))
 
     def delete(self, indices: Iterable[str], seconds: float = WRITE_SECONDS) -> None:
         for index in indices:

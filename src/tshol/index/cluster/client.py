@@ -1,6 +1,7 @@
 """Requests to the cluster: failover between nodes, retries while it is busy, and plain errors."""
 
 import random
+import re
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -19,6 +20,12 @@ _CONNECT_SECONDS = 2.0
 _AVOID_SECONDS = 15.0
 _AVOID_SECONDS_AFTER_TIMEOUT = 120.0  # Trying such a node again costs some reader a long wait.
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 4.0
+_MISSING_PERMISSIONS = re.compile(
+    r"(?:no permissions for \[|not authorized to perform: )"
+    r"((?:(?:, )?(?:cluster|indices|es):[\w/*-]+(?:\[[\w/]+\])*)+)",
+    re.ASCII,
+)
+"""The security plugin's wording and Amazon's. The rest of such a reason names the account."""
 
 
 class RefusedError(UnavailableError):
@@ -27,6 +34,11 @@ class RefusedError(UnavailableError):
     def __init__(self, message: str, kind: str, *, transient: bool) -> None:
         super().__init__(message)
         self.kind, self.transient = kind, transient
+
+
+class TooLargeError(RefusedError):
+    def __init__(self, message: str) -> None:
+        super().__init__(message, "too large", transient=False)
 
 
 def _is_timeout(error: exceptions.HTTPError) -> bool:
@@ -43,6 +55,23 @@ def _cause(error: exceptions.HTTPError) -> str:
     if isinstance(error, exceptions.NewConnectionError):
         return getattr(error.__cause__, "strerror", None) or "no connection"
     return "no answer in time" if _is_timeout(error) else "the connection was closed"
+
+
+def _error_in(answer: dict[str, Any]) -> Any:
+    """A failed `_reindex` lists its failures, and Amazon's gateway sends only a message."""
+    if failures := answer.get("failures"):
+        return failures[0].get("cause") or failures[0].get("reason")
+    return {"reason": answer["Message"]} if "Message" in answer else answer.get("error")
+
+
+def _denial(status: int, reason: object) -> str:
+    if status == 401:
+        return "does not accept the user name and password (HTTP 401)."
+    missing = _MISSING_PERMISSIONS.search(str(reason))
+    return (
+        f"does not give this account the right {missing[1] if missing else 'to do that'} "
+        "(HTTP 403). docs/opensearch.md lists the permissions that tshol needs."
+    )
 
 
 class Client:
@@ -112,7 +141,12 @@ class Client:
             answer = orjson.loads(response.data)
         except orjson.JSONDecodeError:
             answer = None
-        error = answer.get("error") if isinstance(answer, dict) else None
+        if response.status == 413:
+            raise TooLargeError(
+                f"OpenSearch at {node.address} refuses a request as too large (HTTP 413). "
+                "Raise http.max_content_length, or the limit of the proxy before it."
+            )
+        error = _error_in(answer) if isinstance(answer, dict) else None
         # It comes with one of several statuses, or for one search of a batch.
         if b"maxClauseCount" in response.data and b'"root_cause":' in response.data:
             raise QueryError("The query has more terms than the cluster allows.")
@@ -131,10 +165,8 @@ class Client:
         detail = (error.get("root_cause") or [error])[0] if isinstance(error, dict) else {}
         kind = str(detail.get("type", ""))
         reason = own_reason or (str(detail.get("reason") or "") if self._quote_reasons else "")
-        if status == 401 or (status == 403 and kind in ("", "security_exception")):
-            lacking = "the user name and password" if status == 401 else "this account the right"
-            verb = "accept" if status == 401 else "give"
-            message = f"OpenSearch at {self.addresses} does not {verb} {lacking} (HTTP {status})."
+        if status == 401 or kind == "security_exception" or (status == 403 and not kind):
+            message = f"OpenSearch at {self.addresses} {_denial(status, detail.get('reason'))}"
             return RefusedError(message, kind, transient=False)
         said = ": ".join(filter(None, (kind, reason))) if kind else f"HTTP {status}"
         for node in self._nodes:
@@ -152,7 +184,7 @@ class Client:
         if shards["successful"] < shards["total"]:
             failure = (shards.get("failures") or [{}])[0].get("reason", {})
             reason = f"only {shards['successful']} of {shards['total']} shards answered"
-            raise self.refusal(503, {"type": failure.get("type", "incomplete")}, reason)
+            raise self.refusal(503, {"type": "incomplete", **failure}, reason)
 
 
 def retry(attempt: Callable[[], Any], seconds: float) -> Any:

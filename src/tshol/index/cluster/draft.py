@@ -1,21 +1,24 @@
 """Writing the next generation: the cluster clones the last one, and only changes are sent."""
 
+import logging
 import time
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from hashlib import blake2b
 from typing import Any
 
 from tshol.errors import UnavailableError
-from tshol.index.cluster import bulk, layout
+from tshol.index.cluster import bulk, large_pages, layout
 from tshol.index.cluster.catalog import Catalog
-from tshol.index.cluster.client import WRITE_SECONDS
+from tshol.index.cluster.client import WRITE_SECONDS, RefusedError
 from tshol.index.engine import TEXT_FIELDS, Assets, Document, Generation, VersionChain
+from tshol.index.stored_fields import Record
 from tshol.index.terms import PAIR_JOINT
 from tshol.settings.opensearch import OpenSearchSettings
 
-_ASSET_PART_BYTES = 2_000_000
+logger = logging.getLogger(__name__)
+
+_LARGEST_ORDINARY_ITEM = 1_000_000
 _FLUSH_SECONDS = 600.0
 _REPLICA_GRACE_SECONDS = 5.0
 _ABANDON_SECONDS = 5.0
@@ -35,7 +38,6 @@ def _page_document(document: Document) -> dict[str, Any]:
         # So each page has each field, if only with a term that no query holds.
         if not fields[name] or fields[name].isspace():
             fields[name] = PAIR_JOINT
-    fields["record"] = b64encode(document.record).decode()
     return fields
 
 
@@ -49,26 +51,29 @@ class ClusterDraft:
         switch: Callable[[str], None],
     ) -> None:
         self._catalog, self._client, self._switch = catalog, catalog.client, switch
-        self._in_flight = settings.bulk_requests
+        self._in_flight, self._replicas = settings.bulk_requests, settings.replicas
         self._index = catalog.names.new_index(number)
         self._inherited: dict[str, list[str]] = {}
+        self._records: dict[str, list[str]] = {}
         self._switching = False
         catalog.delete(catalog.drafts())
         definition: dict[str, Any] = {
-            "settings": _WRITABLE | layout.replica_settings(settings),
+            "settings": dict(_WRITABLE),
             "aliases": {layout.draft_alias(self._index): {}},
         }
         if base:
             source = catalog.index_of(base.number)
             for description in catalog.descriptions([source]):
-                self._inherited = description.assets
+                self._inherited, self._records = description.assets, description.records
             path = f"/{source}/_clone/{self._index}"
         else:
             definition["settings"]["number_of_shards"] = settings.shards
             definition["mappings"] = layout.mappings()
             path = f"/{self._index}"
+        self._held: set[str] = set().union(*self._inherited.values(), *self._records.values())
+        """The parts that the index has."""
         try:
-            catalog.create(path, definition)
+            catalog.create(path, definition, self._replicas)
             self._await_copies()
         except BaseException:
             self.abandon()
@@ -96,38 +101,81 @@ class ClusterDraft:
     def _write(self, items: Iterable[bytes]) -> None:
         bulk.write(self._client, layout.draft_alias(self._index), items, self._in_flight)
 
+    def _in_parts(self, content: bytes) -> list[str]:
+        """Writes those that the index lacks, and returns the ids of all."""
+        identities = []
+
+        def missing() -> Iterator[bytes]:
+            for identity, part in layout.parts_of(content):
+                identities.append(identity)
+                if identity not in self._held:
+                    self._held.add(identity)
+                    yield bulk.put(identity, layout.blob_document(part))
+
+        self._write(missing())
+        return identities
+
+    def _record_field(self, identity: int | str, record: bytes) -> dict[str, str]:
+        if len(record) > layout.PART_BYTES:
+            self._records[str(identity)] = self._in_parts(record)
+            return {"record": ""}
+        self._records.pop(str(identity), None)
+        return {"record": b64encode(record).decode()}
+
     def delete(self, ids: Iterable[int]) -> None:
-        self._write(map(bulk.erase, ids))
+        def items() -> Iterator[bytes]:
+            for identity in ids:
+                self._records.pop(str(identity), None)
+                yield bulk.erase(identity)
+
+        self._write(items())
 
     def add(self, documents: Iterable[Document]) -> None:
-        self._write(bulk.put(document.id, _page_document(document)) for document in documents)
+        def items() -> Iterator[bytes]:
+            for document in documents:
+                fields = _page_document(document) | self._record_field(document.id, document.record)
+                item = bulk.put(document.id, fields)
+                if len(item) <= _LARGEST_ORDINARY_ITEM:
+                    yield item
+                else:
+                    del item
+                    self._add_large(document, fields)
+
+        self._write(items())
+
+    def _add_large(self, document: Document, fields: dict[str, Any]) -> None:
+        """One that the cluster cannot take whole still counts as a page, and keeps its text."""
+        self._records[str(document.id)] = self._in_parts(document.record)
+        fields["record"] = ""
+        try:
+            large_pages.add_whole(self._catalog, self._index, self._replicas, fields)
+        except RefusedError as refusal:
+            share = large_pages.add_beginning(self._client, self._index, fields)
+            if share < 1:
+                logger.warning(
+                    "Only the first %d%% of %s can be searched. %s When that is mended, run: "
+                    "tshol index --rebuild",
+                    100 * share,
+                    Record(document.record).metadata.url,
+                    refusal,
+                )
 
     def add_version_chains(self, chains: Iterable[VersionChain]) -> None:
-        self._write(
-            bulk.put(
-                f"versions-{chain.id}",
-                {"versions": chain.terms, "record": b64encode(chain.record).decode()},
-            )
-            for chain in chains
-        )
+        def item(chain: VersionChain) -> bytes:
+            identity = f"versions-{chain.id}"
+            record = self._record_field(identity, chain.record)
+            return bulk.put(identity, {"versions": chain.terms, **record})
+
+        self._write(map(item, chains))
 
     def _other_items(self, generation: Generation, assets: Assets) -> Iterator[bytes]:
-        """Parts of assets are named by their content, so those that the base has are not sent."""
-        parts: dict[str, list[str]] = {name: [] for name in assets}
-        inherited = set().union(*self._inherited.values())
-        for name, content in assets.items():
-            if content is None:
-                parts[name] = self._inherited[name]
-                continue
-            for start in range(0, len(content), _ASSET_PART_BYTES):
-                part = content[start : start + _ASSET_PART_BYTES]
-                identity = "asset-" + blake2b(part, digest_size=16).hexdigest()
-                parts[name].append(identity)
-                if identity not in inherited:
-                    yield bulk.put(identity, layout.blob_document(part))
-        yield from map(bulk.erase, inherited.difference(*parts.values()))
+        parts = {
+            name: self._inherited[name] if content is None else self._in_parts(content)
+            for name, content in assets.items()
+        }
+        yield from map(bulk.erase, self._held.difference(*parts.values(), *self._records.values()))
         shards = len(self._client.request("GET", f"/{self._index}/_search_shards")["shards"])
-        description = layout.Description(generation, parts, shards)
+        description = layout.Description(generation, parts, shards, self._records)
         yield bulk.put(layout.DESCRIPTION_ID, layout.blob_document(description.encode()))
 
     def _check_no_copy_failed(self, answer: Any) -> None:

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import orjson
 
 from tshol.errors import DamagedIndexError, NoIndexError, TsholError
-from tshol.index.cluster import layout
-from tshol.index.cluster.catalog import Catalog, fetch, with_record
+from tshol.index.cluster import bulk, layout
+from tshol.index.cluster.catalog import Catalog, fetch, join_parts, with_record
 from tshol.index.cluster.client import WRITE_SECONDS, Client
 from tshol.index.cluster.layout import DESCRIPTION_ID, WITHHELD_ID, Description, Names
 from tshol.index.cluster.nodes import read_nodes
@@ -105,14 +105,18 @@ class ClusterEngine:
         """So that a cluster that is down is reported as that, and not as an empty index."""
         self._client.request("GET", "/")
 
-    def _erased(self, names: Names) -> list[list[int]] | None:
+    def _erased(self, names: Names) -> tuple[list[list[int]] | None, list[str]]:
+        """The list of withheld pages, and the ids of its parts if it is long."""
         (document,) = fetch(self._client, [with_record(names.withheld, WITHHELD_ID)])
-        return orjson.loads(layout.stored_blob(document)) if document else None
+        held = orjson.loads(layout.stored_blob(document)) if document else None
+        if not isinstance(held, dict):
+            return held, []
+        return orjson.loads(join_parts(self._client, names.withheld, held)["parts"]), held["parts"]
 
     def _open(self, names: Names, live: Any) -> ClusterReader:
         description = Description.decode(layout.stored_blob(live))
         description.generation.require_current_format()
-        if (erased := self._erased(names)) is None:
+        if (erased := self._erased(names)[0]) is None:
             raise DamagedIndexError.naming(f"{names.withheld} is missing")
         withheld = [page for page, change in erased if change > description.generation.change]
         reader = ClusterReader(self._client, live["_index"], description, withheld, self._deadline)
@@ -131,12 +135,13 @@ class ClusterEngine:
         descriptions = catalog.descriptions([index])
         if not descriptions:
             raise DamagedIndexError.naming(f"{index} has lost its description")
-        ((generation, assets, _),) = descriptions
+        ((generation, assets, _, records),) = descriptions
         if (held := catalog.count_pages(index)) != generation.pages:
             raise DamagedIndexError.naming(f"{index} has {held:,} of {generation.pages:,} pages")
-        parts = [{"_index": index, "_id": part} for listed in assets.values() for part in listed]
-        if not all(fetch(self._client, parts)):
-            raise DamagedIndexError.naming(f"{index} has lost part of its vocabulary")
+        for blobs, what in ((assets, "its vocabulary"), (records, "a long text")):
+            parts = [{"_index": index, "_id": part} for listed in blobs.values() for part in listed]
+            if not all(fetch(self._client, parts)):
+                raise DamagedIndexError.naming(f"{index} has lost part of {what}")
 
     def last_number(self) -> int:
         names = self._names()
@@ -178,16 +183,22 @@ class ClusterEngine:
 
     def withhold(self, erased: Mapping[int, int]) -> None:
         catalog, listed = self._own_catalog(), sorted(map(list, erased.items()))
-        if listed == self._erased(catalog.names):
+        before, old_parts = self._erased(catalog.names)
+        if listed == before:
             return
         alias = catalog.names.withheld
         definition = {
-            "settings": {"number_of_shards": 1, **layout.replica_settings(self._settings)},
+            "settings": {"number_of_shards": 1},
             "mappings": layout.mappings(),
             "aliases": {alias: {}},
         }
-        catalog.create(f"/{alias}-list", definition)
+        catalog.create(f"/{alias}-list", definition, self._settings.replicas)
+        content = orjson.dumps(listed)
+        parts = dict(layout.parts_of(content)) if len(content) > layout.PART_BYTES else {}
+        items = (bulk.put(name, layout.blob_document(part)) for name, part in parts.items())
+        bulk.write(self._client, alias, items)
         path = f"/{alias}/_doc/{WITHHELD_ID}?require_alias=true&refresh=true"
-        document = layout.blob_document(orjson.dumps(listed))
+        document = layout.blob_document(orjson.dumps({"parts": list(parts)}) if parts else content)
         self._client.request("PUT", path, document, seconds=WRITE_SECONDS)
         time.sleep(LEASE_SECONDS)
+        bulk.write(self._client, alias, map(bulk.erase, set(old_parts).difference(parts)))

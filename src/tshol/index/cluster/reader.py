@@ -9,9 +9,9 @@ from zlib import crc32
 import orjson
 
 from tshol.errors import DeadlineError, UnavailableError
-from tshol.index.cluster.catalog import fetch, with_record
-from tshol.index.cluster.client import WRITE_SECONDS, Client
-from tshol.index.cluster.layout import Description, stored_blob, stored_record
+from tshol.index.cluster.catalog import join_parts
+from tshol.index.cluster.client import Client, TooLargeError
+from tshol.index.cluster.layout import Description, stored_record
 from tshol.index.cluster.queries import translate
 from tshol.index.engine import FACETS, Count, FacetCounts, Found, Records, Request, Scored, Top
 from tshol.index.plan import Plan
@@ -21,7 +21,7 @@ _GRACE_SECONDS = 1.0  # For the cluster to report a time-out, before the node is
 _ANSWER = "filter_path=error," + ",".join(
     f"responses.{part}"
     for part in "error status timed_out _shards aggregations hits.total hits.hits.sort"
-    " hits.hits.fields".split()
+    " hits.hits.fields hits.hits._id".split()
 )
 # Sort values are the cheapest way to have a page's numbers returned.
 _BY_RECENCY = [{"recency": "desc"}, "group", "id"]
@@ -68,12 +68,14 @@ class ClusterReader:
             had = previous._description.assets
             self._assets = {n: previous._assets[n] for n in listed if listed[n] == had.get(n)}
         wanted = {name: parts for name, parts in listed.items() if name not in self._assets}
-        asked = [with_record(self._index, part) for parts in wanted.values() for part in parts]
-        found = fetch(self._client, asked, WRITE_SECONDS)
-        if not all(found):
-            raise UnavailableError("The index was replaced while it was opened. Try again.")
-        blobs = map(stored_blob, found)
-        self._assets |= {name: b"".join(islice(blobs, len(wanted[name]))) for name in wanted}
+        self._assets |= join_parts(self._client, self._index, wanted)
+
+    def _records(self, hits: list[Any]) -> list[bytes]:
+        """Long ones take one more round trip."""
+        parts = self._description.records
+        wanted = {hit["_id"]: parts[hit["_id"]] for hit in hits if hit["_id"] in parts}
+        long = join_parts(self._client, self._index, wanted)
+        return [long.get(hit["_id"]) or stored_record(hit) for hit in hits]
 
     def asset(self, name: str) -> bytes:
         return self._assets.get(name, b"")
@@ -90,9 +92,14 @@ class ClusterReader:
             lines += [header, defaults | body | {"query": orjson.Fragment(query)}]
         content = b"".join(orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE) for line in lines)
         path = f"/{self._index}/_msearch?{_ANSWER}"
-        answer = self._client.request(
-            "POST", path, content, seconds=self._seconds, check=self._whole
-        )
+        try:
+            answer = self._client.request(
+                "POST", path, content, seconds=self._seconds, check=self._whole
+            )
+        except TooLargeError:  # Each search repeats the list of withheld pages.
+            if not (half := len(bodies) // 2):
+                raise
+            return self._search(bodies[:half]) + self._search(bodies[half:])
         return list(answer["responses"])
 
     def _whole(self, batch: Any) -> None:
@@ -140,7 +147,8 @@ class ClusterReader:
         if isinstance(request, Top):
             return self._read_top(request, body, answer)
         if isinstance(request, Records):
-            found = {hit["sort"][0]: stored_record(hit) for hit in _hits(answer)}
+            hits = _hits(answer)
+            found = dict(zip((hit["sort"][0] for hit in hits), self._records(hits), strict=True))
             if not found.keys() >= {page.id for page in request.pages}:
                 raise UnavailableError("The index was replaced during the search. Try again.")
             return [found[page.id] for page in request.pages]
@@ -164,8 +172,8 @@ class ClusterReader:
         else:
             pages = list(map(_scored, islice(self._walk(body, hits), max(1, request.limit))))
         total = answer["hits"]["total"]["value"] if request.counted else len(pages)
-        return Found(total, pages, list(map(stored_record, hits)) if request.with_records else ())
+        return Found(total, pages, self._records(hits) if request.with_records else ())
 
     def version_chain(self, terms: Sequence[str]) -> bytes | None:
         body = {"query": {"terms": {"versions": terms}}, "size": 1, "stored_fields": ["record"]}
-        return next(map(stored_record, _hits(self._search([body])[0])), None)
+        return next(iter(self._records(_hits(self._search([body])[0]))), None)
