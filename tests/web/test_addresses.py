@@ -1,10 +1,10 @@
-from urllib.parse import urljoin
+from urllib.parse import quote, urljoin
 
 import pytest
 
 from tests.support.collections import build_collection
 from tests.support.web import PAGES, link, parse, served
-from tshol.web.addresses import is_web_link
+from tshol.web.addresses import checked_public_url, is_web_link
 
 
 def own_addresses(page):
@@ -57,3 +57,14 @@ def test_a_public_url_works_whether_or_not_the_proxy_strips_its_path(tmp_path, p
 def test_only_http_addresses_are_links(url):
     assert not is_web_link(url)
     assert is_web_link("HTTPS://a.test/བོད")
+
+
+@pytest.mark.parametrize(
+    "prefix", ["/བོད", "/%E0%BD%96%E0%BD%BC%E0%BD%91", "/%e0%bd%96%e0%bd%bc%e0%bd%91"]
+)
+def test_a_tibetan_prefix_may_be_written_in_any_way(site, prefix):
+    header = {"X-Forwarded-Prefix": quote(prefix, safe="/%")}
+    found = site.get("/%E0%BD%96%E0%BD%BC%E0%BD%91/api/search", header, q="ལྷ་ས").json()
+    assert found["hits"][0]["snapshot"].lower().startswith("/%e0%bd%96%e0%bd%bc%e0%bd%91/snapshot/")
+    public = checked_public_url(f"https://library.test{prefix}/")
+    assert public.path.lower() == "/%e0%bd%96%e0%bd%bc%e0%bd%91"

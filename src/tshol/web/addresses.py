@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+import string
 from typing import TYPE_CHECKING
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, quote, unquote, urlsplit
 
 from tshol.errors import TsholError
 from tshol.urls.parts import is_web_url
@@ -15,10 +16,16 @@ if TYPE_CHECKING:
 _PREFIX = re.compile(r"(?:/[\w.~%-]++)*+/?", re.ASCII)
 
 
+def _escaped(path: str) -> str:
+    """Letters beyond ASCII as a browser sends them."""
+    return quote(path, safe=string.punctuation + " ", errors="replace")
+
+
 def checked_public_url(url: str) -> SplitResult:
-    if url and not (is_web_link(url) and _PREFIX.fullmatch(urlsplit(url).path)):
+    if url and not (is_web_link(url) and _PREFIX.fullmatch(_escaped(urlsplit(url).path))):
         raise TsholError(f"The public URL must look like https://example.org/search/, not {url!r}.")
-    return urlsplit(url.rstrip("/"))
+    parts = urlsplit(url.rstrip("/"))
+    return parts._replace(path=_escaped(parts.path))
 
 
 def is_web_link(url: str) -> bool:
@@ -42,7 +49,7 @@ class Addresses:
 
     def strip_prefix(self, request: Request) -> None:
         """Proxies pass the prefix on or strip it, so accept a path either way."""
-        prefix = self.prefix(request)
+        prefix = unquote(self.prefix(request))  # as the request's path is
         if prefix and f"{request.path}/".startswith(f"{prefix}/"):
             request.path = request.path[len(prefix) :] or "/"
 

@@ -1,5 +1,6 @@
 """The routes, and what holds for every response."""
 
+import re
 from time import perf_counter
 
 import falcon
@@ -19,6 +20,8 @@ from tshol.web.pages.search import SearchPages
 from tshol.web.pages.snapshot import Snapshots
 
 _API_HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
+_FOR_ROBOTS = re.compile("/|/help/?|/static/.*")
+"""As in robots.txt, which no robot finds if the site lies under a prefix."""
 _PAGE_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
@@ -48,6 +51,8 @@ class _EveryRequest:
             # Granian hangs up after a refusal that left the body unread; let the client know.
             response.set_header("Connection", "close")
         response.set_headers(_API_HEADERS if request.path.startswith("/api/") else _PAGE_HEADERS)
+        if not _FOR_ROBOTS.fullmatch(request.path):
+            response.set_header("X-Robots-Tag", "noindex, nofollow")
         # A request that has its body does not run on the readers' threads.
         if BODY not in request.env and not self._occupancy.enter():
             raise falcon.HTTPServiceUnavailable
