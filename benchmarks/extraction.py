@@ -101,6 +101,23 @@ def measure_articles(data: Path, worst: int) -> None:
     report_speed("Articles", files)
 
 
+def measure_documents(data: Path) -> None:
+    """The pages of many templates, by the phrases that a person does and does not want."""
+    files = read_archive(data / "documents.tar.xz")
+    entries = [json.loads(line) for line in files["manifest.jsonl"].splitlines()]
+    entries = [entry for entry in entries if entry["file"].startswith(("html/", "zh/"))]
+    right: Counter[str] = Counter()
+    for entry in entries:
+        page = extract_document(files[entry["file"]], f"https://example.org/{entry['file']}")
+        text = f"{page.title}\n{page.text}"
+        has_noise = any(phrase in text for phrase in entry["must_not_find"])
+        right["texts"] += all(phrase in text for phrase in entry["must_find"]) and not has_noise
+        right["titles"] += any(part in page.title for part in (entry["title"] or "").split("|"))
+        right["dates"] += page.date == entry["date"]
+    counts = ", ".join(f"{count} {kind}" for kind, count in right.items())
+    print(f"Documents: of {len(entries)} pages, {counts} right")
+
+
 def measure_languages(data: Path) -> None:
     records = read_records(data / "languages.jsonl.xz")
     for unit, split in (("articles", lambda text: [text]), ("sentences", str.splitlines)):
@@ -119,6 +136,7 @@ def main() -> None:
     arguments = parser.parse_args()
     measure_site(arguments.data, arguments.worst)
     measure_articles(arguments.data, arguments.worst)
+    measure_documents(arguments.data)
     measure_languages(arguments.data)
 
 

@@ -1,5 +1,6 @@
 """Whether a text is Tibetan, Dzongkha or something else. The word lists are model-written."""
 
+import re
 from typing import Literal, get_args
 
 Language = Literal["bo", "dz", "other"]
@@ -9,6 +10,14 @@ _SCRIPT_SAMPLE = 400
 _WINDOW = 200
 # A parallel text in three languages still counts; a Tibetan menu or quotation does not.
 _LEAST_TIBETAN_SHARE = 0.28
+# Beside phonetics and a translation the share is less. Then whole clauses in lines of their own
+# count, which the items of a menu and the terms in a gloss are not.
+_CLAUSE = re.compile("(?<![ཀ-ྼ])(?:[ཀ-ྼ]++[་༌]){5,}+[ཀ-ྼ]*+")
+_TIBETAN_LINE = re.compile(r"^[\d. ]*+[ༀ-ྼ].*", re.MULTILINE)
+_CLAUSE_SAMPLE = 40_000
+_LEAST_INTERLINEAR_SHARE = 0.12
+_FEWEST_INTERLINEAR_CLAUSES = 3
+_SUBSTANTIAL_TEXT = 1500
 
 # The two share a script and most roots, and differ in their grammatical words. Dzongkha has
 # its own copula, plural and light verb, and writes a nominaliser into the verb's syllable.
@@ -55,12 +64,29 @@ def tibetan_share(text: str) -> float:
 
 def detect_language(text: str) -> Language:
     """The cost does not grow with the text."""
-    if tibetan_share(text) < _LEAST_TIBETAN_SHARE:
+    if tibetan_share(text) < _LEAST_TIBETAN_SHARE and not (text := _tibetan_clauses(text)):
         return "other"
     if _DZONGKHA.isdisjoint(_sample_syllables(text, 3)):
         return "bo"
     score = sum(filter(None, map(_WEIGHTS.get, _sample_syllables(text, 12))))
     return "dz" if score >= _LEAST_DZONGKHA_SCORE else "bo"
+
+
+def _tibetan_clauses(text: str) -> str:
+    """Those of a text that is mostly in other scripts. Empty if they are too few to count."""
+    if len(text) > _CLAUSE_SAMPLE:
+        starts = range(0, len(text), len(text) // 10)
+        text = "\n".join(text[start : start + _CLAUSE_SAMPLE // 10] for start in starts)
+    if "་" not in text:
+        return ""
+    lines = "\n".join(_TIBETAN_LINE.findall(text))
+    found = _CLAUSE.findall(lines)
+    clauses = "།".join(found)
+    is_interlinear = (
+        len(found) >= _FEWEST_INTERLINEAR_CLAUSES
+        and tibetan_share(text) >= _LEAST_INTERLINEAR_SHARE
+    )
+    return clauses if is_interlinear or len(clauses) >= _SUBSTANTIAL_TEXT else ""
 
 
 def _sample_syllables(text: str, windows: int) -> list[str]:

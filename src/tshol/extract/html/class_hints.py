@@ -10,7 +10,7 @@ class Hint(IntEnum):
     CONTENT = 1
     """Holds an article's text."""
     BYLINE = 2
-    """About the article, such as its author or date, and not part of it."""
+    """About the article, such as its author, its date or a caption."""
     CHROME = 3
     """The site's own furniture."""
     OTHER_TEXTS = 4
@@ -33,11 +33,11 @@ _CHROME = """
     share shares sharing sharedaddy sharebar bdsharebuttonbox bshare jiathis addthis fenxiang social
     newsletter subscribe subscription signup login modal popup pager pagination pagenav prevnext
     skip toc tags tagcloud friendlink friendlinks youqing editsection printfooter catlinks navbox
-    caption credit credits bio btn button icon fa fas fab iconfont glyphicon mdi noprint nocontent
+    credit credits bio btn button icon fa fas fab iconfont glyphicon mdi noprint nocontent
 """
 _BYLINE = """
     byline author meta postmeta metadata date dateline timestamp posted postinfo laiyuan
-    header editor
+    header editor caption
 """
 _WORDS = {
     **dict.fromkeys(_BYLINE.split(), Hint.BYLINE),
@@ -46,11 +46,14 @@ _WORDS = {
 }
 _CONTENT = re.compile(
     r"(?:article|entry|post|story|news|blog|detail|rich_media)s?[-_]{0,2}(?:body|content|text|con)"
-    r"|zoom|fontzoom|trs_editor|v_news_content|vsb_content|zhengwen|neirong|mw-parser-output",
+    r"|zoom|fontzoom|trs_editor|v_news_content|vsb_content|zhengwen|neirong|mw-parser-output"
+    r"|js_content",
 )
 _HIDDEN = frozenset({"sr-only", "screen-reader-text", "visually-hidden", "visuallyhidden"})
 # A state or a topic of the page, such as "has-sidebar" or "tag-social", or a utility class.
 _NOT_A_ROLE = re.compile(r"(?:tag|category|has|no|not|with|without|is|format|type)[-_]|.*[:\[]")
+# Page builders call every block of a page a widget, and its text an editor.
+_BUILDER = re.compile(r"(?:elementor|so|siteorigin)-widget|(?:text|sow|ql|rich)-editor")
 _WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _LONGEST_NAMES = 300
 
@@ -70,5 +73,6 @@ def _hint_of(names: str) -> Hint:
         if _CONTENT.fullmatch(lower):
             return Hint.CONTENT
         if not _NOT_A_ROLE.match(lower):
-            hint = max([hint, *(_WORDS.get(word.lower(), hint) for word in _WORD.findall(name))])
+            words = _WORD.findall(_BUILDER.sub("", name))
+            hint = max([hint, *(_WORDS.get(word.lower(), hint) for word in words)])
     return hint

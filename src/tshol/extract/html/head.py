@@ -7,6 +7,8 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser
 
+from tshol.extract.html.scripts import Literal, literals
+
 _ROBOT_NAMES = ("robots", "tshol")
 # A setting keeps its value, so that "max-image-preview: none" is not read as "none".
 _DIRECTIVE = re.compile(r"max-[a-z-]+\s*:\s*\w+|[a-z]+")
@@ -18,6 +20,7 @@ _REFRESH = re.compile(
     r"\s*+(?=[\d.])(\d*+)[\d.]*+(?:$|(?=[\s;,])\s*+[;,]?\s*+(?:url\s*+=\s*+)?(.*))",
     re.IGNORECASE | re.DOTALL | re.ASCII,
 )
+_AUTHOR = re.compile(r'"author"\s*:[\s\[]*\{[^{}]{0,300}?"name"\s*:\s*("(?:[^"\\]|\\.){1,500}")')
 _PUBLISHED = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
 _FONT_FAMILY = re.compile(r"font(?:-family|(?<=--font)[\w-]{1,40})? ?:([^;}{]+)")
 _LONGEST_FAMILY = 300
@@ -54,14 +57,14 @@ def read_head(tree: LexborHTMLParser) -> Head:
             name = name.strip().lower()
             head.fields.setdefault(name, content)
             if name in _ROBOT_NAMES or name == "x-robots-tag":
-                head.robots.update(_DIRECTIVE.findall(content[:_LONGEST_DIRECTIVES].lower()))
+                directives = _DIRECTIVE.findall(content[:_LONGEST_DIRECTIVES].lower())
+                head.robots.update("".join(directive.split()) for directive in directives)
             if head.refresh is None and (get("http-equiv") or "").lower() == "refresh":
                 head.refresh = parse_refresh(content)
-    if "article:published_time" not in head.fields:
+    if "article:published_time" not in head.fields or "author" not in head.fields:
         for script in tree.tags("script"):
-            is_linked_data = script.attrs.get("type") == "application/ld+json"
-            if is_linked_data and (published := _PUBLISHED.search(script.text())):
-                head.fields.setdefault("datepublished", published[1].replace("\\/", "/"))
+            if script.attrs.get("type") == "application/ld+json":
+                _read_linked_data(script.text(), head.fields)
     head.styles = [style.text() for style in tree.tags("style")]
     claims = [head.fields.get(name) for name in _LANGUAGE_FIELDS]
     for element in filter(None, (tree.body, tree.root)):
@@ -71,6 +74,13 @@ def read_head(tree: LexborHTMLParser) -> Head:
     tags = _LANGUAGE_TAG.findall(",".join(filter(None, claims))[:200].lower().replace("_", "-"))
     head.languages = tuple(dict.fromkeys(tags))
     return head
+
+
+def _read_linked_data(data: str, fields: dict[str, str]) -> None:
+    if published := _PUBLISHED.search(data):
+        fields.setdefault("datepublished", published[1].replace("\\/", "/"))
+    if author := _AUTHOR.search(data):
+        fields.setdefault("author", next(literals(author[1]), Literal("", "")).text)
 
 
 def parse_refresh(content: str) -> tuple[int, str] | None:
@@ -86,7 +96,8 @@ def parse_refresh(content: str) -> tuple[int, str] | None:
 
 def tibetan_fonts(styles: Iterable[str]) -> tuple[str, ...]:
     """The fonts for Tibetan that pieces of CSS name."""
-    css = ";".join(styles).replace("FONT-FAMILY", "font-family")
+    if not (css := ";".join(styles).replace("FONT-FAMILY", "font-family")):
+        return ()
     families = {family[:_LONGEST_FAMILY] for family in _FONT_FAMILY.findall(css)}
     names = {name for family in families for name in _tibetan_names(family)}
     return tuple(sorted(names)[:_MOST_FONTS])

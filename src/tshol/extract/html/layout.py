@@ -2,14 +2,16 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from tshol.extract.html.class_hints import Hint, hint_of
 
 # The kinds of node. Those from _BLOCK on make a box.
-_INLINE, _TEXT, _ANCHOR, _TIME, _BREAK, _SKIPPED, _BLOCK, _PREFORMATTED, _NAVIGATION = range(9)
+_INLINE, _TEXT, _ANCHOR, _TIME, _BUTTON, _BREAK, _SKIPPED = range(7)
+_BLOCK, _PREFORMATTED, _NAVIGATION = range(7, 10)
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "summary"})
 _TAGS = {
     _BLOCK: """
         address article aside blockquote caption center dd details dialog dir div dl dt fieldset
@@ -17,20 +19,31 @@ _TAGS = {
         menu noscript ol p section summary table td th tr ul
     """,
     _SKIPPED: """
-        applet audio button canvas datalist embed iframe img input link meta noembed noframes
+        applet audio canvas datalist embed iframe img input link meta noembed noframes
         object rp rt script select source style svg template textarea title video wbr
     """,
     _PREFORMATTED: "pre listing plaintext xmp",
     _NAVIGATION: "nav",
     _ANCHOR: "a",
     _TIME: "time",
+    _BUTTON: "button",
     _BREAK: "br",
 }
 _TAG_HINTS = {
-    **dict.fromkeys(("aside", "dialog", "figcaption", "marquee", "nav", "noscript"), Hint.CHROME),
-    **dict.fromkeys(("header", "footer"), Hint.BYLINE),
+    **dict.fromkeys(("aside", "dialog", "marquee", "nav", "noscript"), Hint.CHROME),
+    **dict.fromkeys(("header", "footer", "figcaption"), Hint.BYLINE),
 }
+_NAMELESS = ("", Hint.NONE)
+_OTHER_NAMES = frozenset({"id", "itemprop", "role"})
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_MENU = re.compile("nav|menu|drop|search|share|comment", re.IGNORECASE)
+_FOLDING = re.compile(r"accordion|collaps|faq|spoiler|toggle", re.IGNORECASE)
+_PANEL = re.compile(
+    rf"{_FOLDING.pattern}|tab[-_s]{{0,2}}(?:pane|con|body|item)|answer|read-?more|full-?text"
+    r"|\blang|tibetan|(?<![a-z])(?:bo|tib)(?![a-z])",
+    re.IGNORECASE,
+)
+_LEAST_UNVEILED = 100
 # An inline element that is longer than this is no label, but was left unclosed.
 _LONGEST_LABEL = 300
 _LONGEST_ICON = 1
@@ -48,6 +61,8 @@ class Box:
     end: int = 0
     names: str = ""
     hint: Hint = Hint.NONE
+    score: float = 0
+    """How much it looks like the main text, once `main_text` has judged that."""
 
 
 @dataclass(slots=True)
@@ -82,6 +97,13 @@ def _kinds() -> dict[int, int]:
     return kinds | {text.tag_id: _TEXT}
 
 
+@lru_cache(maxsize=1 << 8)
+def _opens_panel(classes: str | None, controls: str | None) -> bool:
+    return not _MENU.search(f"{classes} {controls}") and bool(
+        controls or _FOLDING.search(classes or "")
+    )
+
+
 class _Writer:
     """Gathers text into lines and boxes as the walk enters and leaves elements."""
 
@@ -101,7 +123,7 @@ class _Writer:
         self.pieces.clear()
         for part in written.split("\n") if self.preformatted else (written,):
             if text := " ".join(part.split()):
-                linked = min(self.linked / len(text), 1) if self.linked else 0
+                linked = 1 if self.linked >= len(text) else self.linked / len(text)
                 self.layout.lines.append(Line(text, linked, self.box, self.continues))
             self.continues = bool(text)
         self.linked = 0
@@ -110,12 +132,13 @@ class _Writer:
         """An element's names and their hint. Its style is noted on the way."""
         attributes = node.attributes
         if not attributes:
-            return "", Hint.NONE
+            return _NAMELESS
         get = attributes.get
         names = get("class") or ""
         if len(attributes) == 1 and names:
             return names, hint_of(names)
-        names = " ".join(filter(None, (names, get("id"), get("itemprop"), get("role"))))
+        if not _OTHER_NAMES.isdisjoint(attributes):
+            names = " ".join(filter(None, (names, get("id"), get("itemprop"), get("role"))))
         if face := get("face"):
             self.layout.styles.add(f"font-family:{face}")
         if style := get("style"):
@@ -128,8 +151,13 @@ class _Writer:
         """For a box that holds text. Most hold none, and their attributes are never read."""
         box, layout = self.box, self.layout
         box.names, hint = self.describe(node)
-        box.hint = hint or _TAG_HINTS.get(box.tag, hint)
         box.end = len(layout.lines)
+        if not hint and box.tag not in _TAG_HINTS:
+            layout.boxes.append(box)
+            return
+        if hint is Hint.HIDDEN and self.is_shown_later(node):
+            hint = hint_of(box.names)
+        box.hint = hint or _TAG_HINTS.get(box.tag, hint)
         if box.tag == "header" and not hint:
             opening = layout.lines[box.start : box.start + _LONGEST_HEADER + 1]
             if sum(len(line.text) for line in opening if not line.linked) > _LONGEST_HEADER:
@@ -143,10 +171,41 @@ class _Writer:
         else:
             layout.boxes.append(box)
 
+    def is_shown_later(self, node: LexborNode) -> bool:
+        """Whether a hidden box is a closed panel, or waits only for the page to load."""
+        box, lines, get = self.box, self.layout.lines, node.attributes.get
+        hint = hint_of(box.names)
+        if hint >= Hint.BYLINE or box.tag in _TAG_HINTS:
+            return False
+        if _PANEL.search(box.names) or get("hidden") == "until-found" or get("lang"):
+            return True
+        prose = sum(len(line.text) for line in lines[box.start : box.start + 50] if not line.linked)
+        if "visibility" in (get("style") or "") or hint is Hint.CONTENT:
+            # A copy of the text for machines is marked up with itemprop.
+            return prose >= _LEAST_UNVEILED and not get("itemprop")
+        if not (box.start and box.parent and prose):
+            return False
+        before = lines[box.start - 1].box
+        is_headed = before.tag == "dt" or (before.tag in HEADINGS and before.tag != "h1")
+        parent = node.parent
+        return box.start > box.parent.start and (
+            is_headed or bool(parent and _FOLDING.search(parent.attrs.sget("class")))
+        )
+
+    def is_heading(self, control: LexborNode) -> bool:
+        """Whether a button or a link only opens the section that it names."""
+        if self.box.tag in HEADINGS or self.box.tag == "dt":
+            stays = control.attrs.sget("href", "#").startswith(("#", "javascript:"))
+            return stays and not self.pieces and len(control.text().strip()) > _LONGEST_ICON
+        if control.tag != "button":
+            return False
+        get = control.attributes.get
+        return not get("aria-haspopup") and _opens_panel(get("class"), get("aria-controls"))
+
     def close_inline(self, node: LexborNode, first_piece: int) -> None:
         """Take an element's text back if it is hidden, or a label that opens a line."""
         _, hint = self.describe(node)
-        if hint < Hint.BYLINE:
+        if not hint or hint is Hint.CONTENT:
             return
         text = "".join(self.pieces[first_piece:])
         if hint is Hint.HIDDEN:
@@ -188,7 +247,7 @@ def lay_out(body: LexborNode, *, everything: bool = False) -> Layout:
                 links_open -= 1
             elif len(lines) > first_line:
                 writer.describe(node)
-            elif len(pieces) > first_piece and not links_open:
+            elif len(pieces) > first_piece and not links_open and kind != _BUTTON:
                 writer.close_inline(node, first_piece)
         elif (kind := kind_of(node.tag_id, _INLINE)) == _TEXT:
             text = node.text_content or ""
@@ -211,10 +270,14 @@ def lay_out(body: LexborNode, *, everything: bool = False) -> Layout:
                 if "modif" not in (node.attrs.get("itemprop") or node.attrs.sget("class")):
                     writer.add_label(node.attrs.sget("datetime"))
             elif kind == _ANCHOR and child is not None:
-                if "href" in node.attrs:
-                    links_open += 1
-                else:
+                if "href" not in node.attrs:
                     kind = _INLINE
+                elif writer.box.tag in HEADINGS and writer.is_heading(node):
+                    kind = _BUTTON
+                else:
+                    links_open += 1
+            elif kind == _BUTTON and not writer.is_heading(node):
+                child = None
             if child is not None:
                 ancestors.append((node, kind, len(lines), len(pieces)))
                 node = child

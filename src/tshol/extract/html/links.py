@@ -1,17 +1,25 @@
-"""The links that a browser without scripts follows, or loads as pages."""
+"""The links that a browser follows or loads as pages, and those that scripts spell out."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import islice
+from urllib.parse import unquote
 
 from ada_url import join_url
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from tshol.extract.extracted import Link
+from tshol.extract.html import scripts
 from tshol.files.file_types import DOCUMENT_TYPES, FileType, media_type, served_type, type_by_name
 from tshol.urls.normalize import normalize_url
 
 _LONGEST_ANCHOR_TEXT = 200
+_LINK_TAG = re.compile("<(?:[aA]|i?frame|I?FRAME)")
+_NODES_READ = 10
+_EMBEDDING = ("area", "frame", "iframe", "embed", "object")
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml")
+_RESOURCES = frozenset({"stylesheet", "preload", "icon", "preconnect", "dns-prefetch"})
 _PAGE_RELATIONS = frozenset({"alternate", "next", "prev", "previous"})
 
 
@@ -36,6 +44,7 @@ class PageLinks:
         if self._unread is not None:
             tree, self._unread = self._unread, None
             self._add_anchors(tree)
+            self._add_written(tree)
             for markup in self._add_embedded(tree):
                 # Inline documents inside this one are not entered, which bounds the work.
                 inner = LexborHTMLParser(markup)
@@ -57,12 +66,19 @@ class PageLinks:
             nofollow = known.nofollow and nofollow
         self._links[url] = _new_link((url, text, lang, nofollow))
 
+    def add_scripted(self, code: str, text: str = "", nofollow: bool = False) -> None:
+        for href in scripts.addresses(code):
+            self.add(href, text[:_LONGEST_ANCHOR_TEXT], "", nofollow)
+
     def replace_texts(self, texts: Iterable[str]) -> None:
         pairs = zip(self, texts, strict=True)
         self._links = {link.url: link._replace(text=text) for link, text in pairs}
 
     def _add_relation(self, link: LexborNode) -> None:
-        relations = link.attrs.sget("rel").lower().split()
+        relation = link.attrs.sget("rel")
+        if relation in _RESOURCES:
+            return
+        relations = relation.lower().split()
         if "canonical" in relations:
             self.canonical = self.canonical or self.resolve(link.attrs.sget("href"))
         elif not _PAGE_RELATIONS.isdisjoint(relations) and "stylesheet" not in relations:
@@ -83,18 +99,33 @@ class PageLinks:
                 continue
             text = " ".join(anchor.text().split() or (get("title") or "").split())
             lang = get("hreflang") or get("lang") or ""
-            nofollow = "nofollow" in (get("rel") or "").lower()
+            nofollow = "nofollow" in rel.lower() if (rel := get("rel")) else False
             if href is None:
                 href = get("xlink:href")
+            elif href.startswith(("j", "J")) and href[:11].lower() == "javascript:":
+                self.add_scripted(unquote(href[11:]), text, nofollow)
             elif text and not nofollow:
                 settled.add(href)
             self.add(href, text[:_LONGEST_ANCHOR_TEXT], lang.lower(), nofollow)
 
+    def _add_written(self, tree: LexborHTMLParser) -> None:
+        for code in scripts.inline_scripts(tree):
+            if "document.write" in code and _LINK_TAG.search(code):
+                for href, text in scripts.written_links(code):
+                    self.add(href, " ".join(text.split())[:_LONGEST_ANCHOR_TEXT])
+
     def _add_embedded(self, tree: LexborHTMLParser) -> list[str]:
-        """Image maps, frames and objects. Returns the documents that frames hold inline."""
+        """Image maps, frames, objects and click handlers. Returns the documents held inline."""
         inline = []
-        for element in tree.css("area,frame,iframe,embed,object"):
+        for element in tree.css(",".join((*_EMBEDDING, "[onclick]"))):
             get = element.attributes.get
+            if (code := get("onclick")) and scripts.addresses(code):
+                # A handler may be on a box that holds much, so only its first text is read.
+                texts = (node.text_content or "" for node in element.traverse(include_text=True))
+                words = next(filter(None, map(str.split, islice(texts, _NODES_READ))), [])
+                self.add_scripted(code, " ".join(words), "nofollow" in (get("rel") or "").lower())
+            if element.tag not in _EMBEDDING:
+                continue
             if element.tag == "area":
                 text = " ".join((get("alt") or "").split())[:_LONGEST_ANCHOR_TEXT]
                 self.add(get("href"), text, "", "nofollow" in (get("rel") or "").lower())

@@ -2,21 +2,27 @@
 
 import re
 
+# Even if half of it were copied for each tag of the other half, that would be few enough bytes.
+_TINY_PAGE_BYTES = 3000
 _SMALL_PAGE_BYTES = 128 << 10
 _SMALL_PAGE_TAGS = 2000
 _MOST_COPIED_BYTES = 1_000_000
+_NEGLIGIBLE_BYTES = _MOST_COPIED_BYTES // 4
 # The start tag of a formatting element, unless its end tag comes next. A match stops at a <, so
 # that what looks like a tag in a comment or a script cannot hide a real one.
 _LEFT_OPEN = re.compile(
-    rb"""<(?=[abcefinstu])(a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])
+    rb"""<(?=[abiuABIUsS][\s/>]|[bcefnstBCEFNST][imotIMOT])
+    ((?i:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u))(?=[\s/>])
     [^<>=]*+(?:=\s*+(?:"[^"<]*+"?|'[^'<]*+'?|[^\s<>]*+)[^<>=]*+)*+
-    (?!>[^<]*+</\1>)(>?)""",
-    re.IGNORECASE | re.VERBOSE,
+    (?!>[^<]*+</(?i:\1)>)(>?)""",
+    re.VERBOSE,
 )
 
 
 def is_cheap_to_parse(markup: bytes) -> bool:
     """A browser's parser copies each open formatting element into every later paragraph."""
+    if len(markup) <= _TINY_PAGE_BYTES:
+        return True
     if len(markup) > _SMALL_PAGE_BYTES or (tags := markup.count(b"<")) > _SMALL_PAGE_TAGS:
         return False
     copied = longest_link = counted = 0
@@ -29,7 +35,8 @@ def is_cheap_to_parse(markup: bytes) -> bool:
                 continue
             size, longest_link = size - longest_link, size
         # Only the tags from here on can cause a copy.
-        tags -= markup.count(b"<", counted, match.start())
-        counted = match.start()
+        if copied + size * tags > _NEGLIGIBLE_BYTES:
+            tags -= markup.count(b"<", counted, match.start())
+            counted = match.start()
         copied += size * tags
     return copied <= _MOST_COPIED_BYTES

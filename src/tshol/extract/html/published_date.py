@@ -36,14 +36,15 @@ _NOT_PUBLISHED = re.compile(
 )
 # What may stand beside a date with no label, in words or syllables; a sentence has more.
 _MOST_OTHER_WORDS = 12
+_CREATION_TIME = re.compile(rb"""var (?:ct|create_time) ?= ?["'](\d{10})["']""")
 _IN_URL = re.compile(r"[/_t-]((?:19|20)\d\d)(?:([-/])(\d\d)[-/]?(\d\d)|(\d\d)/?(\d\d))(?=[/_.-]|$)")
 
 
 def find_published(
     head: Head, layout: Layout, main: list[int], title_line: int | None, url: str
 ) -> datetime.date | None:
-    for name in _FIELDS.split():
-        if date := next(_believable(head.fields.get(name, "")[:_LONGEST_BYLINE]), None):
+    for written in filter(None, map(head.fields.get, _FIELDS.split())):
+        if date := next(_believable(written[:_LONGEST_BYLINE]), None):
             return date
     start, end = (main[0], main[-1]) if main else (0, 0)
     top = start if title_line is None else min(title_line, start)
@@ -68,6 +69,16 @@ def find_published(
     date = _only(date for number in numbers for date in _dates_at(layout, labels, number))
     opening = next((layout.lines[number].text for number in main if number != title_line), "")
     return date or _dateline(opening)
+
+
+def scripted_date(markup: bytes, layout: Layout) -> datetime.date | None:
+    """WeChat's pages leave the date to a script, which shows it in China's time."""
+    is_wechat = any("js_content" in box.names for box in layout.boxes)
+    if is_wechat and (match := _CREATION_TIME.search(markup)):
+        zone = datetime.timezone(datetime.timedelta(hours=8))
+        date = datetime.datetime.fromtimestamp(int(match[1]), zone).date()
+        return date if _is_believable(date) else None
+    return None
 
 
 def _is_in_site_header(box: Box, top: int) -> bool:

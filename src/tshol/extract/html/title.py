@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from tshol.extract.extracted import Link
 from tshol.extract.html.class_hints import Hint
 from tshol.extract.html.head import Head
-from tshol.extract.html.layout import Layout, Line
+from tshol.extract.html.layout import HEADINGS, Layout, Line
+from tshol.extract.html.main_text import weight
 
 LONGEST_TITLE = 500
 # A bare hyphen separates too, except between the letters or digits of an alphabet.
 _SEPARATOR = re.compile(
-    r" ?(?:[|｜»«]|::|>>|--+|——)+ ?| [-–—·•~/>_‹›]+ "
+    r" ?(?:[|｜»«]|::|>>|--+|__+|——)+ ?| [-–—·•~/>_‹›]+ "
     r"|(?<=[\u0f00-\u0f1f\u0f2a-\uffff])[-_－–—] ?| ?[-_－–—](?=[\u0f00-\u0f1f\u0f2a-\uffff])"
 )
 _WORD_FOR_SITE = re.compile(
@@ -21,6 +22,7 @@ _PLACEHOLDER = re.compile(
     r"untitled(?: document| page)?|new page ?\d*|无标题(?:文档|页)?|新建网页 ?\d*", re.IGNORECASE
 )
 _HEADINGS = ("h1", "h2", "h3")
+_LONGEST_SECTION = 18
 _MOST_PARTS = 8
 _LINES_ABOVE_TEXT = 12
 
@@ -47,6 +49,13 @@ def find_title(
             site_names |= _home_link_texts(links)
         headings = {key: number for key, number in shown.items() if _is_own(layout.lines[number])}
         title = _without_site(written, site_names, headings, _key(shared))
+        if weight(title) <= _LONGEST_SECTION and _key(title) not in (*headings, _key(shared)):
+            # The title names only the section, and a heading above the text is the page's own.
+            above = [layout.lines[n] for n in near if n < start or layout.lines[n].box.tag == "h1"]
+            own = [line.text for line in above if line.box.tag in HEADINGS and _is_own(line)]
+            own = [text for text in own if text not in written and title not in text]
+            if own and len(own[-1]) > len(title):
+                title = own[-1][:LONGEST_TITLE]
     elif names_site or (
         _key(shared) != _key(written)
         and (_WORD_FOR_SITE.search(written) or _key(written) in _home_link_texts(links))
@@ -57,7 +66,18 @@ def find_title(
         title = others[0][:LONGEST_TITLE] if others else written
     else:
         title = written
+    if _key(title) not in shown:
+        title = _as_headed(title, [layout.lines[number] for number in near])
     return title, shown.get(_key(title))
+
+
+def _as_headed(title: str, near: list[Line]) -> str:
+    """Without a site's name that only a space or a bare hyphen sets off."""
+    for line in near:
+        is_most = 2 * len(line.text) > len(title) and title.startswith(line.text)
+        if is_most and re.match(r" \w|[-_]", title[len(line.text) :]) and _is_heading(line):
+            return line.text
+    return title
 
 
 def _home_link_texts(links: Iterable[Link]) -> set[str]:
@@ -78,7 +98,7 @@ def _is_own(line: Line) -> bool:
 
 def _is_heading(line: Line) -> bool:
     is_named = "title" in line.box.names.lower() or "biaoti" in line.box.names
-    return (is_named or line.box.tag in _HEADINGS) and not line.linked and _is_own(line)
+    return (is_named or line.box.tag in HEADINGS) and not line.linked and _is_own(line)
 
 
 def _without_site(written: str, site_names: set[str], headings: dict[str, int], shared: str) -> str:
@@ -111,5 +131,5 @@ def _without_site(written: str, site_names: set[str], headings: dict[str, int], 
     last = written[slice(*cuts[-1])]
     if last.strip() == "-" and last != " - " and not is_site(written[cuts[-1][1] :]):
         return written if len(cuts) == 1 and written[-1].isdigit() else written[: cuts[-1][0]]
-    first_cut = next(start for start, end in cuts if written[start:end] == last)
+    first_cut = next(start for start, end in cuts if set(written[start:end]) == set(last))
     return written[: cuts[-1][0] if last == " - " else first_cut] or written
