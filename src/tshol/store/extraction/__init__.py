@@ -1,0 +1,1 @@
+"""What the store knows about extraction: templates, and which pages are due again."""
