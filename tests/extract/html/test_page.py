@@ -62,13 +62,14 @@ def test_a_list_of_linked_entries_is_its_own_pages_text(headline):
         f"<div class=card-header><h5><button class=btn>{TOPIC}</button></h5></div>"
         f"<div class=collapse style='display:none'>{OTHER}</div>",
         f"<button class=accordion>{TOPIC}</button><div class=accordion-body hidden>{OTHER}</div>",
+        f"<p class='Header toc-entry'>{TOPIC}</p><p>{OTHER}",
         f"<dl><dt>{TOPIC}<dd style='display:none'>{OTHER}</dl>",
         f"<p>{TOPIC}</p><div role=tabpanel hidden>{OTHER}</div>",
         f"<p>{TOPIC}</p><div lang=bo style='display:none'>{OTHER}</div>",
         f"<p>{TOPIC}</p><div class='elementor-widget elementor-widget-text-editor'>{OTHER}</div>",
         f"<p>{TOPIC}</p><figure><img src=a.jpg><figcaption>{OTHER}</figcaption></figure>",
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_subheadings_panels_and_captions_are_kept(section):
     page = extract(f"<article>{ARTICLE}{section}{ARTICLE}</article>")

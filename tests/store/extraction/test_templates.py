@@ -104,8 +104,21 @@ def test_a_recrawl_changes_nothing_and_a_removal_leaves_no_text(operator):
     change = operator.store.last_change()
     operator.crawl(refresh=True)
     assert (operator.texts(site), operator.store.last_change()) == (before, change)
+    site.pages["/copy"] = served["/0"]
+    site.pages["/"] += "<li><a href=/copy>copy</a>"
+    operator.crawl(refresh=True)
+    assert operator.explain(site, "/copy").outcome == "duplicate"
     remove(operator.settings, *(site.origin + path for path in served))
     stored = (operator.directory / "store.sqlite").read_bytes()
     assert MOTTO[:20].encode() not in stored
     operator.crawl(refresh=True)
     assert operator.texts(site) == {"/": tibetan("home")}
+
+
+def test_a_removed_text_stays_out_after_its_template_is_learnt(operator):
+    body = markup(tibetan("secret"), MOTTO)
+    save(operator.store, "secret", body)
+    remove(operator.settings, "http://a.example/secret")
+    for n in range(3):
+        save(operator.store, n, markup(tibetan(n), MOTTO))
+    assert save(operator.store, "copy", body) == "removed"

@@ -42,7 +42,12 @@ def doubtful_lines(layout: Layout, main: MainText) -> list[int]:
     own_hint = partial(_hint, article or main.box)
     found: list[int] = []
     for number, line in enumerate(lines):
-        if number in sure or line.linked > _MOST_LINKED or line.box.hint > Hint.BYLINE:
+        if number in sure or line.linked > _MOST_LINKED:
+            continue
+        if line.box.parent is main.box and _is_misnamed(line):
+            found.append(number)
+            continue
+        if line.box.hint > Hint.BYLINE:
             continue
         is_headline = line.box.tag == "h1" and start - _LINES_ABOVE_TEXT <= number < start
         is_beside = beside.start <= number < beside.end
@@ -76,6 +81,14 @@ def is_liturgy(lines: list[Line], number: int) -> bool:
 
 def _syllable_counts(text: str) -> list[int]:
     return [clause.count("་") + 1 for clause in _CLAUSE.findall(text)]
+
+
+def _is_misnamed(line: Line) -> bool:
+    """One of the text's paragraphs or headings, in a style that is named like furniture."""
+    box, text = line.box, line.text
+    if not (box.tag == "p" or box.tag in HEADINGS) or box.hint > Hint.CHROME:
+        return False
+    return bool(_TIBETAN.search(text) and not (_FIGURES.search(text) or is_notice(text)))
 
 
 def _is_teaser(lines: list[Line], box: Box) -> bool:

@@ -14,6 +14,7 @@ from tshol.store import pages
 from tshol.store.database import Store
 from tshol.store.near_duplicates import sketch
 from tshol.store.page_types import PackedPage, text_hash
+from tshol.store.removals import is_removed_text
 from tshol.urls.parts import is_web_url
 from tshol.urls.same_site import host_of
 
@@ -45,13 +46,17 @@ def _sort_out(store: Store, url: str, encoded: str) -> tuple[set[int], str]:
 def text_without_template(store: Store, url: str, text: str, doubts: str) -> tuple[str, str]:
     """A text as it would be stored, and the doubts that are left."""
     known, left = _sort_out(store, url, doubts)
-    return without_lines(text, known) if known else text, left
+    if not known or is_removed_text(store, url, text_hash(text)):
+        return text, doubts
+    return without_lines(text, known), left
 
 
 def without_template(store: Store, page: PackedPage) -> PackedPage:
-    """The very same page if it has none."""
+    """The very same page if it has none, or if it is a removed text and must be known as that."""
     known, left = _sort_out(store, page.url, page.doubts)
-    return trimmed(page, known)._replace(doubts=left) if known else page
+    if not known or is_removed_text(store, page.url, page.sha256):
+        return page
+    return trimmed(page, known)._replace(doubts=left)
 
 
 def trimmed(page: PackedPage, lines: set[int]) -> PackedPage:
