@@ -44,7 +44,8 @@ def doubtful_lines(layout: Layout, main: MainText) -> list[int]:
     for number, line in enumerate(lines):
         if number in sure or line.linked > _MOST_LINKED:
             continue
-        if line.box.parent is main.box and _is_misnamed(line):
+        is_among = number - 1 in sure or number + 1 in sure
+        if is_among and _is_misnamed(line, lines[number + 1 if number + 1 in sure else number - 1]):
             found.append(number)
             continue
         if line.box.hint > Hint.BYLINE:
@@ -83,10 +84,12 @@ def _syllable_counts(text: str) -> list[int]:
     return [clause.count("་") + 1 for clause in _CLAUSE.findall(text)]
 
 
-def _is_misnamed(line: Line) -> bool:
+def _is_misnamed(line: Line, neighbour: Line) -> bool:
     """One of the text's paragraphs or headings, in a style that is named like furniture."""
     box, text = line.box, line.text
-    if not (box.tag == "p" or box.tag in HEADINGS) or box.hint > Hint.CHROME:
+    if box.parent is not neighbour.box.parent or box.hint not in (Hint.BYLINE, Hint.CHROME):
+        return False
+    if box.tag != "p" and box.tag not in HEADINGS:
         return False
     return bool(_TIBETAN.search(text) and not (_FIGURES.search(text) or is_notice(text)))
 
