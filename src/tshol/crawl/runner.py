@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from aiohttp.abc import AbstractResolver
 
 from tshol import locks
+from tshol.crawl.admin.reextract import catching_up
 from tshol.crawl.admin.summary import Summary, summarize
 from tshol.crawl.engine import CrawlEngine, RunOptions
 from tshol.crawl.net.http_client import HttpClient
@@ -111,7 +112,8 @@ def run_crawl(
         try:
             with locks.hold(settings.directory, CRAWL_LOCK, wait=1, busy=CRAWL_LOCK):
                 publisher = _Publisher(store, settings.crawl.publish_minutes * 60, publish)
-                with publisher.thread, _less_garbage_collection():
+                upgrade = catching_up(settings, finish=options.max_pages is None)
+                with publisher.thread, _less_garbage_collection(), upgrade:
                     asyncio.run(crawl(store, publisher))
         except KeyboardInterrupt:
             return Summary(started[0].progress if started else Progress(), interrupted=True)

@@ -24,6 +24,7 @@ __all__ = ["Extracted", "Link", "Unreadable", "extract_document"]
 
 MOST_MARKUP_BYTES = 32 << 20
 MOST_PDF_BYTES = 256 << 20
+_LEAST_UTF8_BYTES = 100
 # In GBK, as Tongyuan and Banzhida write it.
 _TSHEGS = {"utf-8": "་".encode(), "gbk": b"\xa6\xe6"}
 
@@ -59,6 +60,8 @@ def extract_document(
         content_type = f"text/html; charset={charset}"
 
     encoding = html_encoding(content_type, body, url=url)
+    if encoding != "utf-8" and not charset and _is_utf8(body):
+        encoding = "utf-8"
     # The parser reads UTF-8, so most pages need no decoding.
     if encoding == "utf-8":
         markup = body.removeprefix(codecs.BOM_UTF8)
@@ -74,6 +77,14 @@ def extract_document(
     if extracted.language == "other" and not extracted.unreadable:
         extracted.unreadable = _wrong_charset(body, encoding)
     return extracted
+
+
+def _is_utf8(body: bytes) -> bool:
+    """A saved page may keep its old label. No other encoding gives this much sound UTF-8."""
+    try:
+        return len(body) - len(body.decode()) >= _LEAST_UTF8_BYTES
+    except UnicodeDecodeError:
+        return False
 
 
 def _wrong_charset(body: bytes, encoding: str) -> str | None:

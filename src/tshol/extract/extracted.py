@@ -39,6 +39,8 @@ class Extracted:
     """What else the document says of itself, such as `author` and `license`."""
     places: tuple[Place, ...] = ()
     """In order. Markers that stand in the text itself, such as [12b.3], are not listed."""
+    doubts: str = ""
+    """The lines that may be the site's template, as encoded `template.Doubts`."""
     title_is_file_name: bool = False
     """The document names no title, so the text of a link to it is a better one."""
     needs_scripts: bool = False

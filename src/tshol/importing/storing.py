@@ -6,6 +6,7 @@ from tshol.importing.spool import Move
 from tshol.store import moves, pages, saving, versions
 from tshol.store.crawl import urls
 from tshol.store.database import Store
+from tshol.store.extraction import templates
 from tshol.store.outcomes import TAKEN_DOWN, Outcome, Verdict
 from tshol.store.page_types import PackedPage, Source, StoredPage, VersionState, reads_the_same
 from tshol.store.saving import Saved
@@ -13,8 +14,8 @@ from tshol.store.saving import Saved
 
 def store_versions(store: Store, latest: PackedPage, earlier: Iterable[PackedPage]) -> str:
     """Returns what became of the latest, as the name of a count in the import's report."""
-    outcome = _store_latest(store, latest)
-    for page in earlier:
+    outcome = _store_latest(store, templates.without_template(store, latest))
+    for page in (templates.without_template(store, page) for page in earlier):
         if pages.id_of(store, page.url):
             saving.save_earlier(store, page)
         else:  # The latest has a removed text.

@@ -12,6 +12,11 @@ from tshol.store.vocabulary import remake_vocabulary_keys
 from tshol.urls.page_keys import key_in, page_key
 from tshol.urls.same_site import spellings_of, url_key
 
+EXTRACTOR_VERSION = 2
+"""Raise it when stored pages would gain from being extracted again."""
+REEXTRACT_BELOW = f"extractor_{EXTRACTOR_VERSION}_below"
+"""The fact that says below which id pages are still to be read again. Without it, all are."""
+
 logger = logging.getLogger(__name__)
 
 
@@ -51,7 +56,7 @@ def _hide_missed_removals(db: sqlite3.Connection) -> None:
 MIGRATIONS = (
     Migration(("pages.sql", "crawl.sql", "vocabulary.sql")),
     Migration(
-        ("typed_verdicts.sql", "archive.sql"),
+        ("typed_verdicts.sql", "archive.sql", "templates.sql"),
         (remake_sketches, remake_vocabulary_keys, _hide_missed_removals, add_checksums),
     ),
 )
@@ -73,3 +78,5 @@ def migrate(db: sqlite3.Connection) -> None:
             db.executescript(f"BEGIN IMMEDIATE;\n{script}\nPRAGMA user_version = {version};")
             for step in then:
                 step(db)
+            if not found:
+                db.execute("INSERT OR REPLACE INTO facts VALUES (?, 0)", (REEXTRACT_BELOW,))

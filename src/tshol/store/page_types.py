@@ -46,6 +46,8 @@ class Page:
     fields: dict[str, str] = field(default_factory=dict)
     places: tuple[Place, ...] = ()
     nosnippet: bool = False
+    doubts: str = ""
+    """As in `Extracted`."""
 
     @classmethod
     def from_extracted(
@@ -53,7 +55,7 @@ class Page:
     ) -> Self:
         """`noarchive` is for a directive from outside the document, such as a header."""
         content = (found.title, found.text, found.date, found.language)
-        page = cls(url, *content, fetched_at, noarchive or found.noarchive)
+        page = cls(url, *content, fetched_at, noarchive or found.noarchive, doubts=found.doubts)
         page.fields, page.places, page.nosnippet = found.fields, found.places, found.nosnippet
         return page
 
@@ -82,6 +84,7 @@ class PackedPage(NamedTuple):
     version_state: str
     moved_to: str | None
     is_dated: bool
+    doubts: str
 
     @property
     def original(self) -> Original | None:
@@ -166,4 +169,5 @@ def pack_page(page: Page, original: Original | None = None) -> PackedPage:
         page.version_state,
         page.moved_to,
         page.is_dated,
+        page.doubts,
     )

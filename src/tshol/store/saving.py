@@ -7,6 +7,7 @@ from tshol.files.zstd_blocks import pack, unpack_text
 from tshol.store import moves, near_duplicates, pages, versions
 from tshol.store.checksums import row_checksum
 from tshol.store.database import Store
+from tshol.store.extraction import templates
 from tshol.store.near_duplicates import is_same_article
 from tshol.store.outcomes import Verdict
 from tshol.store.page_types import PackedPage, Source, StoredPage, Version, reads_the_same
@@ -35,6 +36,11 @@ def save(store: Store, page: PackedPage, source: str = Source.IMPORT) -> Saved:
     with store.write():
         if _is_refused(store, page):
             return Saved.REMOVED
+        for outdated in templates.learn(store, page):
+            _trim(store, *outdated)
+        whole, page = page, templates.without_template(store, page)
+        if page is not whole and _is_refused(store, page):
+            return Saved.REMOVED
         page_id = pages.id_of(store, page.url)
         if page_id is None:
             write_current(store, None, page, source)
@@ -55,6 +61,15 @@ def save(store: Store, page: PackedPage, source: str = Source.IMPORT) -> Saved:
         return Saved.CHANGED
 
 
+def _trim(store: Store, page_id: int, lines: set[int]) -> None:
+    """Take the site's template out of a page. Its text may be cited, so it stays as a version."""
+    if stored := pages.by_id(store, page_id):
+        whole = Version.of(stored, stored.source, pages.original(store, page_id))
+        versions.Appender(store, page_id).add(whole, whole.original)
+        page = whole.packed(stored.url)._replace(doubts=templates.doubts_of(store, page_id))
+        write_current(store, page_id, templates.trimmed(page, lines), stored.source)
+
+
 def _leave_moved_versions(store: Store, stored: StoredPage, page: PackedPage) -> None:
     """If the address of a moved page is reused, the moved article's texts stay tied to it."""
     new = moves.moved_to(store, stored.id)
@@ -71,6 +86,8 @@ def with_stored_original(store: Store, page_id: int, page: PackedPage) -> Packed
 
 
 def _confirm(store: Store, stored: StoredPage, page: PackedPage, source: str) -> Saved:
+    if page.doubts:
+        templates.note_doubts(store, stored.id, page)
     if source not in (Source.IMPORT, stored.source):
         store.db.execute("UPDATE pages SET source = ? WHERE id = ?", (source, stored.id))
     if page.body is not None and not pages.original(store, stored.id, ignore_damage):
@@ -112,6 +129,7 @@ def write_current(store: Store, page_id: int | None, page: PackedPage, source: s
     db.execute("INSERT OR REPLACE INTO texts VALUES (?, ?)", (page_id, page.text))
     if page.body is not None:
         write_original(store, page_id, page.content_type, page.body)
+    templates.note_doubts(store, page_id, page)
     near_duplicates.join_group(db, page_id, page.sketch, change)
 
 

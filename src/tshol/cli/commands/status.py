@@ -79,6 +79,13 @@ def status(as_json: Json = False, data: Data = None, opensearch: OpenSearch = No
         print_table(("Host", "Queued", "Rests until", "Waiting on"), rows)
         if len(crawl.waiting) > _HOSTS_SHOWN:
             say(f"and {counted(len(crawl.waiting) - _HOSTS_SHOWN, 'other host')}; --json has all")
+    if crawl.to_reextract:
+        how = (
+            "The crawl is doing so"
+            if crawl.running
+            else "`tshol start`, `crawl` or `reextract` does so"
+        )
+        say(f"This version has yet to extract {counted(crawl.to_reextract, 'page')} again. {how}.")
     for notice in held_notices(crawl):
         say(f"\n{notice}")
 

@@ -8,6 +8,7 @@ from tshol.clock import iso
 from tshol.crawl.state.progress import CRAWL_LOCK, Progress, load_progress
 from tshol.store.crawl import hosts, pending_changes, sites, urls
 from tshol.store.database import Store
+from tshol.store.extraction import reextraction
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class CrawlStatus:
     in_doubt: dict[str, int]
     """For each site, the pages that seem replaced or withdrawn, and stay until that has lasted."""
     outcomes: dict[str, int]
+    to_reextract: int
+    """Stored pages that this version of tshol has yet to extract again."""
 
 
 def crawl_status(store: Store) -> CrawlStatus:
@@ -67,4 +70,5 @@ def crawl_status(store: Store) -> CrawlStatus:
         held={site.url: held[site.id] for site in known if site.id in held},
         in_doubt={site.url: in_doubt[site.id] for site in known if site.id in in_doubt},
         outcomes=dict(sorted(outcomes.items(), key=lambda item: -item[1])),
+        to_reextract=reextraction.count_due(store),
     )

@@ -27,6 +27,7 @@ from tshol.extract.sitemaps_feeds import Listing
 from tshol.store import pages, versions
 from tshol.store.crawl import pending_changes
 from tshol.store.crawl.urls import UrlRecord
+from tshol.store.extraction import templates
 from tshol.store.near_duplicates import is_edit
 from tshol.store.outcomes import WITHDRAWALS, Outcome, Reason, Verdict
 from tshol.store.page_types import Original, PackedPage, Page, Source, StoredPage, pack_page
@@ -119,6 +120,7 @@ class Judge:
         judged = Judged(verdict, PageAction.NONE, document, _validators(response))
         stored = pages.find(store, url)
         page = Page.from_extracted(url, document, timestamp())
+        page.text, page.doubts = templates.text_without_template(store, url, page.text, page.doubts)
         original = Original(response.content_type, response.body)
         if verdict.outcome is Outcome.KEPT:
             packed = pack_page(page, original)
