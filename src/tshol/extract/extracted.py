@@ -54,6 +54,8 @@ class Extracted:
     """If there are any, they are stored in the place of the whole, and keep no original."""
     omissions: tuple[str, ...] = ()
     """What could not be read and is missing from the text, in words for the operator."""
+    doubts: str = ""
+    """The lines that may be the site's template, as encoded `template.Doubts`."""
     title_is_file_name: bool = False
     """The document names no title, so the text of a link to it is a better one."""
     needs_scripts: bool = False
