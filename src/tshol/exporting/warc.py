@@ -12,7 +12,8 @@ from urllib.parse import quote
 from uuid import NAMESPACE_URL, uuid5
 
 from tshol.exporting.items import ExportedPage
-from tshol.store.page_types import Original
+from tshol.store.page_types import NOSNIPPET, Original
+from tshol.text.editions.details import Details, to_json
 
 FIELD_HEADERS = {
     "title": "Tshol-Title",
@@ -23,6 +24,8 @@ FIELD_HEADERS = {
     "moved_to": "Tshol-Moved-To",
 }
 """Percent-encoded, on the `conversion` record."""
+DETAILS_HEADER = "Tshol-Details"
+"""Likewise, if the page has any of them: JSON with `fields`, `places` and `nosnippet`."""
 ORIGINAL_HEADER = "Tshol-Original"
 """Marks a `resource` record whose text follows, so that an import need not extract it again."""
 
@@ -36,11 +39,15 @@ def write_warc(
     count = 0
     for page in pages:
         fields = page.version._asdict() | {"version_state": page.state, "moved_to": page.moved_to}
+        fields["noarchive"] = min(page.version.noarchive, 1)
         headers = {
             header: quote(str(fields[field]))
             for field, header in FIELD_HEADERS.items()
             if fields[field]
         }
+        if (nosnippet := page.version.noarchive == NOSNIPPET) or page.version.details:
+            details = Details.decode(page.version.details)._asdict() | {"nosnippet": nosnippet}
+            headers[DETAILS_HEADER] = quote(to_json(details))
         if original := page.version.original:
             marked = {ORIGINAL_HEADER: "1"}
             stream.write(compress(_record("resource", page, marked, original)))

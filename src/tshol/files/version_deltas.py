@@ -15,15 +15,17 @@ class Content(NamedTuple):
     date: str | None
     language: str
     text: str
+    details: str = ""
 
     def encode(self) -> bytes:
-        return f"{orjson.dumps(self[:-1]).decode()}\n{self.text}".encode("utf-16-le")
+        about = (*self[:3], self.details) if self.details else self[:3]
+        return f"{orjson.dumps(about).decode()}\n{self.text}".encode("utf-16-le")
 
     @classmethod
     def decode(cls, encoded: bytes) -> Self:
         fields, _, text = encoded.decode("utf-16-le").partition("\n")
-        title, date, language = orjson.loads(fields)
-        return cls(title, date, language, text)
+        title, date, language, *details = orjson.loads(fields)
+        return cls(title, date, language, text, *details)
 
 
 def _dictionary(base: bytes) -> zstandard.ZstdCompressionDict | None:

@@ -19,11 +19,13 @@ from tshol.importing.items import (
 )
 from tshol.importing.record_fields import page_from
 from tshol.store.page_types import pack_page
+from tshol.text.editions.details import to_json
 
 MAX_VALUES = 5_000_000
 """In one line or array. Parsed, a value takes up to thirty times its bytes."""
 _UP_TO_A_VALUE = rb'(?:[^",\[{]++|"(?:[^"\\]++|\\.)*+")*+[,\[{]'
 _CHUNK_SIZE = 2**19
+_TOO_DEEP = "a value is nested too deeply"
 _NOT_DATA = (b"//", b"#", b"```")
 
 
@@ -46,10 +48,14 @@ class Lines:
             if not line or line.startswith(_NOT_DATA):
                 continue
             try:
-                prepared.append(pack_page(page_from(_record(line), context)))
-            except ValueError as error:
+                page = pack_page(page_from(_record(line), context))
+                if "e+" in page.details:  # orjson may have rounded an integer above 64 bits.
+                    page = pack_page(page_from(json.loads(line), context))
+                prepared.append(page)
+            except (ValueError, RecursionError) as error:
                 place = f"{self.source}, {self.unit} {number}"
-                prepared.append(Problem(place, str(error), damaged=True))
+                reason = str(error) if isinstance(error, ValueError) else _TOO_DEEP
+                prepared.append(Problem(place, reason, damaged=True))
         return prepared
 
 
@@ -108,13 +114,16 @@ def _read_array(stream: BinaryIO, source: str) -> Iterator[Item]:
         yield Problem(source, reason, damaged=True)
         return
     try:
-        records = _parse(data.decode(json.detect_encoding(data)).encode())
+        data = data.decode(json.detect_encoding(data)).encode()
+        _parse(data)  # For its limits and its stricter rules.
+        lines = [to_json(record).encode() for record in json.loads(data)]
     except orjson.JSONDecodeError as error:
         reason = f"not valid JSON ({error.msg}, at column {error.colno})"
         yield Problem(f"{source}, line {error.lineno}", reason, damaged=True)
         return
-    except ValueError as error:
-        yield Problem(source, str(error), damaged=True)
+    except (ValueError, RecursionError) as error:
+        reason = str(error) if isinstance(error, ValueError) else _TOO_DEEP
+        yield Problem(source, reason, damaged=True)
         return
-    for number, record in enumerate(records, 1):
-        yield Lines(source, number, [orjson.dumps(record)], "item")
+    for number, line in enumerate(lines, 1):
+        yield Lines(source, number, [line], "item")

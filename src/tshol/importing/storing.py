@@ -48,7 +48,7 @@ def _store_latest(store: Store, page: PackedPage) -> str:
             return Saved.UNCHANGED
         return Saved.REMOVED if saving.save_earlier(store, page) is Saved.REMOVED else "older"
     if stored and _stays_noarchive(store, stored, page):
-        page = page._replace(noarchive=1)
+        page = page._replace(noarchive=max(page.noarchive, stored.noarchive))
     saved = saving.save(store, page)
     if page.version_state != VersionState.CURRENT:
         saving.hide(store, page.url, Verdict(Outcome.WITHDRAWN))

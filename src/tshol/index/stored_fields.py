@@ -33,12 +33,22 @@ class Metadata(NamedTuple):
     first_key: str
     first_stored_at: str
     """Both are of the page at its first address."""
+    details: str = ""
+    """The `Details` that readers see, encoded."""
+    has_markers: bool = False
+    nosnippet: bool = False
+    """If so, no reader may be shown any of its text."""
+
+
+_OPTIONAL = len(Metadata._field_defaults)
+"""An ordinary page's record leaves these out."""
 
 
 def pack_record(
     metadata: Metadata, codes: bytes, stream: str, checkpoints: bytes, packed_text: bytes
 ) -> bytes:
-    parts = (codes, orjson.dumps(tuple(metadata)), pack(stream.encode()), checkpoints)
+    about = tuple(metadata) if any(metadata[-_OPTIONAL:]) else metadata[:-_OPTIONAL]
+    parts = (codes, orjson.dumps(about), pack(stream.encode()), checkpoints)
     _, *ends = accumulate(map(len, parts), initial=_HEADER.size)
     middle, title_terms = b"".join(parts[1:]), metadata.title_stream.count(" ") - 1
     header = _HEADER.pack(0, crc32(middle), crc32(packed_text), title_terms, *ends)

@@ -144,8 +144,8 @@ def _put_back(store: Store, page_id: int, url: str, version: Version, unhide: bo
         current = pages.by_id(store, page_id)
         if pages.hidden_verdict(store, url) and not unhide:
             return Reverted.HIDDEN
-        if current and current.noarchive:  # The site's present wish stands.
-            version = version._replace(noarchive=True)
+        if current:  # The site's present wish stands.
+            version = version._replace(noarchive=max(version.noarchive, current.noarchive))
         if current and not current.hidden and reads_the_same(current, version):
             return Reverted.UNCHANGED
         saving.save(store, version.packed(url), Source.REVERT)

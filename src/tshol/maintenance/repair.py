@@ -18,6 +18,7 @@ from tshol.store.database import Store
 from tshol.store.integrity import StoreReport
 from tshol.store.page_types import PackedPage, Page, Source, Version, pack_page
 from tshol.store.pages import ignore_damage
+from tshol.text.editions.details import Details
 from tshol.urls.page_keys import page_key
 
 
@@ -48,8 +49,11 @@ def _repair_page(store: Store, engine: Engine, page_id: int, url: str) -> list[s
         steps.append("its original file is given up")
     if pages.by_id(store, page_id) is None:
         if page := _from_index(store, engine, page_id, url) or _from_original(store, page_id, url):
+            details = integrity.remains_of(store, page_id).details
             saving.write_current(store, page_id, page, Source.IMPORT)
             steps.append("its text is recovered")
+            if details != page.details:
+                steps.append("some of its fields may be lost")
         else:
             steps.append("its current text is given up")
     lost.clear()
@@ -74,6 +78,9 @@ def _from_index(store: Store, engine: Engine, page_id: int, url: str) -> PackedP
             page = indexed_page(record, url, 0)
             if page.sha256 in (remains.recorded_hash, remains.hash_of_text):
                 original = pages.original(store, page_id, ignore_damage)
+                # The index has only the fields that readers see.
+                if Details.decode(remains.details or "").public().encode() == page.details:
+                    page = page._replace(details=remains.details or "")
                 return Version.of(page, Source.IMPORT, original).packed(url)
     return None
 
@@ -86,7 +93,7 @@ def _from_original(store: Store, page_id: int, url: str) -> PackedPage | None:
                 original.body, url, original.content_type, tables=tables, links=False
             )
             if found.text.strip() and not found.unreadable:
-                *_, fetched_at, noarchive = integrity.remains_of(store, page_id)
-                page = Page.from_extracted(url, found, fetched_at, noarchive=noarchive)
-                return pack_page(page, original)
+                remains = integrity.remains_of(store, page_id)
+                page = pack_page(Page.from_extracted(url, found, remains.fetched_at), original)
+                return page._replace(noarchive=max(page.noarchive, remains.noarchive))
     return None

@@ -28,6 +28,10 @@ def row_checksum(values: Sequence[object], blob: bytes) -> int:
         return -1
 
 
+def page_checksum(values: Sequence[object], text: bytes, details: bytes | None) -> int:
+    return row_checksum(values if details is None else (*values, row_checksum((), details)), text)
+
+
 def _table_checksum(db: sqlite3.Connection, name: str) -> int:
     return sum(row_checksum(row, b"") for row in db.execute(OPERATOR_TABLES[name]))
 

@@ -11,14 +11,15 @@ from zstandard import ZstdError
 
 from tshol.clock import timestamp
 from tshol.errors import DamagedStoreError
-from tshol.files.zstd_blocks import unpack_text
+from tshol.files.zstd_blocks import unpack, unpack_text
 from tshol.store import pages, versions
 from tshol.store.checksums import OPERATOR_TABLES, is_table_sound
 from tshol.store.crawl import pending_changes
 from tshol.store.database import Store, store_for_reading
 from tshol.store.migrations import migrate
-from tshol.store.page_types import text_hash
+from tshol.store.page_types import NOSNIPPET, text_hash
 from tshol.store.pages import Damage
+from tshol.text.editions.details import Details
 
 _MOST_STRUCTURAL_FAULTS = 5
 
@@ -111,21 +112,27 @@ class Remains(NamedTuple):
     recorded_hash: str
     hash_of_text: str | None
     fetched_at: str
-    noarchive: bool
+    noarchive: int
+    details: str | None
+    """None if they cannot be read."""
 
 
 def remains_of(store: Store, page_id: int) -> Remains:
-    sha256, fetched_at, noarchive, packed = store.db.execute(
-        "SELECT CAST(sha256 AS BLOB), strftime('%Y-%m-%dT%H:%M:%SZ', fetched_at), noarchive, text"
-        " FROM pages LEFT JOIN texts ON page = id WHERE id = ?",
+    sha256, fetched_at, noarchive, packed, packed_details = store.db.execute(
+        "SELECT CAST(sha256 AS BLOB), strftime('%Y-%m-%dT%H:%M:%SZ', fetched_at), noarchive, text,"
+        " details FROM pages LEFT JOIN texts ON page = id WHERE id = ?",
         (page_id,),
     ).fetchone()
-    actual = None
+    actual = details = None
     with suppress(ZstdError, UnicodeError, TypeError, MemoryError):
         actual = text_hash(unpack_text(packed))
-    return Remains(
-        sha256.decode(errors="replace"), actual, fetched_at or timestamp(), noarchive != 0
-    )
+    with suppress(ZstdError, ValueError, TypeError, AttributeError, MemoryError):
+        encoded = "" if packed_details is None else unpack(packed_details).decode()
+        Details.decode(encoded).public()
+        details = encoded
+    noarchive = noarchive if noarchive in (0, NOSNIPPET) else 1
+    recorded = sha256.decode(errors="replace")
+    return Remains(recorded, actual, fetched_at or timestamp(), noarchive, details)
 
 
 def accept_tables(store: Store) -> list[str]:

@@ -3,12 +3,15 @@
 import hashlib
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from tshol.extract.extracted import Extracted
 from tshol.files.zstd_blocks import pack, pack_text, unpack, unpack_text
 from tshol.store.near_duplicates import sketch
-from tshol.text.editions.places import Place
+from tshol.text.editions.details import Details
+
+NOSNIPPET = 2
+"""A stored `noarchive` is 0, 1, or this: a page that forbids snippets forbids a copy too."""
 
 
 class Source(StrEnum):
@@ -43,8 +46,9 @@ class Page:
     """Likewise: the URL of the page that this version's article has become."""
     is_dated: bool = True
     """False if an import did not say when it was fetched."""
-    fields: dict[str, str] = field(default_factory=dict)
-    places: tuple[Place, ...] = ()
+    fields: dict[str, Any] = field(default_factory=dict)
+    """Any JSON values."""
+    places: tuple[tuple[int, str], ...] = ()
     nosnippet: bool = False
 
     @classmethod
@@ -54,7 +58,9 @@ class Page:
         """`noarchive` is for a directive from outside the document, such as a header."""
         content = (found.title, found.text, found.date, found.language)
         page = cls(url, *content, fetched_at, noarchive or found.noarchive)
-        page.fields, page.places, page.nosnippet = found.fields, found.places, found.nosnippet
+        # As plain tuples, since a pending change keeps the page as JSON.
+        page.places = tuple((offset, label) for offset, label in found.places)
+        page.fields, page.nosnippet = found.fields, found.nosnippet
         return page
 
 
@@ -82,6 +88,8 @@ class PackedPage(NamedTuple):
     version_state: str
     moved_to: str | None
     is_dated: bool
+    details: str
+    """As `Details` encodes them."""
 
     @property
     def original(self) -> Original | None:
@@ -105,6 +113,7 @@ class StoredPage(NamedTuple):
     packed_text: bytes
     source: str = Source.IMPORT
     first_stored_at: str = ""
+    details: str = ""
 
     @property
     def text(self) -> str:
@@ -118,6 +127,7 @@ class Version(NamedTuple):
     date: str | None
     language: str
     text: str
+    details: str
     fetched_at: str
     sha256: str
     noarchive: int
@@ -127,12 +137,13 @@ class Version(NamedTuple):
     @classmethod
     def of(cls, page: StoredPage | PackedPage, source: str, original: Original | None) -> Self:
         text = page.text if isinstance(page, StoredPage) else unpack_text(page.text)
-        content = (page.title, page.date, page.language, text)
+        content = (page.title, page.date, page.language, text, page.details)
         return cls(*content, page.fetched_at, page.sha256, page.noarchive, source, original)
 
     def packed(self, url: str) -> PackedPage:
         content = (self.title, self.text, self.date, self.language)
-        return pack_page(Page(url, *content, self.fetched_at, bool(self.noarchive)), self.original)
+        packed = pack_page(Page(url, *content, self.fetched_at), self.original)
+        return packed._replace(noarchive=int(self.noarchive), details=self.details)
 
 
 def reads_the_same(
@@ -140,7 +151,7 @@ def reads_the_same(
 ) -> bool:
     return (
         one.sha256 == other.sha256
-        and one.title == other.title
+        and (one.title, one.details) == (other.title, other.details)
         and (one.date, one.language, one.noarchive) == (other.date, other.language, other.noarchive)
     )
 
@@ -158,7 +169,7 @@ def pack_page(page: Page, original: Original | None = None) -> PackedPage:
         page.language,
         page.fetched_at,
         text_hash(page.text),
-        int(page.noarchive),
+        NOSNIPPET if page.nosnippet else int(page.noarchive),
         sketch(page.title, page.text),
         pack_text(page.text),
         original.content_type if original else None,
@@ -166,4 +177,5 @@ def pack_page(page: Page, original: Original | None = None) -> PackedPage:
         page.version_state,
         page.moved_to,
         page.is_dated,
+        Details(page.fields, page.places).encode(),
     )

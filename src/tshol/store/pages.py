@@ -13,14 +13,14 @@ from zstandard import ZstdError
 
 from tshol.errors import DamagedStoreError
 from tshol.files.zstd_blocks import unpack
-from tshol.store.checksums import row_checksum
+from tshol.store.checksums import page_checksum, row_checksum
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome, Verdict
 from tshol.store.page_types import Original, StoredPage
 
 _SELECT = (
     "SELECT id, url, title, date, language, fetched_at, sha256, noarchive, hidden, copy_group,"
-    " text, source, CAST(first_stored_at AS TEXT), checksum"
+    " text, source, CAST(first_stored_at AS TEXT), details, checksum"
     " FROM pages LEFT JOIN texts ON page = id WHERE "
 )
 _HIDDEN_VALUES = frozenset((None, *Outcome))
@@ -49,9 +49,9 @@ def ignore_damage(damage: Damage) -> None:
 
 
 def _checked(row: tuple[Any, ...] | None) -> StoredPage | None:
-    if row is None or row[-1] != row_checksum(row[1:8], row[10]):
+    if row is None or row[-1] != page_checksum(row[1:8], row[10], row[-2]):
         return None
-    page = StoredPage._make(row[:-1])
+    page = StoredPage._make((*row[:-2], unpack(row[-2]).decode() if row[-2] else ""))
     is_sound = page.hidden in _HIDDEN_VALUES and type(page.copy_group) is int
     return page if is_sound and page.copy_group >= 0 else None
 

@@ -162,7 +162,7 @@ def withheld_since(store: Store, change: int) -> dict[int, int]:
         "  JOIN pages AS old ON old.id = new.id OR old.moved_to = new.id"
         "  WHERE new.change > ?1 AND new.moved_to IS NULL AND new.hidden IN (?2, ?3, ?4, ?5)"
         " UNION ALL SELECT page, versions.change FROM versions JOIN pages ON id = page"
-        "  WHERE versions.change > ?1 AND pages.noarchive AND NOT versions.noarchive"
+        "  WHERE versions.change > ?1 AND pages.noarchive > versions.noarchive"
         ") GROUP BY page",
         (change, *TAKEN_DOWN),
     )

@@ -5,7 +5,7 @@ from enum import StrEnum
 from tshol.clock import timestamp
 from tshol.files.zstd_blocks import pack, unpack_text
 from tshol.store import moves, near_duplicates, pages, versions
-from tshol.store.checksums import row_checksum
+from tshol.store.checksums import page_checksum, row_checksum
 from tshol.store.database import Store
 from tshol.store.near_duplicates import is_same_article
 from tshol.store.outcomes import Verdict
@@ -93,7 +93,8 @@ def _show(store: Store, page_id: int) -> None:
 def write_current(store: Store, page_id: int | None, page: PackedPage, source: str) -> None:
     """Inside `write`. What the page held is overwritten, so the caller sees to that first."""
     db, change = store.db, store.mark_change()
-    values = (*page[:8], source, change, row_checksum(page[:7], page.text))
+    details = pack(page.details.encode()) if page.details else None
+    values = (*page[:8], source, change, page_checksum(page[:7], page.text, details))
     columns = (
         "url, title, date, language, fetched_at, sha256, noarchive, sketch, source, change,"
         " checksum, copy_group"
@@ -109,7 +110,7 @@ def write_current(store: Store, page_id: int | None, page: PackedPage, source: s
         statement = f"UPDATE pages SET ({columns}) = ({'?, ' * 11}0) WHERE id = ?"
         db.execute(statement, (*values, page_id))
         write_original(store, page_id, None, None)
-    db.execute("INSERT OR REPLACE INTO texts VALUES (?, ?)", (page_id, page.text))
+    db.execute("INSERT OR REPLACE INTO texts VALUES (?, ?, ?)", (page_id, page.text, details))
     if page.body is not None:
         write_original(store, page_id, page.content_type, page.body)
     near_duplicates.join_group(db, page_id, page.sketch, change)

@@ -218,7 +218,7 @@ class Appender:
         bases = self._decoder
         if self._number % CHAIN_LENGTH == 0:
             bases.content = bases.original = b""
-        content = Content(*version[:4]).encode()
+        content = Content(*version[:5]).encode()
         delta, bases.content = pack_delta(content, bases.content), content
         original = None
         if version.original and version.original == kept_original:

@@ -40,8 +40,12 @@ def _show(results: "Results", offset: int) -> None:
         match = f"near ({hit.why})" if hit.why else hit.match
         reposts = counted(hit.repost_count, "repost") if hit.repost_count else None
         print(f"\n{number}. {_marked(hit.title or hit.url, hit.title_highlights)}")
-        say("   " + " · ".join(filter(None, (hit.url, hit.date, match, reposts))))
-        print(f"   {_marked(hit.snippet, hit.highlights)}")
+        say("   " + " · ".join(filter(None, (hit.url, hit.locator, hit.date, match, reposts))))
+        if hit.fields:
+            named = (f"{name.replace('_', ' ')}: {value}" for name, value in hit.fields.items())
+            say("   " + " · ".join(named))
+        if hit.snippet:
+            print(f"   {_marked(hit.snippet, hit.highlights)}")
 
 
 def search(

@@ -10,12 +10,15 @@ from tshol.files.version_deltas import Content, pack_delta
 from tshol.index.building.analysis import Analyser, Analysis, halves_of
 from tshol.index.building.counting import FrequencyCounter, whole_page
 from tshol.index.engine import Document, VersionChain, recency_of
+from tshol.index.field_tags import field_tags
 from tshol.index.stored_fields import Metadata, Record, pack_record
 from tshol.index.tags import site_tags, tag
 from tshol.index.version_chains import Link, pack_chain
 from tshol.store import moves, pages, versions
 from tshol.store.database import Store
-from tshol.store.page_types import StoredPage
+from tshol.store.page_types import NOSNIPPET, StoredPage
+from tshol.text.editions.details import Details
+from tshol.text.editions.places import has_markers
 from tshol.text.tokens import BREAK
 from tshol.urls.page_keys import page_key, public_url
 
@@ -34,6 +37,7 @@ def _document(
     title: Analysis,
     body: Analysis,
     counter: FrequencyCounter,
+    is_marked: bool,
 ) -> Document:
     hashes = whole_page(*(np.frombuffer(part.hashes, np.uint32) for part in (title, body)))
     counter.add(hashes)
@@ -41,6 +45,9 @@ def _document(
     key, url = page_key(page.url), public_url(page.url)
     site, tags = site_tags(url)
     tags += [tag("former", page_key(old.url)) for old in former]
+    details = Details.decode(page.details).public() if page.details else None
+    if details:
+        tags += field_tags(details.fields)
     day = date.fromisoformat(page.date).toordinal() if page.date else 0
     metadata = Metadata(
         key,
@@ -57,6 +64,9 @@ def _document(
         [old.id for old in former if not old.noarchive],
         page_key(first.url) if former else key,
         first.first_stored_at,
+        details.encode() if details else "",
+        is_marked,
+        page.noarchive == NOSNIPPET,
     )
     codes = hashes.astype("<u2").tobytes()
     return Document(
@@ -100,19 +110,22 @@ def make_documents(
 ) -> Iterator[Document]:
     for batch, texts in _batches(stored):
         analysed = analyser.analyse(texts)[::-1]
+        marked = list(map(has_markers, texts[1::2]))
         texts.clear()
         # Popped, so that a large page's analysis is freed before the engine copies its document.
-        for page in batch:
-            yield _document(page, former_pages(page.id), analysed.pop(), analysed.pop(), counter)
+        for page, is_marked in zip(batch, marked, strict=True):
+            former = former_pages(page.id)
+            yield _document(page, former, analysed.pop(), analysed.pop(), counter, is_marked)
 
 
 def indexed_page(record: Record, url: str, group: int) -> StoredPage:
-    """A page as the store had it when it was indexed."""
+    """A page as the store had it when it was indexed, less the fields that readers do not see."""
     about = record.metadata
     fields = (about.title, about.date, about.language, about.fetched_at, about.sha256)
     text = bytes(record.packed_text())
-    page = StoredPage(about.id, url, *fields, int(about.noarchive), None, group, text)
-    return page._replace(first_stored_at=about.first_stored_at)
+    noarchive = NOSNIPPET if about.nosnippet else int(about.noarchive)
+    page = StoredPage(about.id, url, *fields, noarchive, None, group, text)
+    return page._replace(first_stored_at=about.first_stored_at, details=about.details)
 
 
 def make_version_chains(store: Store, since: int | None) -> Iterator[VersionChain]:
@@ -126,5 +139,6 @@ def make_version_chains(store: Store, since: int | None) -> Iterator[VersionChai
         yield pack_chain(page_id, chain, links)
     for page_id in moves.moved_since(store, since or 0):
         if (old := pages.by_id(store, page_id)) and not old.noarchive:
-            whole = pack_delta(Content(old.title, old.date, old.language, old.text).encode(), b"")
+            content = Content(old.title, old.date, old.language, old.text, old.details)
+            whole = pack_delta(content.encode(), b"")
             yield pack_chain(page_id, "last", [Link(old.sha256, old.fetched_at, whole)])

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Literal, get_args
 
 from tshol.index.offsets import Span
+from tshol.text.editions.places import Place, label_at
 
 Mode = Literal["auto", "exact", "broad"]
 Sort = Literal["relevance", "date"]
@@ -70,6 +71,12 @@ class Hit:
     reposts: list[Repost] = field(default_factory=list)
     """Some of the matching near-duplicates that are folded into this hit."""
     repost_count: int = 0
+    locator: str | None = None
+    """Where in a long document the match is: `f. 57a.3`, `p. 139`, or a chapter's name."""
+    offset: int | None = None
+    """Given with a locator: the same place in code points, at which a snapshot can be opened."""
+    fields: dict[str, str] = field(default_factory=dict)
+    """Those that readers see, such as `author`."""
 
 
 @dataclass(slots=True)
@@ -137,6 +144,13 @@ class MatchedPage:
     """Whether the page has more matches than `highlights` holds."""
     is_current: bool = True
     """Otherwise it is an earlier version, which was asked for by its hash."""
+    fields: dict[str, str] = field(default_factory=dict)
+    places: list[Place] = field(default_factory=list)
+    nosnippet: bool = False
+    """If so, `text`, `highlights` and `places` are empty."""
+
+    def locator(self, offset: int) -> str | None:
+        return label_at(self.places, offset)
 
 
 @dataclass(slots=True)

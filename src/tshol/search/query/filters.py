@@ -1,4 +1,4 @@
-"""`site:`, `lang:`, `after:`, `before:` and `year:` as plans."""
+"""`site:`, `lang:`, `author:`, `after:`, `before:` and `year:` as plans."""
 
 import re
 from calendar import monthrange
@@ -34,6 +34,10 @@ def _plan(name: str, value: str) -> Plan:
         raise ValueError("a value must follow the colon")
     if name == "site":
         return Term("tags", site_filter(value))
+    if name == "author":
+        from tshol.index.field_tags import author_filter
+
+        return author_filter(value)
     if name == "lang":
         if value.lower() not in LANGUAGES:
             raise ValueError(f"the languages are {', '.join(LANGUAGES)}")
@@ -55,7 +59,7 @@ def includes(name: str, wider: str, narrower: str) -> bool:
 
 
 def filter_plans(filters: Sequence[Filter]) -> tuple[list[Plan], list[Plan]]:
-    """What a page must match, and must not. Two sites, languages or years mean either."""
+    """What a page must match, and must not. Two of a kind mean either, bar date limits."""
     wanted: dict[object, list[Plan]] = defaultdict(list)
     unwanted = []
     for number, given in enumerate(filters):

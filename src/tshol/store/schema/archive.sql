@@ -1,10 +1,11 @@
--- Format 2: earlier versions, moves, checksums, and removals that cover a text's copies.
+-- Format 2: earlier versions, moves, details, checksums, and removals that cover a text's copies.
 
 ALTER TABLE pages ADD COLUMN source TEXT NOT NULL DEFAULT 'import';  -- page_types.Source
 ALTER TABLE pages ADD COLUMN hidden_at TEXT;
 ALTER TABLE pages ADD COLUMN moved_to INTEGER;      -- of a hidden page: the page that it became
 ALTER TABLE pages ADD COLUMN checksum INTEGER;      -- of this row and its text
 ALTER TABLE pages ADD COLUMN original_checksum INTEGER;  -- NULL if it has no original
+ALTER TABLE texts ADD COLUMN details BLOB;          -- fields and places, in zstd; NULL if none
 CREATE INDEX pages_by_group ON pages (copy_group) WHERE copy_group != 0;
 CREATE INDEX moved_pages ON pages (moved_to) WHERE moved_to IS NOT NULL;
 
