@@ -1,7 +1,7 @@
 """The tags of a page's author and work, and the plan that finds an author by them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, pairwise
 
 from tshol.index.plan import Combined, Plan, Term
@@ -45,10 +45,10 @@ def _author_tags(authors: str) -> Iterator[str]:
                 yield from (_author_tag(*pair) for pair in nearby)
 
 
-def field_tags(fields: Mapping[str, str]) -> list[str]:
-    """For the fields that readers see."""
-    number = work_number(fields.get("work", ""))
-    keys = {number, number.partition("-")[0]}
+def field_tags(fields: Mapping[str, str], marked_works: Sequence[str]) -> list[str]:
+    """For the fields that readers see, and the works that the text's markers name."""
+    numbers = (work_number(fields.get("work", "")), *marked_works)
+    keys = {*numbers, *(number.partition("-")[0] for number in numbers)}
     if title := fields.get("sanskrit_title"):
         keys.update(sanskrit_keys([title]))
     authors = set(_author_tags(fields["author"])) if "author" in fields else ()

@@ -8,16 +8,19 @@ from tshol.index.session import Session
 from tshol.search.core.index_view import IndexView
 from tshol.search.core.results import Hit, Mode, Results
 from tshol.search.core.tuning import TUNING
-from tshol.search.executor import Execution, Retrieved
+from tshol.search.executor import Execution, Ranking, Retrieved
 from tshol.search.present.explanation import Explainer, needles_of
 from tshol.search.present.facets import VALUES_COUNTED, build_facets
 from tshol.search.present.hits import build_hit, build_repost, score_of
+from tshol.search.present.named_works import NamedWork
 from tshol.search.present.query_words import ignored_words, word_readings
 from tshol.search.query.parser import ParsedQuery
-from tshol.search.retrieve.candidates import REPOSTS_LISTED, Depth, group_members
-from tshol.search.retrieve.plans import Kind
+from tshol.search.rerank.order import Candidate, folded
+from tshol.search.retrieve.candidates import REPOSTS_LISTED, Depth, group_members, passing
+from tshol.search.retrieve.plans import Filter, Kind
 from tshol.search.retrieve.relevance_feedback import PAGES_READ, narrowing_terms
 from tshol.search.suggest.query_feedback import Adviser, Feedback
+from tshol.text.tokens import spell
 
 
 def results_page(
@@ -32,12 +35,14 @@ def results_page(
 ) -> Results:
     execution = Execution(query, index, session)
     adviser = Adviser(query, index, session, execution.expander)
+    work = NamedWork(query, index, session)
 
     def feedback(found: Retrieved) -> Feedback:
         return adviser.feedback(found.meaning, found.exact_total, exact_mode=mode == "exact")
 
     def rehearse_the_rest() -> None:
         feedback(retrieved)
+        work.tagged()
         groups = {page.group for page in execution.want_records(retrieved, depth)} - {0}
         for group in sorted(groups) if depth.collapse else ():
             _matching_members(session, retrieved, group)
@@ -49,8 +54,9 @@ def results_page(
     retrieved = execution.retrieve(reading, depth)
     session.ask_ahead(rehearse_the_rest)
     ranking = execution.rank(retrieved, depth)
+    ranking, explainer, has_work = with_work(work, mode, session, retrieved, ranking, depth)
 
-    explainer, candidates = Explainer(retrieved.meaning), ranking.hits[shown]
+    candidates = ranking.hits[shown]
     records = session.records([candidate.page for candidate in candidates])
     ceilings = list(accumulate(map(score_of, ranking.hits), min))[shown]
     hits = list(map(build_hit, candidates, records, repeat(explainer), ceilings))
@@ -70,11 +76,40 @@ def results_page(
         words=word_readings(retrieved.meaning),
         ignored=ignored_words(retrieved.meaning, retrieved.exact_total, index),
     )
+    if has_work:  # Its name was understood as a whole, whatever became of its words.
+        results.ignored, results.suggestions, results.words = [], [], []
+        results.searched_as = [*map(spell, work.titles[:1])] or results.searched_as
     if narrow:
         counted = session.facets(retrieved.matching, VALUES_COUNTED) if retrieved.matching else {}
         results.facets = build_facets(counted, session.records(ranking.partial))
         results.related = _related_terms(session, index, retrieved)
     return results
+
+
+def with_work(
+    work: NamedWork,
+    mode: Mode,
+    session: Session,
+    retrieved: Retrieved,
+    ranking: Ranking,
+    depth: Depth,
+) -> tuple[Ranking, Explainer, bool]:
+    """With the named work's pages first, and counted once; and whether it has any."""
+    named = [] if mode == "exact" else work.pages()
+    kept = passing(session, named, retrieved.only) if named else set()
+    pages = [page for page in named if page.recency in kept]
+    if pages:
+        counted = {page.recency for page in ranking.partial}
+        if retrieved.matching:
+            counted |= passing(session, pages, Filter(must=(retrieved.matching,)))
+        added = [page for page in pages if page.recency not in counted]
+        hits = [Candidate(page, Kind.EXACT_IN_TITLE) for page in pages]
+        hits += (hit for hit in ranking.hits if hit.page.recency not in kept)
+        if depth.order != "score":
+            hits.sort(key=lambda hit: -hit.page.recency)
+        total = ranking.total + len(added)
+        ranking = Ranking(folded(hits, depth), total, [*ranking.partial, *added])
+    return ranking, work.explainer(retrieved.meaning, pages), bool(pages)
 
 
 def _matching_members(

@@ -19,6 +19,7 @@ from tshol.store.database import Store
 from tshol.store.page_types import NOSNIPPET, StoredPage
 from tshol.text.editions.details import Details
 from tshol.text.editions.places import has_markers
+from tshol.text.editions.work_names import works_marked
 from tshol.text.tokens import BREAK
 from tshol.urls.page_keys import page_key, public_url
 
@@ -38,6 +39,7 @@ def _document(
     body: Analysis,
     counter: FrequencyCounter,
     is_marked: bool,
+    works: Sequence[str],
 ) -> Document:
     hashes = whole_page(*(np.frombuffer(part.hashes, np.uint32) for part in (title, body)))
     counter.add(hashes)
@@ -46,8 +48,8 @@ def _document(
     site, tags = site_tags(url)
     tags += [tag("former", page_key(old.url)) for old in former]
     details = Details.decode(page.details).public() if page.details else None
-    if details:
-        tags += field_tags(details.fields)
+    if details or works:
+        tags += field_tags(details.fields if details else {}, works)
     day = date.fromisoformat(page.date).toordinal() if page.date else 0
     metadata = Metadata(
         key,
@@ -110,12 +112,12 @@ def make_documents(
 ) -> Iterator[Document]:
     for batch, texts in _batches(stored):
         analysed = analyser.analyse(texts)[::-1]
-        marked = list(map(has_markers, texts[1::2]))
+        marked = [(has_markers(text), works_marked(text)) for text in texts[1::2]]
         texts.clear()
         # Popped, so that a large page's analysis is freed before the engine copies its document.
-        for page, is_marked in zip(batch, marked, strict=True):
+        for page, markers in zip(batch, marked, strict=True):
             former = former_pages(page.id)
-            yield _document(page, former, analysed.pop(), analysed.pop(), counter, is_marked)
+            yield _document(page, former, analysed.pop(), analysed.pop(), counter, *markers)
 
 
 def indexed_page(record: Record, url: str, group: int) -> StoredPage:

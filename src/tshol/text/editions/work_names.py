@@ -2,6 +2,7 @@
 
 import re
 
+from tshol.text.grammar.asides import MARKER
 from tshol.text.romanization.loose_wylie import strip_accents
 from tshol.text.romanization.wylie import to_wylie
 from tshol.text.tokens import is_syllable
@@ -32,6 +33,12 @@ def work_number(written: str) -> str:
     """`D113` for any way of writing that Derge (Tōhoku) number; else empty."""
     found = re.fullmatch(_NUMBER, " ".join(strip_accents(written).lower().split()))
     return f"D{int(found[1])}{found[2]}" if found else ""
+
+
+def works_marked(text: str) -> list[str]:
+    """The numbers of the works that start in a text, by its markers such as {D13}."""
+    markers = re.findall(MARKER, text) if "{" in text else ()
+    return [number for marker in markers if marker[0] == "{" and (number := work_number(marker))]
 
 
 def sanskrit_keys(titles: list[str]) -> list[str]:

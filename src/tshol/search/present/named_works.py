@@ -1,0 +1,124 @@
+"""A query that is a work's number or name lists that work first."""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import TYPE_CHECKING
+
+from tshol.index.engine import Scored
+from tshol.index.plan import Constant, Term
+from tshol.index.session import Session
+from tshol.index.stored_fields import Record
+from tshol.index.tags import tag
+from tshol.index.terms import to_stream, to_word
+from tshol.search.core.highlighter import Needle
+from tshol.search.core.index_view import IndexView, Words, any_of, phrase_plan
+from tshol.search.core.results import Why
+from tshol.search.interpret.interpretation import Interpretation
+from tshol.search.present.explanation import Explainer, Explanation
+from tshol.search.query.parser import ParsedQuery
+from tshol.text.tokens import BREAK, is_syllable, words
+
+if TYPE_CHECKING:
+    from tshol.index.word_lists.works import Work
+
+_MOST_PAGES = 20
+_LONGEST_NAME = 150
+_OPENING = ("བོད", "སྐད", "དུ")
+_HONORIFICS = ("", "འཕགས་པ", "དཔལ", "བཅོམ་ལྡན་འདས་མ", "འཕགས་པ་བཅོམ་ལྡན་འདས་མ", "བཅོམ་ལྡན་འདས")
+_STOCK_WORDS = """
+ཞེས ཅེས ཤེས བྱ བ བའི ཐེག པ པའི ཆེན པོ པོའི མདོ སྡེ སྡེའི རྒྱུད རྒྱལ དབང གཟུངས ཤིན ཏུ རྒྱས ཀྱི གི གྱི ཚིག ལེའུར བྱས
+བསྟན བཅོས རབ བྱེད ཆོས རྣམ གྲངས བརྟག བླ མ བཞུགས སོ
+"""
+"""What may follow a title. Any other word, such as འགྲེལ, makes it another work's."""
+
+
+def _work_named(query: ParsedQuery) -> "Work | None":
+    if any(either[1:] or either[0].quoted or either[0].title_only for either in query.required):
+        return None
+    typed = " ".join(either[0].text for either in query.required)
+    if not 0 < len(typed) <= _LONGEST_NAME or any(map(is_syllable, typed)):
+        return None
+    # Not at the top: a query in Tibetan script should not wait for it.
+    from tshol.index.word_lists.works import work_named
+
+    return work_named(typed)
+
+
+def _ends_its_clause(stream: str, needles: Sequence[str]) -> bool:
+    """Whether the stream has one of them with only stock words after it."""
+    stock = set(_STOCK_WORDS.split())
+    for needle in needles:
+        at = stream.find(needle)
+        while at >= 0:
+            start = at + len(needle)
+            rest = stream[start : start + _LONGEST_NAME].partition(BREAK)[0]
+            if stock.issuperset(map(to_word, rest.split())):
+                return True
+            at = stream.find(needle, start)
+    return False
+
+
+class NamedWork:
+    """For one query. Its pages are those of the whole collection, whatever the filters."""
+
+    def __init__(self, query: ParsedQuery, index: IndexView, session: Session) -> None:
+        self._work, self._index, self._session = _work_named(query), index, session
+        self.titles = [words(title) for title in self._work.titles] if self._work else []
+
+    def tagged(self) -> list[Scored]:
+        """The pages whose fields name it. It may be rehearsed."""
+        if self._work is None:
+            return []
+        plan = any_of([Term("tags", tag("work", key)) for key in self._work.keys])
+        return self._session.top(Constant(plan), _MOST_PAGES).pages
+
+    def pages(self) -> list[Scored]:
+        """Those that have its number; else those that it opens on, or that have its title."""
+        found = self.tagged()
+        if self.titles and not found:
+            found = self._by_title([_OPENING, (*_OPENING, BREAK)], in_title=False)
+            found += self._by_title([()], in_title=True)
+        return sorted({page.id: page for page in found}.values(), key=lambda page: page.id)
+
+    def _by_title(self, openings: list[Words], *, in_title: bool) -> list[Scored]:
+        forms = [
+            form
+            for opening, honorific, title in product(openings, _HONORIFICS, self.titles)
+            for form in self._index.exact_forms((*opening, *words(honorific), *title))
+        ]
+        if not forms:
+            return []
+        plan = any_of([phrase_plan(form, title=in_title) for form in forms])
+        pages = self._session.top(plan, 2 * _MOST_PAGES, with_records=True).pages
+        needles = [to_stream(form) for form in forms]
+
+        def is_the_work(record: Record) -> bool:
+            title = record.metadata.title_stream.removeprefix(f" {BREAK}")
+            if in_title:
+                return _ends_its_clause(title, [n for n in needles if title.startswith(n)])
+            return _ends_its_clause(record.stream, needles)
+
+        records = self._session.records(pages)
+        found = [page for page, record in zip(pages, records, strict=True) if is_the_work(record)]
+        return found[:_MOST_PAGES]
+
+    def explainer(self, meaning: Interpretation, pages: Sequence[Scored]) -> Explainer:
+        """For all the query's hits. Those among `pages` are shown by the work's title."""
+        if not pages:
+            return Explainer(meaning)
+        forms = [form for title in self.titles for form in self._index.exact_forms(title)]
+        return _WorkExplainer(meaning, {page.id for page in pages}, forms)
+
+
+class _WorkExplainer(Explainer):
+    def __init__(self, meaning: Interpretation, ids: set[int], titles: list[Words]) -> None:
+        super().__init__(meaning)
+        self._ids, self._titles = ids, [Needle(to_stream(title), 0) for title in titles]
+
+    def explain(self, record: Record, *, may_be_whole: bool = True) -> Explanation | None:
+        if record.metadata.id not in self._ids:
+            return super().explain(record, may_be_whole=may_be_whole)
+        if (found := self.whole(record)) and (found.match == "exact" or not self._titles):
+            return found
+        in_title = any(needle.stream in record.metadata.title_stream for needle in self._titles)
+        return Explanation("near", self._titles, in_title, Why.VOCABULARY)
