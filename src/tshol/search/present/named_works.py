@@ -1,6 +1,7 @@
 """A query that is a work's number or name lists that work first."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -23,8 +24,10 @@ if TYPE_CHECKING:
 
 _MOST_PAGES = 20
 _LONGEST_NAME = 150
+_HEAD = 1000
 _OPENING = ("བོད", "སྐད", "དུ")
-_HONORIFICS = ("", "འཕགས་པ", "དཔལ", "བཅོམ་ལྡན་འདས་མ", "འཕགས་པ་བཅོམ་ལྡན་འདས་མ", "བཅོམ་ལྡན་འདས")
+_HONORIFICS = " འཕགས་པ འཕགས་མ དཔལ བཅོམ་ལྡན་འདས བཅོམ་ལྡན་འདས་མ འཕགས་པ་བཅོམ་ལྡན་འདས་མ"
+"""The first is none."""
 _STOCK_WORDS = """
 ཞེས ཅེས ཤེས བྱ བ བའི ཐེག པ པའི ཆེན པོ པོའི མདོ སྡེ སྡེའི རྒྱུད རྒྱལ དབང གཟུངས ཤིན ཏུ རྒྱས ཀྱི གི གྱི ཚིག ལེའུར བྱས
 བསྟན བཅོས རབ བྱེད ཆོས རྣམ གྲངས བརྟག བླ མ བཞུགས སོ
@@ -44,18 +47,23 @@ def _work_named(query: ParsedQuery) -> "Work | None":
     return work_named(typed)
 
 
-def _ends_its_clause(stream: str, needles: Sequence[str]) -> bool:
-    """Whether the stream has one of them with only stock words after it."""
-    stock = set(_STOCK_WORDS.split())
-    for needle in needles:
-        at = stream.find(needle)
-        while at >= 0:
-            start = at + len(needle)
-            rest = stream[start : start + _LONGEST_NAME].partition(BREAK)[0]
-            if stock.issuperset(map(to_word, rest.split())):
-                return True
-            at = stream.find(needle, start)
-    return False
+def _only_stock_words(stream: str, start: int) -> bool:
+    """From here to the clause's end."""
+    rest = stream[start : start + _LONGEST_NAME].partition(BREAK)[0]
+    return set(_STOCK_WORDS.split()).issuperset(map(to_word, rest.split()))
+
+
+def _has_formula(record: Record, needle: str) -> bool:
+    places = re.finditer(re.escape(needle), record.stream)
+    return any(_only_stock_words(record.stream, place.end()) for place in places)
+
+
+def _is_headed_by(record: Record, needle: str) -> bool:
+    heads = (stream[:_HEAD] for stream in (record.metadata.title_stream, record.stream))
+    return any(
+        head.startswith(needle) and _only_stock_words(head, len(needle))
+        for head in (head.removeprefix(f" {BREAK}") for head in heads)
+    )
 
 
 class NamedWork:
@@ -73,34 +81,31 @@ class NamedWork:
         return self._session.top(Constant(plan), _MOST_PAGES).pages
 
     def pages(self) -> list[Scored]:
-        """Those that have its number; else those that it opens on, or that have its title."""
+        """Those that have its number; or else those that its opening formula or its title marks."""
         found = self.tagged()
         if self.titles and not found:
-            found = self._by_title([_OPENING, (*_OPENING, BREAK)], in_title=False)
-            found += self._by_title([()], in_title=True)
+            found = self._by_title([_OPENING, (*_OPENING, BREAK)], _has_formula)
+            found += self._by_title([()], _is_headed_by)
         return sorted({page.id: page for page in found}.values(), key=lambda page: page.id)
 
-    def _by_title(self, openings: list[Words], *, in_title: bool) -> list[Scored]:
+    def _by_title(
+        self, openings: list[Words], is_the_work: Callable[[Record, str], bool]
+    ) -> list[Scored]:
         forms = [
             form
-            for opening, honorific, title in product(openings, _HONORIFICS, self.titles)
+            for opening, honorific, title in product(openings, _HONORIFICS.split(" "), self.titles)
             for form in self._index.exact_forms((*opening, *words(honorific), *title))
         ]
         if not forms:
             return []
-        plan = any_of([phrase_plan(form, title=in_title) for form in forms])
-        pages = self._session.top(plan, 2 * _MOST_PAGES, with_records=True).pages
+        plans = [phrase_plan(form, title=where) for form in forms for where in (False, True)]
+        pages = self._session.top(any_of(plans), 2 * _MOST_PAGES, with_records=True).pages
         needles = [to_stream(form) for form in forms]
-
-        def is_the_work(record: Record) -> bool:
-            title = record.metadata.title_stream.removeprefix(f" {BREAK}")
-            if in_title:
-                return _ends_its_clause(title, [n for n in needles if title.startswith(n)])
-            return _ends_its_clause(record.stream, needles)
-
-        records = self._session.records(pages)
-        found = [page for page, record in zip(pages, records, strict=True) if is_the_work(record)]
-        return found[:_MOST_PAGES]
+        return [
+            page
+            for page, record in zip(pages, self._session.records(pages), strict=True)
+            if any(is_the_work(record, needle) for needle in needles)
+        ]
 
     def explainer(self, meaning: Interpretation, pages: Sequence[Scored]) -> Explainer:
         """For all the query's hits. Those among `pages` are shown by the work's title."""

@@ -8,6 +8,7 @@ import falcon
 from falcon import Request, Response
 
 from tshol.index.offsets import Span
+from tshol.search.core.results import MatchedPage
 from tshol.text.romanization.wylie import to_wylie
 from tshol.web import parameters, typesetting
 from tshol.web.context import Context
