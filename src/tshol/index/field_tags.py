@@ -8,7 +8,7 @@ from tshol.index.plan import Combined, Plan, Term
 from tshol.index.tags import tag
 from tshol.text.editions.details import NAME_JOINT
 from tshol.text.editions.work_names import sanskrit_keys, work_number
-from tshol.text.grammar.fusion import fused_forms
+from tshol.text.grammar.fusion import fuse, fused_forms
 from tshol.text.romanization.loose_wylie import strip_accents, without_diacritics
 from tshol.text.romanization.wylie import strict_conversions
 from tshol.text.tokens import is_ideograph, is_syllable, words
@@ -60,7 +60,9 @@ def author_filter(typed: str) -> Plan:
 
     def plan(reading: tuple[str, ...]) -> Plan:
         *units, (*start, last) = list(pairwise(reading)) or [reading]
-        endings = (last, *(fused_forms(last) if is_syllable(last) else ()))
+        # A byline often ends in -s, "by".
+        fused = (*fused_forms(last), fuse(last, "ས")) if is_syllable(last) else ()
+        endings = (last, *filter(None, fused))
         ends = Combined(should=tuple(Term("tags", _author_tag(*start, end)) for end in endings))
         return Combined((*(Term("tags", _author_tag(*unit)) for unit in units), ends))
 

@@ -20,7 +20,7 @@ from tshol.search.retrieve.candidates import REPOSTS_LISTED, Depth, group_member
 from tshol.search.retrieve.plans import Filter, Kind
 from tshol.search.retrieve.relevance_feedback import PAGES_READ, narrowing_terms
 from tshol.search.suggest.query_feedback import Adviser, Feedback
-from tshol.text.tokens import spell
+from tshol.text.tokens import is_syllable, spell
 
 
 def results_page(
@@ -78,7 +78,7 @@ def results_page(
     )
     if has_work:  # Its name was understood as a whole, whatever became of its words.
         results.ignored, results.suggestions, results.words = [], [], []
-        results.searched_as = [*map(spell, work.titles[:1])] or results.searched_as
+        results.searched_as = [*map(spell, work.titles[:1])] or [*filter(is_syllable, searched_as)]
     if narrow:
         counted = session.facets(retrieved.matching, VALUES_COUNTED) if retrieved.matching else {}
         results.facets = build_facets(counted, session.records(ranking.partial))
@@ -141,6 +141,7 @@ def _related_terms(session: Session, index: IndexView, retrieved: Retrieved) -> 
         return []
     first = [page for run in whole for page in run.window][:PAGES_READ]
     records = session.records(list({page.group or page.recency: page for page in first}.values()))
+    records = [record for record in records if not record.metadata.nosnippet]
     meaning = retrieved.meaning
     nodes = (meaning.levels[-1].tree, *meaning.restriction.required)
     return narrowing_terms(records, [n for node in nodes for n in needles_of(node)], total, index)

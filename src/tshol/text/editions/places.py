@@ -88,10 +88,12 @@ def find_place(places: Sequence[Place], typed: str) -> Place | None:
         return named
     if wanted := _numbered(typed):
         keys = [(_numbered(place.label), place) for place in places]
-        first = next((place for key, place in keys if key[: len(wanted)] == wanted), None)
+        found = [place for key, place in keys if key == wanted]
+        found += (place for key, place in keys if key[: len(wanted)] == wanted)
         # An edition that marks no lines still has the folio.
-        if found := first or next((p for key, p in keys if key[1:] and key == wanted[:2]), None):
-            return found
+        found += (place for key, place in keys if key[1:] and key == wanted[:2])
+        if found:
+            return found[0]
     sought = f" {' '.join(words(typed))} "
-    named_so = (p for p in places if not (wanted and is_numbered(p.label)))
+    named_so = (p for p in places if not (is_numbered(p.label) and _numbered(p.label)))
     return next((p for p in named_so if sought in f" {' '.join(words(p.label))} "), None)

@@ -1,0 +1,151 @@
+"""Locators, `author:`, `nosnippet` and the names of works, on both engines."""
+
+import random
+
+import pytest
+
+from tests.support.collections import marked, numbers
+from tests.support.websites import tibetan
+from tshol.errors import QueryError
+from tshol.index.word_lists import works
+from tshol.text.editions.work_names import sanskrit_keys
+from tshol.text.tokens import words
+
+LOTUS = "དམ་པའི་ཆོས་པད་མ་དཀར་པོ"
+HEART = "བཅོམ་ལྡན་འདས་མ་ཤེས་རབ་ཀྱི་ཕ་རོལ་ཏུ་ཕྱིན་པའི་སྙིང་པོ"
+
+
+def test_a_hit_and_every_match_have_the_locator_of_a_naive_scan(collect):
+    chance, pages, expected = random.Random(1), [], []
+    for number in range(12):
+        text, places, labels = "", [], []
+        for line in range(30):
+            label = f"p. {line + 1}" if number % 2 else f"f. {line // 7 + 1}b.{line % 7 + 1}"
+            places.append((len(text), label))
+            text += "" if number % 2 else f"[{label[3:]}]"
+            if line == 29 or chance.random() < 0.1:
+                text += "ཟམ་པ་གསར། "
+                labels.append(label)
+            text += tibetan(chance.randrange(10**6))[:80] + "།\n"
+        pages.append({"text": text, "places": tuple(places) if number % 2 else ()})
+        expected.append(labels)
+    searcher = collect(*pages, "ཟམ་པ་གསར། [note]")
+    results = searcher.search('"ཟམ་པ་གསར"', limit=20, collapse=False)
+    found = dict(zip(numbers(results), results.hits, strict=True))
+    assert (found[12].locator, found[12].offset, found[12].fields) == (None, None, {})
+    for number, labels in enumerate(expected):
+        hit = found[number]
+        page = searcher.snapshot(hit.key, '"ཟམ་པ་གསར"')
+        assert (hit.locator, hit.offset) == (labels[0], page.highlights[0][0])
+        assert [page.locator(start) for start, _ in page.highlights] == labels
+
+
+@pytest.fixture(scope="module")
+def library(collect):
+    authors = [
+        "རྗེ་ཙོང་ཁ་པ་བློ་བཟང་གྲགས་པས།",
+        "Smith, E. Gene",
+        ["Śāntideva", {"name": "Gene Doe", "email": "doe@example.org"}],
+        "mi pham rgya mtsho",
+        "根敦群培",
+    ]
+    pages = [
+        {"text": f"ལྷ་ས། {tibetan(n)}", "fields": {"Author": author, "informant": "Pema"}}
+        for n, author in enumerate(authors)
+    ]
+    return collect(*pages, f"ལྷ་ས། ཙོང་ཁ་པ། Smith {tibetan(9)}")
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("author:ཙོང་ཁ་པ", [0]),
+        ("author:གྲགས་པ", [0]),
+        ('author:"blo bzang grags pa"', [0]),
+        ("author:ཁ་ཙོང", []),
+        ('author:"Gene Smith"', [1]),
+        ("author:gene", [1, 2]),
+        ('author:"Gene Santideva"', []),
+        ("author:Shantideva author:smith", [1, 2]),
+        ("author:མི་ཕམ", [3]),
+        ("author:群培", [4]),
+        ("-author:gene NOT author:ཙོང", [3, 4, 5]),
+        ("author:Pema", []),
+        ("author:example", []),
+    ],
+)
+def test_author_takes_any_part_of_a_name(library, typed, expected):
+    results = library.search(f"ལྷ་ས {typed}", narrow=True)
+    assert sorted(numbers(results)) == expected
+    assert results.total == sum(results.facets.site.values()) == len(expected)
+
+
+def test_readers_see_only_the_listed_fields(library):
+    [hit] = library.search("author:doe").hits
+    assert hit.fields == library.snapshot(hit.key).fields == {"author": "Śāntideva; Gene Doe"}
+    with pytest.raises(QueryError, match="letters or digits"):
+        library.search("ལྷ་ས author:?")
+
+
+def test_a_page_that_forbids_snippets_is_found_but_never_quoted(collect):
+    searcher = collect({"title": "ཟམ་པ", "text": "ཟམ་པ་གསར་པ་བརྒྱབ།", "nosnippet": True})
+    [hit] = searcher.search("ཟམ་པ").hits
+    assert (hit.snippet, hit.highlights, hit.snapshot) == ("", [], None)
+    assert searcher.snapshot(hit.key) is None
+    assert [(page.text, page.highlights) for page in searcher.matching_pages("གསར")] == [("", [])]
+    assert "གསར" not in "".join(searcher.complete("ཟམ་པ་"))
+    assert searcher.feed("གསར")[1][0].hit.snippet == ""
+
+
+@pytest.fixture(scope="module")
+def canon(collect):
+    return collect(
+        {"title": "Heart Sutra, Lotus Sutra, Toh 113", "text": f"心经 {tibetan(0)}"},
+        f"བོད་སྐད་དུ། {LOTUS}འི་འགྲེལ་པ། {tibetan(1)}",
+        f"{tibetan(2)}། བོད་སྐད་དུ། {LOTUS}་ཞེས་བྱ་བ་ཐེག་པ་ཆེན་པོའི་མདོ། {tibetan(3)}",
+        {"title": HEART, "text": tibetan(4), "fields": {"work": "Toh 21"}, "date": "1733-01-01"},
+        {"text": tibetan(5), "fields": {"sanskrit_title": "ཨཱརྱ་ཙན་དྲ་གརྦྷ་ནཱ་མ་མ་ཧཱ་ཡཱ་ན་སཱུ་ཏྲ"}},
+        f"{tibetan(6)} {{D999}}{tibetan(7)}",
+        {"title": "འཕགས་པ་རྡོ་རྗེ་གཅོད་པ་བཞུགས་སོ།", "text": tibetan(8)},
+        {"title": "རྡོ་རྗེ་གཅོད་པའི་སྐོར་གླེང་བ།", "text": tibetan(9)},
+    )
+
+
+@pytest.mark.parametrize(
+    ("names", "first"),
+    [
+        ("Toh 113|Tōh. 113|D113|d 113|the Lotus Sūtra|法華經|Saddharma Pundarika Sutra", 2),
+        ("Heart Sutra|心经|《般若心經》|D21|Prajnaparamita Hridaya", 3),
+        ("Candragarbha|Āryacandragarbhanāmamahāyānasūtra", 4),
+        ("Derge no. 999", 5),
+        ("Diamond Sutra|Vajracchedikā", 6),
+    ],
+)
+def test_a_works_name_lists_it_first_and_counts_stay_true(canon, names, first):
+    for name in names.split("|"):
+        results = canon.search(name, narrow=True)
+        listed = numbers(results)
+        assert (listed[0], results.hits[0].match, results.ignored) == (first, "near", []), name
+        assert results.total == len(set(listed)) == sum(results.facets.site.values())
+    assert listed[1:] == numbers(canon.search(name, offset=1))
+    assert [p.url for p in canon.matching_pages(name, "auto")] == [h.url for h in results.hits]
+
+
+def test_a_name_obeys_filters_quotes_and_exact_mode(canon):
+    hit = canon.search("Toh 113").hits[0]
+    assert marked(hit.snippet, hit.highlights) == [LOTUS]
+    assert 3 not in numbers(canon.search("Heart Sutra -year:1733"))
+    assert numbers(canon.search("Heart Sutra year:1733")) == [3]
+    assert (
+        numbers(canon.search('"Toh 113"')) == numbers(canon.search("Toh 113", mode="exact")) == [0]
+    )
+
+
+def test_no_two_works_share_a_name():
+    for row in works.rows():
+        numbers_, titles, sanskrit, english, chinese = row
+        assert all(map(words, titles))
+        telling = [name for name in sanskrit if sanskrit_keys([name])[0]]
+        for name in filter(None, (*numbers_, *telling, *english, *chinese)):
+            assert works.work_named(name).titles == titles, name
+    assert not any(works.work_named(word) for word in ("heart", "lotus", "sutra", "经"))
