@@ -59,7 +59,7 @@ def author_filter(typed: str) -> Plan:
     """For what follows `author:`. ValueError says why there is no plan."""
 
     def plan(reading: tuple[str, ...]) -> Plan:
-        *units, (*start, last) = list(pairwise(reading)) or [reading]
+        *units, (*start, last) = [reading[at : at + 2] for at in range(len(reading) - 1 or 1)]
         # A byline often ends in -s, "by".
         fused = (*fused_forms(last), fuse(last, "ས")) if is_syllable(last) else ()
         endings = (last, *filter(None, fused))
