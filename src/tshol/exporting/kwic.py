@@ -18,6 +18,7 @@ HEADER = (
     "match",
     "field",
     "offset",
+    "locator",
 )
 _BREAKS = frozenset("་༌།༎༔ \n，。、")
 
@@ -35,10 +36,11 @@ def _rows(page: MatchedPage) -> Iterator[tuple[object, ...]]:
     ):
         for start, end in spans:
             cells = (_left(text, start), text[start:end], _right(text, end))
-            yield (*map(_one_line, cells), *about, field, start)
+            locator = page.locator(start) if field == "text" else None
+            yield (*map(_one_line, cells), *about, field, start, locator)
     if not page.highlights and not page.title_highlights:
         # A query of filters alone matches the page as a whole.
-        yield ("", "", _one_line(_right(page.text, 0)), *about, "text", 0)
+        yield ("", "", _one_line(_right(page.text, 0)), *about, "text", 0, page.locator(0))
 
 
 def _left(text: str, end: int) -> str:

@@ -27,9 +27,10 @@ from tshol.search.executor import Execution
 from tshol.search.interpret.interpretation import Interpretation
 from tshol.search.present.explanation import Explainer, Explanation
 from tshol.search.present.hits import BY_VARIANTS, build_hit, build_page, earlier_record
+from tshol.search.present.named_works import NamedWork
 from tshol.search.query.parser import parse
 from tshol.search.rerank.order import by_relevance, folded
-from tshol.search.results_page import results_page
+from tshol.search.results_page import results_page, with_work
 from tshol.search.retrieve.candidates import Depth, retrieve
 from tshol.search.retrieve.plans import Filter, Kind, related_plan
 from tshol.search.retrieve.relevance_feedback import characteristic_pairs
@@ -128,10 +129,10 @@ class Searcher:
         _check("mode", mode, MODES)
         index = self._index()
         session, depth = Session(index.reader), Depth(index.size + 1, collapse=False)
-        execution = Execution(parse(query, index.syllables), index, session)
-        reading = execution.read(mode, depth)
-        ranking = execution.rank(execution.retrieve(reading, depth), depth)
-        explainer = Explainer(reading.meaning)
+        execution = Execution(parsed := parse(query, index.syllables), index, session)
+        retrieved = execution.retrieve(execution.read(mode, depth), depth)
+        work, ranking = NamedWork(parsed, index, session), execution.rank(retrieved, depth)
+        ranking, explainer, _ = with_work(work, mode, session, retrieved, ranking, depth)
         return (
             build_page(record, explainer.explain(record) or BY_VARIANTS)
             for _, record in session.with_records([hit.page for hit in ranking.hits])

@@ -12,7 +12,7 @@ from tshol.store import pages, saving
 from tshol.store.crawl import ranges, sites, urls
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome, Verdict
-from tshol.store.page_types import Page, StoredPage, pack_page
+from tshol.store.page_types import NOSNIPPET, Page, StoredPage, pack_page
 from tshol.store.saving import Saved
 from tshol.urls.parts import is_web_url
 from tshol.urls.same_site import host_of
@@ -70,6 +70,7 @@ def _reextract_page(store: Store, stored: StoredPage, scope: Scope | None, table
     page = Page.from_extracted(
         stored.url, found, stored.fetched_at, noarchive=bool(stored.noarchive)
     )
+    page.nosnippet |= stored.noarchive == NOSNIPPET  # A header may have said so.
     packed = pack_page(page, original)
     with store.write():
         if pages.find(store, stored.url) != stored:

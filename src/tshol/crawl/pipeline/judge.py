@@ -29,7 +29,15 @@ from tshol.store.crawl import pending_changes
 from tshol.store.crawl.urls import UrlRecord
 from tshol.store.near_duplicates import is_edit
 from tshol.store.outcomes import WITHDRAWALS, Outcome, Reason, Verdict
-from tshol.store.page_types import Original, PackedPage, Page, Source, StoredPage, pack_page
+from tshol.store.page_types import (
+    NOSNIPPET,
+    Original,
+    PackedPage,
+    Page,
+    Source,
+    StoredPage,
+    pack_page,
+)
 from tshol.store.removals import is_like_removed_text, is_removed_text
 from tshol.urls.parts import is_web_url, split
 from tshol.urls.same_site import host_of, is_within
@@ -156,7 +164,8 @@ class Judge:
 
     def _was_turned_down(self, stored: StoredPage, page: Page) -> bool:
         """Whether the site still gives the version that the operator has gone back from."""
-        if stored.source != Source.REVERT or page.noarchive > stored.noarchive:
+        noarchive = NOSNIPPET if page.nosnippet else page.noarchive
+        if stored.source != Source.REVERT or noarchive > stored.noarchive:
             return False
         theirs = versions.last_crawled(self._buffer.store, stored.id)
         if theirs is None:

@@ -17,7 +17,7 @@ LONGEST_QUERY = 4000
 QUOTES = '"“”„＂「」『』«»〝〞'
 _PIECE = re.compile(
     r"(?:(?P<minus>[-－−](?=\S))|(?P<plus>[+＋](?=\S)))?"
-    r"(?:(?P<name>(?i:site|title|after|before|year|lang))[:：]\s*)?"
+    r"(?:(?P<name>(?i:site|title|after|before|year|lang|author))[:：]\s*)?"
     rf"(?:[{QUOTES}](?P<quoted>[^{QUOTES}]*)(?P<closing>[{QUOTES}])?"
     rf"|(?P<bare>[^\s{QUOTES}]+))?"
 )

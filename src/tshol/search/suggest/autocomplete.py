@@ -76,8 +76,9 @@ def _from_pages(
     titles = []
     for record in session.records(pages):
         metadata = record.metadata
+        body = " " if metadata.nosnippet else record.stream
         for phrase in phrases:
-            counts.update(_continuations(f"{metadata.title_stream}{BREAK}{record.stream}", phrase))
+            counts.update(_continuations(f"{metadata.title_stream}{BREAK}{body}", phrase))
             if to_stream(phrase) in metadata.title_stream and len(metadata.title) <= _LONGEST_TITLE:
                 titles.append(
                     (not metadata.title_stream.startswith(to_stream(phrase)), metadata.title)
