@@ -18,12 +18,7 @@ def test_unicode_needs_no_label(encoding, content_type):
     assert extract_document(ARTICLE.encode(encoding), URL, content_type).text == TEXT
 
 
-@pytest.mark.parametrize("declared", ["latin1", "gb2312"])
-def test_utf8_is_read_under_any_label(declared):
-    assert extract(f"<meta charset={declared}>{ARTICLE}").text == TEXT
-
-
-@pytest.mark.parametrize(("real", "declared"), [("gb18030", "utf-8")])
+@pytest.mark.parametrize(("real", "declared"), [("utf-8", "latin1"), ("gb18030", "utf-8")])
 def test_a_wrong_label_is_reported_and_the_operator_can_overrule_it(real, declared):
     page = f"<meta charset={declared}>{ARTICLE}"
     assert "set the site's charset" in extract(page, encoding=real).unreadable

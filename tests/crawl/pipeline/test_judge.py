@@ -115,11 +115,12 @@ def test_an_unknown_encoding_is_reported_then_recovered_from_a_table(operator):
 
 
 def test_the_operator_can_correct_a_sites_charset(operator):
-    headers = {"Content-Type": "text/html; charset=utf-8"}
-    site = operator.website({"/": Answer(article(0).encode("gb18030"), headers=headers)})
+    site = operator.website(
+        {"/": Answer(article(0), headers={"Content-Type": "text/html; charset=gbk"})}
+    )
     operator.crawl(site)
     assert operator.kept() == {}
-    operator.add(site, encoding="gb18030")
+    operator.add(site, encoding="utf-8")
     operator.crawl()
     assert operator.kept(site)["/"].text == tibetan(0)
 
