@@ -21,6 +21,20 @@ class Phrase(NamedTuple):
     boost: float = 1.0
 
 
+class Terms(NamedTuple):
+    """Any of these. Its score is the engine's own, so it belongs inside a `Constant`."""
+
+    field: str
+    terms: tuple[str, ...]
+
+
+class Regex(NamedTuple):
+    """Like `Terms`, for all that match as a whole. See `terms.escaped` for the dialect."""
+
+    field: str
+    pattern: str
+
+
 class Days(NamedTuple):
     """Pages whose day lies between these ordinals, both included."""
 
@@ -58,6 +72,6 @@ class Combined(NamedTuple):
     minimum_should: int = 0
 
 
-Plan: TypeAlias = Term | Phrase | Days | Groups | Ids | Constant | Combined
+Plan: TypeAlias = Term | Phrase | Terms | Regex | Days | Groups | Ids | Constant | Combined
 
 EVERYTHING = Days(0, 1 << 22)

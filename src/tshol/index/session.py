@@ -18,6 +18,8 @@ from tshol.index.plan import Plan
 from tshol.index.stored_fields import Record
 
 _RECORDS_AT_ONCE = 50
+_MOST_RECORDS = 800
+_BYTES_AT_ONCE = 4_000_000
 
 
 class Session:
@@ -88,6 +90,11 @@ class Session:
         found: Found = self._ask(Top(plan, limit, order, **options), Found(0, []))
         return found
 
+    def every_page(self, plan: Plan, most: int) -> list[Scored]:
+        """Answered at once, even in a rehearsal, and not remembered."""
+        found: Found = self._run([Top(plan, most, "recency", counted=False)])[0]
+        return found.pages
+
     def count(self, plan: Plan) -> int:
         return int(self._ask(Count(plan), 0))
 
@@ -107,6 +114,10 @@ class Session:
 
     def with_records(self, pages: Sequence[Scored]) -> Iterator[tuple[Scored, Record]]:
         """For any number of pages: a few are read at a time, and none is remembered."""
-        for first in range(0, len(pages), _RECORDS_AT_ONCE):
-            batch = pages[first : first + _RECORDS_AT_ONCE]
-            yield from zip(batch, map(Record, self._run([Records(batch)])[0]), strict=True)
+        first, size = 0, _RECORDS_AT_ONCE
+        while batch := pages[first : first + size]:
+            packed = self._run([Records(batch)])[0]
+            yield from zip(batch, map(Record, packed), strict=True)
+            # Small records come in larger batches, which spares a cluster most round trips.
+            room = _BYTES_AT_ONCE * len(batch) // sum(map(len, packed))
+            first, size = first + size, max(_RECORDS_AT_ONCE, min(room, 2 * size, _MOST_RECORDS))

@@ -4,7 +4,7 @@ Each common Tibetan letter becomes one ASCII character. Terms are then a third a
 hash, store and scan, and still name exactly one word.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from zlib import crc32
 
 from tshol.text.tokens import BREAK, is_ideograph, is_syllable
@@ -22,6 +22,10 @@ _CODES = "".join(code for code in map(chr, range(0x21, 0x7F)) if code not in _RE
 _TIBETAN = _LETTERS + _SUBJOINED + _SIGNS
 _ENCODE = str.maketrans(_TIBETAN, _CODES[: len(_TIBETAN)])
 _DECODE = {code: letter for letter, code in _ENCODE.items()}
+_ESCAPE = {ord(sign): "\\" + sign for sign in ".?+*|{}[]()^$"}
+_ANY_LETTERS = "[^ _|\\-]*"
+ANY_TERM = "[^ |\\-]+"
+"""A regular expression for any term but BREAK."""
 
 
 def to_term(word: str) -> str:
@@ -39,6 +43,17 @@ def to_term(word: str) -> str:
 def to_word(term: str) -> str:
     """The inverse of `to_term`, but for overlong words."""
     return term[1:] if term.startswith(_OTHER_SCRIPT) else term.translate(_DECODE)
+
+
+def escaped(term: str) -> str:
+    """As a regular expression that Python, tantivy and Lucene all read alike."""
+    return term.translate(_ESCAPE)
+
+
+def glob_of(pieces: Sequence[str]) -> str:
+    """A regular expression for the words that are these pieces with any letters between them."""
+    script = "" if any(map(is_syllable, pieces)) else _OTHER_SCRIPT
+    return script + _ANY_LETTERS.join(escaped(piece.translate(_ENCODE)) for piece in pieces)
 
 
 def to_stream(words: Iterable[str]) -> str:

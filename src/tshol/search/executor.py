@@ -5,6 +5,7 @@ the phrases' counts, then the candidates, then their records.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from tshol.index.engine import Scored
@@ -67,9 +68,16 @@ class Execution:
     def __init__(self, query: ParsedQuery, index: IndexView, session: Session) -> None:
         self._index, self._session, self._count = index, session, PhraseCount(index, session)
         self.expander = Expander(index, self._count)
-        meaning = interpret(query, index)
-        self._typed = Reading(meaning, plans.exact_plans(meaning, index))
-        self._filter = plans.filter_of(meaning.restriction, index)
+        self._meaning = interpret(query, index, session)
+
+    # Plans are made when they are first wanted: a pattern's is costly, and a snapshot needs none.
+    @cached_property
+    def _typed(self) -> Reading:
+        return Reading(self._meaning, plans.exact_plans(self._meaning, self._index))
+
+    @cached_property
+    def _filter(self) -> Filter:
+        return plans.filter_of(self._meaning.restriction, self._index)
 
     def _loosened(self, is_enough: Callable[[Reading], bool], found: bool) -> tuple[Reading, bool]:
         """The close step, and each further one until the reading is enough; and whether it is."""
@@ -139,14 +147,14 @@ class Execution:
 
     def explainer_for(self, record: Record) -> Explainer:
         """Reads the query as loosely as it takes for this one page to match."""
-        reading = self._typed
-        if reading.meaning.can_loosen and not Explainer(reading.meaning).whole(record):
-            found = self._total(reading, Depth(1)) > 0
-            reading, is_whole = self._loosened(
-                lambda r: bool(Explainer(r.meaning).whole(record)), found
-            )
-            reading = reading if is_whole else self._broadened(reading)
-        return Explainer(reading.meaning)
+        as_typed = Explainer(self._meaning)
+        if not self._meaning.can_loosen or as_typed.whole(record):
+            return as_typed
+        found = self._total(self._typed, Depth(1)) > 0
+        reading, is_whole = self._loosened(
+            lambda r: bool(Explainer(r.meaning).whole(record)), found
+        )
+        return Explainer((reading if is_whole else self._broadened(reading)).meaning)
 
     def retrieve(self, reading: Reading, depth: Depth) -> Retrieved:
         meaning, whole, _ = reading

@@ -1,8 +1,19 @@
 """Plans in OpenSearch's query language."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from tshol.index.plan import Combined, Constant, Days, Ids, Phrase, Plan, Term
+from tshol.index.plan import Combined, Constant, Days, Ids, Phrase, Plan, Regex, Term, Terms
+
+_MOST_TERMS = 65_536
+"""OpenSearch's limit for one `terms` query."""
+
+
+def _any_value(field: str, values: Sequence[int | str]) -> dict[str, Any]:
+    if len(values) <= _MOST_TERMS:
+        return {"terms": {field: values}}
+    starts = range(0, len(values), _MOST_TERMS)
+    return {"bool": {"should": [_any_value(field, values[at : at + _MOST_TERMS]) for at in starts]}}
 
 
 def translate(plan: Plan) -> dict[str, Any]:
@@ -26,5 +37,9 @@ def translate(plan: Plan) -> dict[str, Any]:
     if isinstance(plan, Days):
         return {"range": {"day": {"gte": plan.first, "lte": plan.last}}}
     if isinstance(plan, Ids):
-        return {"terms": {plan.field: plan.ids}}
+        return _any_value(plan.field, plan.ids)
+    if isinstance(plan, Terms):
+        return _any_value(plan.field, plan.terms)
+    if isinstance(plan, Regex):
+        return {"regexp": {plan.field: {"value": plan.pattern, "flags": "NONE"}}}
     return {"terms": {"group": plan.groups}}

@@ -21,7 +21,7 @@ from tshol.index.engine import (
     Scored,
     Top,
 )
-from tshol.index.plan import Combined, Constant, Days, Ids, Phrase, Plan, Term
+from tshol.index.plan import Combined, Constant, Days, Ids, Phrase, Plan, Regex, Term, Terms
 
 _TIE_MARGIN = 8
 _USUAL_RECORD = 8192
@@ -76,6 +76,10 @@ class EmbeddedReader:
             return Query.range_query(self._schema, "day", FieldType.Unsigned, plan.first, plan.last)
         if isinstance(plan, Ids):
             return Query.term_set_query(self._schema, plan.field, list(plan.ids))
+        if isinstance(plan, Terms):
+            return Query.term_set_query(self._schema, plan.field, list(plan.terms))
+        if isinstance(plan, Regex):
+            return Query.regex_query(self._schema, plan.field, plan.pattern)
         # A term set would take longer to build than these few terms take to run.
         groups = [Query.term_query(self._schema, "group", group, "basic") for group in plan.groups]
         return Query.boolean_query([(Occur.Should, group) for group in groups])

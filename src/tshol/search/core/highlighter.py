@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tshol.index.offsets import Span, locate
 from tshol.index.stored_fields import Metadata, Record
+from tshol.search.core.patterns import Pattern
 from tshol.text.tokens import BREAK
 
 # In characters of the stream, which are about as many as those of the text.
@@ -26,12 +27,17 @@ class Needle(NamedTuple):
     term: int
     """The same for all the ways of matching one term of the query."""
     weight: float = 1.0
+    pattern: Pattern | None = None
+    """If there is one, it is what matches, and `stream` only has its words."""
 
 
 def _ranges(stream: str, needles: Sequence[Needle], start: int, end: int) -> list[Span]:
     """The matches that reach into a stretch of the stream, with overlapping ones merged."""
     found: list[Span] = []
-    for needle, _, _ in needles:
+    for needle, _, _, pattern in needles:
+        if pattern:
+            found += (span for span in pattern.places(stream) if start < span[1] and span[0] < end)
+            continue
         reach = len(needle) - 1
         at = stream.find(needle, max(0, start - reach + 1), end + reach)
         while at >= 0:
@@ -52,7 +58,10 @@ def _anchor(stream: str, needles: Sequence[Needle]) -> int:
     places: list[tuple[int, int, float]] = []
     several = len(needles) > 1 and needles[0].term != needles[-1].term
     weighed = 0
-    for tried, (needle, term, weight) in enumerate(needles):
+    for tried, (needle, term, weight, pattern) in enumerate(needles):
+        if pattern:
+            places += ((at, term, weight) for at, _ in pattern.places(stream)[:_PLACES_WEIGHED])
+            continue
         at = stream.find(needle)
         weighed += at >= 0
         for _ in range(_PLACES_WEIGHED if several else 1):

@@ -1,7 +1,7 @@
 """A generation as search uses it: frequencies, tables and plans by word rather than by term."""
 
 import struct
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from math import log
@@ -17,6 +17,7 @@ from tshol.index.word_lists import known_words
 from tshol.index.word_lists.known_words import KnownWords
 from tshol.text.abbreviations import shorthand_forms
 from tshol.text.grammar.fusion import fuse, fused_forms
+from tshol.text.romanization.wylie import to_wylie
 from tshol.text.structure import FUSED_LETTERS
 
 Words = tuple[str, ...]
@@ -24,6 +25,7 @@ Words = tuple[str, ...]
 
 _term = lru_cache(maxsize=1 << 14)(to_term)
 _REMEMBERED = 30_000
+_PATTERNS_REMEMBERED = 32
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
 
@@ -99,6 +101,7 @@ class IndexView:
         self.size = reader.generation.pages
         self.usual_length = max(1.0, reader.generation.terms / max(1, self.size))
         self._tables: dict[str, Table] = {}
+        self._verified: dict[Hashable, Plan] = {}
         # Not methods: a cache that held the view would keep its generation's files open.
         pages_with = Frequencies(reader.asset(TABLE), reader.asset(CHANGES)).pages_with
         self._pages = pages = _Remembered[Words, int](lambda unit: pages_with(_key(unit)))
@@ -145,6 +148,15 @@ class IndexView:
             self._tables[name] = Table(bytes(self.reader.asset(name)))
         return self._tables[name]
 
+    def verified(self, pattern: Hashable, verify: Callable[[], Plan]) -> Plan:
+        """Remembered, so that further result pages and narrower searches read no records again."""
+        if (plan := self._verified.get(pattern)) is None:
+            plan = verify()
+            if len(self._verified) >= _PATTERNS_REMEMBERED:
+                self._verified.clear()
+            self._verified[pattern] = plan
+        return plan
+
     def syllables_by_key(self, key: str) -> list[str]:
         """The indexed syllables that have this key."""
         return sorted(self.table("syllable-keys").get(key))
@@ -156,6 +168,10 @@ class IndexView:
     @cached_property
     def syllables(self) -> frozenset[str]:
         return frozenset(str(self.reader.asset("syllables"), "utf-8").split())
+
+    @cached_property
+    def syllables_in_wylie(self) -> dict[str, str]:
+        return {syllable: to_wylie(syllable) for syllable in self.syllables}
 
     @cached_property
     def added_stacks(self) -> frozenset[str]:

@@ -6,13 +6,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tshol.errors import QueryError
+from tshol.index.session import Session
 from tshol.search.core.index_view import IndexView, Words
 from tshol.search.core.results import Why
 from tshol.search.interpret.additions import Step
 from tshol.search.interpret.expansion import Expander
 from tshol.search.interpret.query_words import QueryWord, tibetan_words
 from tshol.search.interpret.term_selection import SelectedTerms, select_terms, translated_terms
-from tshol.search.query.ast import Branch, Leaf, Node, alternatives, join, leaves
+from tshol.search.query.ast import Branch, Leaf, Node, alternatives, join, leaves, patterns
+from tshol.search.query.operators import STAR
 from tshol.search.query.parser import Filter, ParsedQuery, Part
 from tshol.search.query.script_resolution import chosen_leaves, read
 from tshol.text.tokens import BREAK, is_ideograph, is_syllable
@@ -65,6 +67,8 @@ class Interpretation(NamedTuple):
     """Whether any one telling word will do."""
     related: Sequence[Words] = ()
     """Pairs, of which two make a page related."""
+    passed_over: Sequence[str] = ()
+    """Signs that might have been operators, and were taken for punctuation."""
 
     @property
     def foreign(self) -> bool:
@@ -108,25 +112,32 @@ class Interpretation(NamedTuple):
 
 
 def _is_foreign(term: Node) -> bool:
-    return not any(is_syllable(word) for word in chosen_leaves(term)[0].words)
+    return any(not any(map(is_syllable, leaf.words)) for leaf in chosen_leaves(term)[:1])
 
 
 def _unquoted_if_absent(term: Node) -> Node:
     """A pasted headline may quote words that only a translation can find."""
     *_, leaf = found = list(leaves(term))
     is_foreign = not any(map(is_syllable, leaf.words))
-    if not (leaf.literal and is_foreign) or any(other.forms for other in found):
+    if not (leaf.literal and is_foreign) or any(other.forms for other in found) or patterns(term):
         return term
     unquoted = replace(leaf, literal=False)
     is_chinese = any(map(is_ideograph, leaf.words))
     return unquoted if is_chinese else Branch([unquoted], every=False, latin=leaf.typed)
 
 
-def interpret(query: ParsedQuery, index: IndexView) -> Interpretation:
-    """The query as it is typed."""
+def interpret(query: ParsedQuery, index: IndexView, session: Session) -> Interpretation:
+    """The query as it is typed. A pattern keeps the session until its plan is wanted."""
+
+    def node_of(part: Part) -> Node | None:
+        if not (part.wild or part.near):
+            return read(part, index)
+        from tshol.search.query.pattern_resolution import read_pattern
+
+        return read_pattern(part, index, session)
 
     def nodes(parts: list[Part]) -> list[Node]:
-        return [node for part in parts if (node := read(part, index))]
+        return [node for part in parts if (node := node_of(part))]
 
     terms = [join(either, every=False) for either in map(nodes, query.required) if either]
     required, excluded = nodes(query.narrowing), nodes(query.excluded)
@@ -138,6 +149,11 @@ def interpret(query: ParsedQuery, index: IndexView) -> Interpretation:
         terms, required = required, []
     restriction = Restriction(query.filters, required, excluded)
     if not (terms or query.filters or excluded):
+        if STAR in query.text:
+            raise QueryError(
+                "The query has no letters or digits to search for. * stands for one syllable of a "
+                "phrase, or for the rest of one: རྣམ་པར་*་བ, སེམ*."
+            )
         raise QueryError("The query has no letters or digits to search for.")
     chosen = chosen_leaves(tree := join(terms, every=True))
     if len(chosen) + len(required) + len(query.excluded) + len(query.filters) > MOST_TERMS:
@@ -151,7 +167,9 @@ def interpret(query: ParsedQuery, index: IndexView) -> Interpretation:
         for first, second in pairwise(chosen[:_ADJACENT_TERMS])
     ]
     levels = [Level(Step.EXACT, tree)] if terms else []
-    return Interpretation(levels, restriction, chosen, neighbours, literal, can_loosen)
+    return Interpretation(
+        levels, restriction, chosen, neighbours, literal, can_loosen, passed_over=query.passed_over
+    )
 
 
 def widen(

@@ -9,7 +9,7 @@ from tshol.index.terms import to_stream
 from tshol.search.core.highlighter import Needle
 from tshol.search.core.results import Why
 from tshol.search.interpret.interpretation import Interpretation
-from tshol.search.query.ast import Leaf, Node, matched
+from tshol.search.query.ast import Leaf, Node, PatternLeaf, matched
 from tshol.text.tokens import spell
 
 
@@ -26,11 +26,17 @@ class Explanation(NamedTuple):
 def needles_of(node: Node, found: Sequence[Leaf] | None = None) -> list[Needle]:
     """Of all its phrases, or of those `found`."""
     return [
-        Needle(needle, number)
+        needle
         for leaf, number in _numbered(node, count(1), 0)
         if found is None or leaf in found
-        for needle in leaf.needles
+        for needle in _needles(leaf, number)
     ]
+
+
+def _needles(leaf: Leaf, number: int) -> list[Needle]:
+    if isinstance(leaf, PatternLeaf):
+        return [Needle(to_stream(leaf.words), number, pattern=leaf.pattern)]
+    return [Needle(needle, number) for needle in leaf.needles]
 
 
 def _numbered(node: Node, numbers: Iterator[int], own: int) -> Iterator[tuple[Leaf, int]]:
@@ -46,7 +52,7 @@ class Explainer:
     def __init__(self, meaning: Interpretation) -> None:
         self._meaning = meaning
         self._always = [
-            Needle(needle.stream, -number)
+            needle._replace(term=-number)
             for number, node in enumerate(meaning.restriction.required, 1)
             for needle in needles_of(node)
         ]
@@ -98,7 +104,7 @@ class Explainer:
         has_word = any(word in title or word in body for word in self._telling)
         if held >= min(2, len(related)) > 0 and not has_word:
             return Explanation("near", self._literal + related + self._always, why=Why.RELATED)
-        if has_word or any(pair in title or pair in body for pair, _, _ in self._partial):
+        if has_word or any(n.stream in title or n.stream in body for n in self._partial):
             return Explanation(
                 "near", self._literal + self._partial + self._always, why=Why.PARTIAL
             )

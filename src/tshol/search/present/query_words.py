@@ -21,6 +21,10 @@ def word_readings(meaning: Interpretation) -> list[WordReading]:
 
 
 def ignored_words(meaning: Interpretation, exact_total: int, index: IndexView) -> list[str]:
+    return list(dict.fromkeys((*meaning.passed_over, *_unused(meaning, exact_total, index))))
+
+
+def _unused(meaning: Interpretation, exact_total: int, index: IndexView) -> list[str]:
     """An exact hit has every word, so then each has played its part."""
     if exact_total:
         return []
@@ -41,4 +45,4 @@ def ignored_words(meaning: Interpretation, exact_total: int, index: IndexView) -
         ]
     else:
         unused = []
-    return list(dict.fromkeys(unused))
+    return unused

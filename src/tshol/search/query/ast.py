@@ -6,11 +6,16 @@ from typing import TypeAlias
 
 from tshol.index.offsets import Span
 from tshol.index.plan import Combined, Plan
+from tshol.index.session import Session
 from tshol.index.terms import to_stream
 from tshol.search.core.index_view import IndexView, Words, any_of, index_terms, phrase_plan
+from tshol.search.core.patterns import Pattern
 from tshol.search.core.results import Why
 from tshol.search.core.tuning import TUNING
+from tshol.search.core.verification import pattern_plan
 from tshol.text.grammar.particles import PARTICLES
+
+_MOST_SCORED = 32
 
 
 @dataclass(slots=True, eq=False)
@@ -35,6 +40,17 @@ class Leaf:
     @property
     def is_typed(self) -> bool:
         return not self.why
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class PatternLeaf(Leaf):
+    """A phrase with `*`, or a chain of `NEAR/n`. Its `words` and `forms` only help to rank."""
+
+    pattern: Pattern
+    session: Session
+
+    def plan(self, index: IndexView, *, title: bool) -> Plan:
+        return pattern_plan(self.pattern, index, self.session, title=title)
 
 
 @dataclass(slots=True, eq=False)
@@ -68,6 +84,10 @@ def leaves(node: Node) -> Iterator[Leaf]:
             yield from leaves(part)
 
 
+def patterns(node: Node) -> list[PatternLeaf]:
+    return [leaf for leaf in leaves(node) if isinstance(leaf, PatternLeaf)]
+
+
 def alternatives(node: Node) -> Iterator[Leaf]:
     """The phrases that satisfy the node each by itself."""
     if isinstance(node, Leaf):
@@ -79,6 +99,9 @@ def alternatives(node: Node) -> Iterator[Leaf]:
 
 def matched(node: Node, title: str, body: str = "") -> list[Leaf]:
     """The phrases by which a page's streams satisfy the node; none if they do not."""
+    if isinstance(node, PatternLeaf):
+        streams = (title,) if node.title_only else (title, body)
+        return [node] if any(map(node.pattern.occurs_in, streams)) else []
     if isinstance(node, Leaf):
         for needle in node.needles:
             if needle in title or (not node.title_only and needle in body):
@@ -117,18 +140,22 @@ def scored_plan(node: Node, index: IndexView, weight: float = 1.0) -> Plan | Non
             rarity = sum(map(index.rarity, index.frequencies(index_terms(form))))
             boost = weight * node.closeness**TUNING.closeness_power / rarity
             plans.append(phrase_plan(form, boost, title=node.title_only))
+        if isinstance(node, PatternLeaf):
+            return Combined((node.plan(index, title=node.title_only),), tuple(plans[:_MOST_SCORED]))
         return any_of(plans) if plans else None
     pairs = zip(node.parts, shares_of(node, index), strict=True)
     return _combine(node, [scored_plan(part, index, weight * share) for part, share in pairs])
 
 
-def title_plan(node: Node) -> Plan | None:
+def title_plan(node: Node, index: IndexView) -> Plan | None:
     """Matches the pages whose title alone satisfies the tree."""
+    if isinstance(node, PatternLeaf):
+        return node.plan(index, title=True)
     if isinstance(node, Leaf):
         return (
             any_of([phrase_plan(form, title=True) for form in node.forms]) if node.forms else None
         )
-    return _combine(node, [title_plan(part) for part in node.parts])
+    return _combine(node, [title_plan(part, index) for part in node.parts])
 
 
 def _combine(branch: Branch, plans: list[Plan | None]) -> Plan | None:

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 
 from tshol.search.query.filters import includes
-from tshol.search.query.parser import QUOTES, Filter, ParsedQuery, Part, parse
+from tshol.search.query.operators import QUOTES
+from tshol.search.query.parser import Filter, ParsedQuery, Part, parse
 from tshol.text.tokens import is_syllable
 
 _FILTER_OF_FACET = {"site": "site", "year": "year", "language": "lang"}
@@ -22,6 +23,9 @@ def narrowed_by_facet(query: ParsedQuery, facet: str, value: str) -> str:
     if not present:
         return _with_term(query, f"{name}:{value}")
     if not any(includes(name, given.value, value) for given in present):
+        if name == "year" and "-" in value:  # It may overlap them only in part.
+            first, last = map(int, value.split("-"))
+            return _with_term(query, f"after:{first:04} before:{last + 1:04}")
         inside = [given for given in present if includes(name, value, given.value)]
         return without_filters(query, [given for given in present if given not in inside])
     rest = without_filters(query, present)
@@ -58,5 +62,6 @@ def without_filters(query: ParsedQuery, dropped: Collection[Filter]) -> str:
         if kept_apart and not (operator or item.title_only or item is query.required[0][0]):
             operator = "AND "
         written.append(operator + query.text[start:end])
-        latin_end = end if is_latin else None
+        last = item.near[-1][1] if item.near else item
+        latin_end = end if last.latin and not last.quoted else None
     return " ".join(written)

@@ -6,15 +6,19 @@ from dataclasses import dataclass, field
 
 from tshol.errors import QueryError
 from tshol.index.offsets import Span
+from tshol.search.query import operators
+from tshol.search.query.operators import NEAR, QUOTES, STAR
 from tshol.search.rewrite.transliteration import wylie_readings
 from tshol.text.grammar.asides import without_asides
 from tshol.text.legacy import convert_query
 from tshol.text.normalize import strip_invisible
 from tshol.text.romanization.wylie import from_wylie
+from tshol.text.tokens import words
 
 LONGEST_QUERY = 4000
+MOST_PATTERNS = 16
 
-QUOTES = '"“”„＂「」『』«»〝〞'
+_NEAR_NEEDS_TERMS = "NEAR/n needs a word or a phrase on each side, as in A NEAR/5 B."
 _PIECE = re.compile(
     r"(?:(?P<minus>[-－−](?=\S))|(?P<plus>[+＋](?=\S)))?"
     r"(?:(?P<name>(?i:site|title|after|before|year|lang))[:：]\s*)?"
@@ -23,6 +27,8 @@ _PIECE = re.compile(
 )
 _FULL_WIDTH_LETTERS = {code: code - 0xFEE0 for code in range(0xFF10, 0xFF5B) if chr(code).isalnum()}
 _OPERATORS = ("OR", "AND", "NOT")
+# A bullet, a footnote's sign, Markdown's bold, and multiplication.
+_NO_WILDCARD = re.compile(r"^\*+ | \*+$|^\*\*.*\*\*$|\d ?\* ?\d")
 _SPACE = re.compile(r"\s*")
 # As 7, it stays in its run of Wylie, and is judged once that is Tibetan.
 _SEVEN_BEFORE_WYLIE = re.compile(r"(?<!\d)༧(?= ?['’]?[A-Za-z])")
@@ -42,6 +48,10 @@ class Part:
     latin: bool
     span: Span
     """Where it is written, with its `title:` and quotes but without a sign."""
+    wild: bool = False
+    """Whether it has a star that is a wildcard."""
+    near: list[tuple[int, "Part"]] = field(default_factory=list)
+    """What follows it in a chain of `NEAR/n`, each with its n. `span` takes these in."""
 
 
 @dataclass(slots=True)
@@ -66,6 +76,8 @@ class ParsedQuery:
     filters: list[Filter] = field(default_factory=list)
     is_open_ended: bool = False
     """Whether a term put after it would fall inside a quote, or under an operator or `title:`."""
+    passed_over: list[str] = field(default_factory=list)
+    """Signs that might have been operators, and were taken for punctuation."""
 
 
 def _clean(typed: str) -> str:
@@ -78,7 +90,7 @@ def _clean(typed: str) -> str:
     text = convert_query(strip_invisible(typed)).translate(_FULL_WIDTH_LETTERS).strip()
     if not text:
         raise QueryError("The query is empty. Type a word or phrase to search for.")
-    return _SEVEN_BEFORE_WYLIE.sub("7", without_asides(text)).strip() or text
+    return operators.regularised(_SEVEN_BEFORE_WYLIE.sub("7", without_asides(text)).strip() or text)
 
 
 def _is_filter(piece: re.Match[str] | None) -> bool:
@@ -87,13 +99,56 @@ def _is_filter(piece: re.Match[str] | None) -> bool:
 
 def _continues(run: Part, word: str, governed: bool, known: Container[str]) -> bool:
     """An operator governs one word, or as many as read together as Wylie."""
-    return not governed or bool(wylie_readings(run.text, known) and wylie_readings(word, known))
+    return not governed or _reads_together(run.text, word, known)
+
+
+def _reads_together(first: str, second: str, known: Container[str]) -> bool:
+    """As Wylie, or because a lone star joins them."""
+    if not (first.split()[-1].strip(STAR) and second.split()[0].strip(STAR)):
+        return True
+    whole_words = (" ".join(w for w in text.split() if STAR not in w) for text in (first, second))
+    return all(not text or wylie_readings(text, known) for text in whole_words)
+
+
+def _last_term(run: Part, known: Container[str]) -> Part | None:
+    """Cuts off the end of a run of Latin words, which is all that `NEAR/n` governs of it."""
+    starts = [word.start() for word in re.finditer(r"\S+", run.text)]
+    while starts[1:] and _reads_together(
+        run.text[starts[-2] : starts[-1]], run.text[starts[-1] :], known
+    ):
+        del starts[-1]
+    if not (cut := starts[-1]):
+        return None
+    start = run.start + cut
+    last = Part(run.text[cut:], start, False, False, True, (start, run.span[1]))
+    run.text = run.text[:cut].rstrip()
+    run.span = (run.span[0], run.start + len(run.text))
+    return last
+
+
+def _find_wildcards(query: ParsedQuery, known: Container[str]) -> None:
+    """A star is punctuation where it has no word to go with, and mostly in a pasted passage."""
+    chains = [*(p for either in query.required for p in either), *query.excluded, *query.narrowing]
+    parts = [part for chain in chains for part in (chain, *(other for _, other in chain.near))]
+    is_passage = operators.is_passage(query.text)
+    for part in (part for part in parts if STAR in part.text):
+        text = part.text
+        is_wylie = text.islower() and bool(wylie_readings(text.replace(STAR, " "), known))
+        is_doubtful = is_passage or (_NO_WILDCARD.search(text) and not is_wylie)
+        part.wild = bool(words(text)) and (part.quoted or f"་{STAR}་" in text or not is_doubtful)
+        if not part.wild:
+            query.passed_over.append(STAR)
+    if sum(part.text.count(STAR) * part.wild + len(part.near) for part in parts) > MOST_PATTERNS:
+        raise QueryError(f"A query may have at most {MOST_PATTERNS} of * and NEAR/n together.")
 
 
 def parse(typed: str, known: Container[str] = ()) -> ParsedQuery:
     """`known` holds the index's syllables, which decide whether a loan word is Wylie."""
     query = ParsedQuery(text := _clean(typed))
+    query.passed_over = operators.missing_operators(text)
     run: Part | None = None
+    chain: Part | None = None  # The term before, which a NEAR/n would extend.
+    gap: int | None = None
     governed = alternative = negate_next = False
     position = 0
     while position < len(text):
@@ -111,15 +166,26 @@ def parse(typed: str, known: Container[str] = ()) -> ParsedQuery:
         operator = piece[0].upper() if after_other_script else piece[0]
         is_unfinished = not piece["closing"] if quoted else not value
         query.is_open_ended = is_unfinished or operator in _OPERATORS
+        near = NEAR.fullmatch(piece[0])
+        is_term = not (near or _is_filter(piece) or operator in _OPERATORS or piece["plus"])
+        if gap is not None and (negated or not is_term):
+            raise QueryError(_NEAR_NEEDS_TERMS)
+        if near:
+            if chain is None:
+                raise QueryError(_NEAR_NEEDS_TERMS)
+            if run is chain and not governed and (last := _last_term(chain, known)):
+                query.required.append([chain := last])
+            run, gap = None, operators.gap_of(near)
+            continue
         if _is_filter(piece):
             written = f"NOT {piece[0]}" if negated and not piece["minus"] else piece[0]
             query.filters.append(Filter(name, value, negated, span, written))
-            run, alternative = None, False
+            run, chain, alternative = None, None, False
             continue
         if operator in _OPERATORS and position < len(text):
             negates_filter = operator == "NOT" and _is_filter(_PIECE.match(text, position))
             if query.required or query.narrowing or query.filters or negates_filter:
-                run, alternative = None, operator == "OR" and bool(query.required)
+                run, chain, alternative = None, None, operator == "OR" and bool(query.required)
                 negate_next = operator == "NOT"
                 continue
         operated = negated or bool(name or piece["plus"])
@@ -132,10 +198,17 @@ def parse(typed: str, known: Container[str] = ()) -> ParsedQuery:
             and _continues(run, value, governed, known)
         ):
             run.text, run.span = text[run.start : piece.end()], (run.span[0], piece.end())
+            if chain:
+                chain.span = (chain.span[0], piece.end())
             continue
         start = piece.start("quoted" if quoted else "bare")
         part = Part(value, start, quoted, name == "title", latin, span)
-        run, governed = (part if latin and not quoted else None), operated
+        run, governed = (part if latin and not quoted else None), operated or gap is not None
+        if chain and gap is not None:
+            chain.near.append((gap, part))
+            chain.span, gap = (chain.span[0], piece.end()), None
+            continue
+        chain = part
         if negated:
             query.excluded.append(part)
         elif piece["plus"] and not alternative:
@@ -145,6 +218,10 @@ def parse(typed: str, known: Container[str] = ()) -> ParsedQuery:
         else:
             query.required.append([part])
         alternative = False
+    if gap is not None:
+        raise QueryError(_NEAR_NEEDS_TERMS)
+    if STAR in text or "/" in text:
+        _find_wildcards(query, known)
     return query
 
 

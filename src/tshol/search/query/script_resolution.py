@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tshol.index.offsets import Span
 from tshol.search.core.index_view import IndexView, Words
-from tshol.search.query.ast import Branch, Leaf, Node, join, leaves
+from tshol.search.query.ast import Branch, Leaf, Node, PatternLeaf, join, leaves, patterns
 from tshol.search.query.parser import Part
 from tshol.search.rewrite.transliteration import wylie_readings
 from tshol.text.grammar.particles import LIGHT_WORDS
@@ -128,10 +128,13 @@ def read(part: Part, index: IndexView) -> Node | None:
 
 
 def chosen_leaves(node: Node) -> list[Leaf]:
-    """The phrases as they are searched: of a choice, those that the index may hold."""
+    """The phrases as they are searched: of a choice, those that the index may hold.
+
+    Patterns are left out, as nothing is made of their words.
+    """
     if isinstance(node, Leaf):
-        return [node]
-    parts = [chosen_leaves(part) for part in node.parts]
+        return [] if isinstance(node, PatternLeaf) else [node]
+    parts = [found for part in node.parts if (found := chosen_leaves(part))]
     if not node.every and any(not is_syllable(leaf.words[0]) for part in parts for leaf in part):
         parts = [part for part in parts if all(leaf.forms for leaf in part)] or parts[:1]
     return [leaf for part in parts for leaf in part]
@@ -139,9 +142,8 @@ def chosen_leaves(node: Node) -> list[Leaf]:
 
 def searched_as(node: Node) -> list[str]:
     """Tibetan in its normal form. Other normal forms are keys, and 什么 would show as 什幺."""
-    return list(
-        dict.fromkeys(
-            spell(leaf.words) if any(map(is_syllable, leaf.words)) else leaf.typed.lower()
-            for leaf in chosen_leaves(node)
-        )
+    phrases = (
+        spell(leaf.words) if any(map(is_syllable, leaf.words)) else leaf.typed.lower()
+        for leaf in chosen_leaves(node)
     )
+    return list(dict.fromkeys((*(leaf.typed for leaf in patterns(node)), *phrases)))

@@ -7,7 +7,7 @@ from tshol.index.stored_fields import Record
 from tshol.search.core.index_view import IndexView, codes_of
 from tshol.search.core.tuning import TUNING, Features
 from tshol.search.interpret.interpretation import Interpretation
-from tshol.search.query.ast import Leaf, Node, shares_of
+from tshol.search.query.ast import Leaf, Node, PatternLeaf, shares_of
 
 K1, B = 1.2, 0.75
 _EXACT_LENGTHS = 40
@@ -27,6 +27,8 @@ class _Page(NamedTuple):
     codes: bytes
     title_end: int
     damping: float
+    record: Record
+    """For a pattern, which the codes cannot show."""
 
 
 _Match = Callable[[_Page], tuple[float, float]]
@@ -50,7 +52,7 @@ def _any_phrase(phrases: Sequence[Leaf]) -> _Match:
     ]
 
     def match(page: _Page) -> tuple[float, float]:
-        codes, title_end, damping = page
+        codes, title_end, damping, _ = page
         wording = frequency = 0.0
         for form, is_phrase, closeness, title_only in sought:
             if form in codes:
@@ -69,6 +71,17 @@ def _any_phrase(phrases: Sequence[Leaf]) -> _Match:
     return match
 
 
+def _any_place(leaf: PatternLeaf) -> _Match:
+    def match(page: _Page) -> tuple[float, float]:
+        streams = [page.record.metadata.title_stream]
+        if not leaf.title_only and len(page.codes) > page.title_end:
+            streams.append(page.record.stream)
+        count = sum(len(leaf.pattern.places(s)) for s in streams) / len(leaf.pattern.operands)
+        return float(count > 0), (K1 + 1) * count / (count + page.damping)
+
+    return match
+
+
 def _choices(node: Node) -> list[Node]:
     if isinstance(node, Leaf) or node.every:
         return [node]
@@ -76,6 +89,8 @@ def _choices(node: Node) -> list[Node]:
 
 
 def _matcher(node: Node, index: IndexView) -> _Match:
+    if isinstance(node, PatternLeaf):
+        return _any_place(node)
     if not isinstance(node, Leaf) and node.every:
         parts = [_matcher(part, index) for part in node.parts]
         shared = list(zip(parts, shares_of(node, index), strict=True))
@@ -91,8 +106,8 @@ def _matcher(node: Node, index: IndexView) -> _Match:
 
         return every
     choices = _choices(node)
-    matches = [_any_phrase([choice for choice in choices if isinstance(choice, Leaf)])]
-    matches += (_matcher(choice, index) for choice in choices if not isinstance(choice, Leaf))
+    matches = [_any_phrase([choice for choice in choices if type(choice) is Leaf])]
+    matches += (_matcher(choice, index) for choice in choices if type(choice) is not Leaf)
 
     def either(page: _Page) -> tuple[float, float]:
         wordings, frequencies = zip(*[match(page) for match in matches], strict=True)
@@ -110,11 +125,11 @@ class PhraseFeatures:
     def of(self, record: Record) -> Features:
         codes, title_end = bytes(record.codes), 2 * record.title_terms
         damping = length_damping(len(codes) // 2, self._index)
-        wording, frequency = self._match(_Page(codes, title_end, damping))
+        wording, frequency = self._match(_Page(codes, title_end, damping, record))
         in_title = adjacency = 0.0
         # Exact hits in titles are a run of their own.
         if title_end and not self._is_exact:
-            in_title = self._match(_Page(codes[:title_end], title_end, damping))[0]
+            in_title = self._match(_Page(codes[:title_end], title_end, damping, record))[0]
         for forms in self._neighbours:
             if any(form in codes for form in forms):
                 adjacency += 1 / len(self._neighbours)

@@ -6,7 +6,7 @@ from tshol.search.core.index_view import IndexView, Words
 from tshol.search.core.results import Why
 from tshol.search.core.tuning import TUNING
 from tshol.search.interpret.interpretation import Interpretation
-from tshol.search.query.ast import Leaf, alternatives
+from tshol.search.query.ast import Leaf, PatternLeaf, alternatives
 from tshol.search.rewrite.word_division import belongs_outward
 from tshol.text.grammar.particles import PARTICLES
 from tshol.text.tokens import is_syllable
@@ -33,6 +33,8 @@ class WordBoundaries:
         self._leaves = list(alternatives(meaning.levels[-1].tree)) if meaning.levels else []
         doubtful = list(filter(_is_doubtful, self._leaves))
         self.pages_examined = 0
+        if any(isinstance(leaf, PatternLeaf) for leaf in self._leaves):
+            return
         if any(leaf.why in _NAMED or index.known.kind(leaf.words) for leaf in doubtful):
             self.pages_examined = TUNING.examined_for_cuts
         elif any(map(_may_be_a_name, doubtful)):

@@ -98,7 +98,7 @@ def exact_plans(meaning: Interpretation, index: IndexView) -> WholePlans:
         bonus = TUNING.whole.adjacency / TUNING.whole.frequency / len(meaning.neighbours)
         side_by_side = (any_of([*map(phrase_plan, forms)]) for forms in meaning.neighbours if forms)
         exact = Combined((exact,), tuple(Constant(plan, bonus) for plan in side_by_side))
-    return WholePlans(exact, exact and title_plan(tree), None)
+    return WholePlans(exact, exact and title_plan(tree, index), None)
 
 
 def widened_plans(plans: WholePlans, meaning: Interpretation, index: IndexView) -> WholePlans:

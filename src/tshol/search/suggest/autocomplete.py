@@ -129,7 +129,8 @@ def complete(prefix: str, index: IndexView, limit: int) -> list[str]:
     with suppress(QueryError):
         query = parse(prefix, index.syllables)
         part = query.required[-1][-1] if query.required else None
-        if part and part.text and part.start + len(part.text) == len(query.text):
+        part = part.near[-1][1] if part and part.near else part
+        if part and part.text and not part.wild and part.start + len(part.text) == len(query.text):
             closing = '"' if part.quoted else ""
             endings = _complete_part(part, prefix.endswith(_FINISHED), index, limit)
             whole = {e.rstrip("་། "): query.text[: part.start] + e + closing for e in endings}

@@ -8,7 +8,7 @@ from tshol.search.core.index_view import IndexView, Words
 from tshol.search.core.results import Misspelling, Why
 from tshol.search.interpret.expansion import Expander
 from tshol.search.interpret.interpretation import Interpretation, interpret
-from tshol.search.query.ast import Leaf
+from tshol.search.query.ast import Leaf, patterns
 from tshol.search.query.parser import ParsedQuery, parse
 from tshol.search.query.script_resolution import searched_as
 from tshol.search.retrieve.plans import exact_plans, filter_of
@@ -46,7 +46,12 @@ class Adviser:
         is_foreign = meaning.foreign or meaning.is_translated
         found = self._readings_found(meaning) if is_foreign else []
         checked = self._leaves_to_check(meaning, any(leaf.why in _READINGS for leaf in found))
-        syllables = [word for leaf in checked for word in leaf.words if is_syllable(word)]
+        syllables = [
+            word
+            for leaf in (*checked, *patterns(meaning.levels[0].tree))
+            for word in leaf.words
+            if is_syllable(word)
+        ]
         spelling = check_spelling(syllables, self._index, self._session)
         suggestions = []
         # In exact mode, a well-spelt query that has hits gets no suggestions.
@@ -98,7 +103,7 @@ class Adviser:
     def _suggestions(
         self, meaning: Interpretation, leaves: list[Leaf], misspelt: set[str], exact_total: int
     ) -> list[str]:
-        (first, *others) = meaning.chosen
+        (first, *others) = (*patterns(meaning.levels[0].tree), *meaning.chosen)
         is_plain = not (others or any(meaning.restriction) or first.literal or first.title_only)
         choices = []
         for leaf in leaves:
@@ -117,6 +122,6 @@ class Adviser:
 
     def _has_hits(self, text: str) -> bool:
         index = self._index
-        meaning = interpret(parse(text, index.syllables), index)
+        meaning = interpret(parse(text, index.syllables), index, self._session)
         plan = exact_plans(meaning, index).exact_pages(filter_of(meaning.restriction, index))
         return bool(plan and self._session.count(plan))

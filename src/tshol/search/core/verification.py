@@ -1,0 +1,94 @@
+"""The pages that match a pattern. The engine finds candidates, and their records decide.
+
+Neither engine can decide alone: single words have no positions, and a clause's end takes one up.
+"""
+
+from itertools import groupby, pairwise, product
+
+from tshol.index.plan import Combined, Constant, Ids, Phrase, Plan, Regex, Terms
+from tshol.index.session import Session
+from tshol.index.terms import ANY_TERM, PAIR_JOINT, escaped
+from tshol.search.core.index_view import IndexView, any_of
+from tshol.search.core.patterns import Pattern, Slot, Slots
+from tshol.text.tokens import BREAK
+
+_MOST_PAIRS = 20_000
+_LONGEST_REGEX = 120
+"""tantivy refuses an expression whose automaton has over 1,000 states."""
+
+
+def _word_plan(slot: Slot, prefix: str) -> Plan:
+    return Regex(prefix + "words", slot.glob) if slot.glob else Terms(prefix + "words", slot.terms)
+
+
+def _pair_plan(first: Slot, second: Slot, prefix: str) -> Plan | None:
+    """None if it would be too large."""
+    if first.glob or second.glob:
+        sides = (s.glob or f"({'|'.join(map(escaped, s.terms))})" for s in (first, second))
+        regex = PAIR_JOINT.join(sides)
+        return Regex(prefix + "pairs", regex) if len(regex.encode()) <= _LONGEST_REGEX else None
+    if len(first.terms) * len(second.terms) > _MOST_PAIRS:
+        return None
+    return Terms(prefix + "pairs", tuple(map(PAIR_JOINT.join, product(first.terms, second.terms))))
+
+
+def _exact_plan(phrase: Slots, prefix: str) -> Plan | None:
+    """If the phrase is one term of the index."""
+    if len(phrase) == 1:
+        return _word_plan(phrase[0], prefix)
+    return _pair_plan(phrase[0], phrase[1], prefix) if len(phrase) == 2 else None
+
+
+def _candidates(phrase: Slots, prefix: str) -> Plan:
+    needed: list[Plan] = []
+    for is_open, slots in groupby(phrase, lambda slot: slot.glob == ANY_TERM):
+        if is_open:
+            continue
+        run = list(slots)
+        pairs = [plan for pair in pairwise(run) if (plan := _pair_plan(*pair, prefix))]
+        needed += pairs or [_word_plan(slot, prefix) for slot in run if slot.terms != (BREAK,)]
+        for is_fixed, fixed in groupby(run, lambda slot: len(slot.terms) == 1):
+            if is_fixed and len(terms := [slot.terms[0] for slot in fixed]) > 2:
+                needed.append(Phrase(prefix + "pairs", (*map(PAIR_JOINT.join, pairwise(terms)),)))
+    return Combined(tuple(needed))
+
+
+def _side_by_side(pattern: Pattern, prefix: str) -> tuple[Plan, ...]:
+    if len(pattern.gaps) != 1:
+        return ()
+    pairs = (pair for a, b in product(*pattern.operands) for pair in (a + b, b + a))
+    plans = (_exact_plan(pair, prefix) for pair in pairs)
+    return tuple(plan for plan in plans if isinstance(plan, Terms))
+
+
+def _verified(pattern: Pattern, index: IndexView, session: Session, title: bool) -> Plan:
+    prefix, occurs_in = "title_" if title else "", pattern.occurs_in
+    if not all(pattern.operands):
+        return Combined()
+    if not pattern.gaps:
+        exact = [_exact_plan(phrase, prefix) for phrase in pattern.operands[0]]
+        if all(exact):
+            return any_of([*filter(None, exact)])
+    candidates = Combined(
+        tuple(any_of([_candidates(p, prefix) for p in operand]) for operand in pattern.operands)
+    )
+    # Common words mostly stand side by side somewhere in a page, which spares reading it.
+    sure = _side_by_side(pattern, prefix)
+    doubtful = session.every_page(Combined((candidates,), (), sure), index.size)
+    passed: list[int] = []
+    failed: list[int] = []
+    for page, record in session.with_records(doubtful):
+        is_match = (not title and occurs_in(record.stream)) or occurs_in(
+            record.metadata.title_stream
+        )
+        (passed if is_match else failed).append(page.id)
+    # Each later request carries the list, so it is the shorter one.
+    if len(failed) * 4 < len(passed):
+        return Combined((candidates,), (), (Ids(tuple(failed)),))
+    return any_of([Ids(tuple(passed)), *sure])
+
+
+def pattern_plan(pattern: Pattern, index: IndexView, session: Session, *, title: bool) -> Plan:
+    """Matches exactly the pattern's pages, with no score."""
+    key = (pattern.operands, pattern.gaps, title)
+    return index.verified(key, lambda: Constant(_verified(pattern, index, session, title)))
