@@ -1,11 +1,14 @@
 """Every hit of a query as a keyword-in-context table."""
 
 from collections.abc import Iterable, Iterator
-from typing import BinaryIO
+from typing import BinaryIO, Literal, NamedTuple
 
 from tshol.files.spreadsheets import write_sheet
 from tshol.search.core.results import MatchedPage
+from tshol.text.grammar.collation import SortKey, sort_key
+from tshol.text.tokens import words
 
+LineOrder = Literal["page", "left", "keyword", "right"]
 CONTEXT_CHARACTERS = 60
 HEADER = (
     "left",
@@ -22,23 +25,59 @@ HEADER = (
 _BREAKS = frozenset("་༌།༎༔ \n，。、")
 
 
+class Line(NamedTuple):
+    """One occurrence. Its first fields are those of the HEADER."""
+
+    left: str
+    keyword: str
+    right: str
+    title: str
+    url: str
+    date: str | None
+    language: str
+    match: str | None
+    field: str
+    offset: int
+    key: str
+    number: int
+    """Among the matches in the page's text, from 1; 0 for any other line."""
+
+
 def write_kwic(pages: Iterable[MatchedPage], stream: BinaryIO) -> int:
     """Write a CSV with a row for each occurrence, and return how many there were."""
-    return write_sheet(stream, HEADER, (row for page in pages for row in _rows(page)))
+    return write_lines((line for page in pages for line in lines_of(page)), stream)
 
 
-def _rows(page: MatchedPage) -> Iterator[tuple[object, ...]]:
+def write_lines(lines: Iterable[Line], stream: BinaryIO) -> int:
+    return write_sheet(stream, HEADER, (line[: len(HEADER)] for line in lines))
+
+
+def lines_of(page: MatchedPage) -> Iterator[Line]:
     about = (_one_line(page.title), page.url, page.date, page.language, page.match)
     for field, text, spans in (
         ("title", page.title, page.title_highlights),
         ("text", page.text, page.highlights),
     ):
-        for start, end in spans:
-            cells = (_left(text, start), text[start:end], _right(text, end))
-            yield (*map(_one_line, cells), *about, field, start)
+        for number, (start, end) in enumerate(spans, 1):
+            left, keyword, right = map(
+                _one_line, (_left(text, start), text[start:end], _right(text, end))
+            )
+            place = (field, start, page.key, number if field == "text" else 0)
+            yield Line(left, keyword, right, *about, *place)
     if not page.highlights and not page.title_highlights:
         # A query of filters alone matches the page as a whole.
-        yield ("", "", _one_line(_right(page.text, 0)), *about, "text", 0)
+        yield Line("", "", _one_line(_right(page.text, 0)), *about, "text", 0, page.key, 0)
+
+
+def sorted_lines(lines: list[Line], by: LineOrder) -> list[Line]:
+    """In dictionary order, from the keyword outwards. Those with no neighbour go last."""
+
+    def key(line: Line) -> tuple[list[SortKey], bool, list[SortKey]]:
+        keyword = words(line.keyword) if by == "keyword" else ()
+        outwards = words(line.left)[::-1] if by == "left" else words(line.right)
+        return [*map(sort_key, keyword)], not outwards, [*map(sort_key, outwards)]
+
+    return lines if by == "page" else sorted(lines, key=key)
 
 
 def _left(text: str, end: int) -> str:

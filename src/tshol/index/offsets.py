@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import islice
 
+from tshol.text.grammar.asides import blank_asides, may_split_a_syllable
 from tshol.text.tokens import BREAK, word_finder
 
 Span = tuple[int, int]
@@ -20,7 +21,7 @@ def locate(
     """
     blocks = len(checkpoints) // 2
     block_end = counted = 0
-    found, words_from = {}, word_finder(text)
+    found, words_from = {}, word_finder(blank_asides(text) if may_split_a_syllable(text) else text)
     for inside in sorted({edge for start, end in ranges for edge in (start + 1, end - 1)}):
         if inside >= block_end:
             block = bisect_right(checkpoints, inside, 0, blocks) - 1

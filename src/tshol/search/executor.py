@@ -5,7 +5,6 @@ the phrases' counts, then the candidates, then their records.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from tshol.index.engine import Scored
@@ -69,15 +68,24 @@ class Execution:
         self._index, self._session, self._count = index, session, PhraseCount(index, session)
         self.expander = Expander(index, self._count)
         self._meaning = interpret(query, index, session)
+        self._planned: tuple[Reading, Filter] | None = None
 
-    # Plans are made when they are first wanted: a pattern's is costly, and a snapshot needs none.
-    @cached_property
+    def _plans(self) -> tuple[Reading, Filter]:
+        """Made when first wanted: a pattern's are costly, and a snapshot needs none."""
+        # Not a cached_property: in Python 3.11 its lock would hold up every other search.
+        if self._planned is None:
+            meaning, index = self._meaning, self._index
+            typed = Reading(meaning, plans.exact_plans(meaning, index))
+            self._planned = typed, plans.filter_of(meaning.restriction, index)
+        return self._planned
+
+    @property
     def _typed(self) -> Reading:
-        return Reading(self._meaning, plans.exact_plans(self._meaning, self._index))
+        return self._plans()[0]
 
-    @cached_property
+    @property
     def _filter(self) -> Filter:
-        return plans.filter_of(self._meaning.restriction, self._index)
+        return self._plans()[1]
 
     def _loosened(self, is_enough: Callable[[Reading], bool], found: bool) -> tuple[Reading, bool]:
         """The close step, and each further one until the reading is enough; and whether it is."""

@@ -25,7 +25,6 @@ Words = tuple[str, ...]
 
 _term = lru_cache(maxsize=1 << 14)(to_term)
 _REMEMBERED = 30_000
-_PATTERNS_REMEMBERED = 32
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
 
@@ -101,7 +100,8 @@ class IndexView:
         self.size = reader.generation.pages
         self.usual_length = max(1.0, reader.generation.terms / max(1, self.size))
         self._tables: dict[str, Table] = {}
-        self._verified: dict[Hashable, Plan] = {}
+        self.verified: dict[Hashable, Plan] = {}
+        """A few patterns' pages, so that paging and narrowing read no records again."""
         # Not methods: a cache that held the view would keep its generation's files open.
         pages_with = Frequencies(reader.asset(TABLE), reader.asset(CHANGES)).pages_with
         self._pages = pages = _Remembered[Words, int](lambda unit: pages_with(_key(unit)))
@@ -147,15 +147,6 @@ class IndexView:
         if name not in self._tables:
             self._tables[name] = Table(bytes(self.reader.asset(name)))
         return self._tables[name]
-
-    def verified(self, pattern: Hashable, verify: Callable[[], Plan]) -> Plan:
-        """Remembered, so that further result pages and narrower searches read no records again."""
-        if (plan := self._verified.get(pattern)) is None:
-            plan = verify()
-            if len(self._verified) >= _PATTERNS_REMEMBERED:
-                self._verified.clear()
-            self._verified[pattern] = plan
-        return plan
 
     def syllables_by_key(self, key: str) -> list[str]:
         """The indexed syllables that have this key."""

@@ -99,17 +99,18 @@ class Pattern:
 
     def occurs_in(self, stream: str) -> bool:
         """The same as `bool(places(stream))`, several times faster."""
+        at = 0
         for link in self._links:
             for order in link:
                 if found := order.search(stream):
+                    at = found.start()
                     break
             else:
                 return False
         if len(self.gaps) < 2:
             return True
         # The links must share their operands. They mostly do near the first place found.
-        start = stream.find(" ", max(0, found.start() - _STRETCH_TRIED))
-        stretch = stream[start : found.end() + _STRETCH_TRIED]
+        stretch = stream[max(0, at - _STRETCH_TRIED) : at + _STRETCH_TRIED]
         return bool(self._along(stretch)[-1] or self._along(stream)[-1])
 
     def _along(self, stream: str) -> list[list[_Place]]:

@@ -13,6 +13,8 @@ from tshol.search.core.patterns import Pattern, Slot, Slots
 from tshol.text.tokens import BREAK
 
 _MOST_PAIRS = 20_000
+_MOST_CLAUSES = 16
+_PATTERNS_REMEMBERED = 32
 _LONGEST_REGEX = 120
 """tantivy refuses an expression whose automaton has over 1,000 states."""
 
@@ -50,7 +52,7 @@ def _candidates(phrase: Slots, prefix: str) -> Plan:
         for is_fixed, fixed in groupby(run, lambda slot: len(slot.terms) == 1):
             if is_fixed and len(terms := [slot.terms[0] for slot in fixed]) > 2:
                 needed.append(Phrase(prefix + "pairs", (*map(PAIR_JOINT.join, pairwise(terms)),)))
-    return Combined(tuple(needed))
+    return Combined(tuple(needed[-_MOST_CLAUSES:]))
 
 
 def _side_by_side(pattern: Pattern, prefix: str) -> tuple[Plan, ...]:
@@ -61,7 +63,9 @@ def _side_by_side(pattern: Pattern, prefix: str) -> tuple[Plan, ...]:
     return tuple(plan for plan in plans if isinstance(plan, Terms))
 
 
-def _verified(pattern: Pattern, index: IndexView, session: Session, title: bool) -> Plan:
+def _verified(
+    pattern: Pattern, index: IndexView, session: Session, title: bool, among: tuple[Plan, ...]
+) -> Plan:
     prefix, occurs_in = "title_" if title else "", pattern.occurs_in
     if not all(pattern.operands):
         return Combined()
@@ -74,7 +78,7 @@ def _verified(pattern: Pattern, index: IndexView, session: Session, title: bool)
     )
     # Common words mostly stand side by side somewhere in a page, which spares reading it.
     sure = _side_by_side(pattern, prefix)
-    doubtful = session.every_page(Combined((candidates,), (), sure), index.size)
+    doubtful = session.every_page(Combined((candidates, *among), (), sure), index.size)
     passed: list[int] = []
     failed: list[int] = []
     for page, record in session.with_records(doubtful):
@@ -88,7 +92,14 @@ def _verified(pattern: Pattern, index: IndexView, session: Session, title: bool)
     return any_of([Ids(tuple(passed)), *sure])
 
 
-def pattern_plan(pattern: Pattern, index: IndexView, session: Session, *, title: bool) -> Plan:
-    """Matches exactly the pattern's pages, with no score."""
-    key = (pattern.operands, pattern.gaps, title)
-    return index.verified(key, lambda: Constant(_verified(pattern, index, session, title)))
+def pattern_plan(
+    pattern: Pattern, index: IndexView, session: Session, among: tuple[Plan, ...], *, title: bool
+) -> Plan:
+    """Of the pages that match all of `among`, matches exactly the pattern's, with no score."""
+    key, known = (pattern.operands, pattern.gaps, title), index.verified
+    if (plan := known.get((key, ())) or known.get((key, among))) is None:
+        plan = Constant(_verified(pattern, index, session, title, among))
+        if len(known) >= _PATTERNS_REMEMBERED:
+            known.clear()
+        known[key, among] = plan
+    return plan

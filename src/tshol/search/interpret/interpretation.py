@@ -14,6 +14,7 @@ from tshol.search.interpret.expansion import Expander
 from tshol.search.interpret.query_words import QueryWord, tibetan_words
 from tshol.search.interpret.term_selection import SelectedTerms, select_terms, translated_terms
 from tshol.search.query.ast import Branch, Leaf, Node, alternatives, join, leaves, patterns
+from tshol.search.query.filters import filter_plans
 from tshol.search.query.operators import STAR
 from tshol.search.query.parser import Filter, ParsedQuery, Part
 from tshol.search.query.script_resolution import chosen_leaves, read
@@ -147,6 +148,9 @@ def interpret(query: ParsedQuery, index: IndexView, session: Session) -> Interpr
     can_loosen = not all(leaf.literal for term in terms for leaf in leaves(term))
     if not terms:
         terms, required = required, []
+    if query.filters and not can_loosen:  # Whether to loosen is decided without the filters.
+        for leaf in patterns(Branch([*terms, *required, *excluded], every=True)):
+            leaf.among = tuple(filter_plans(query.filters)[0])
     restriction = Restriction(query.filters, required, excluded)
     if not (terms or query.filters or excluded):
         if STAR in query.text:

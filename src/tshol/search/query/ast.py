@@ -48,9 +48,11 @@ class PatternLeaf(Leaf):
 
     pattern: Pattern
     session: Session
+    among: tuple[Plan, ...] = ()
+    """Filters outside which it does not matter what matches."""
 
     def plan(self, index: IndexView, *, title: bool) -> Plan:
-        return pattern_plan(self.pattern, index, self.session, title=title)
+        return pattern_plan(self.pattern, index, self.session, self.among, title=title)
 
 
 @dataclass(slots=True, eq=False)

@@ -56,7 +56,7 @@ def _outside_quotes(text: str, change: str, replacement: str) -> str:
 def _bare(text: str) -> str:
     """With what is inside quotes, filters and web addresses left out."""
     text = _pattern(f"[{QUOTES}][^{QUOTES}]*[{QUOTES}]?").sub('""', text)
-    return _pattern(r"(?i:site|after|before|year|lang)[:：]\s*\S*|\S+://\S+").sub("_", text)
+    return _pattern(r"(?i:site|author|after|before|year|lang)[:：]\s*\S*|\S+://\S+").sub("_", text)
 
 
 def is_passage(text: str) -> bool:
@@ -99,7 +99,7 @@ def _missing(text: str) -> Iterator[tuple[str, str]]:
 
 def missing_operators(text: str) -> list[str]:
     """Refuses a query with another engine's operator. In a passage, gives the signs passed over."""
-    if not _pattern(f"(?i)[~～^＾?？/／]|{_PROXIMITY}|[WN]\\d").search(text):
+    if not _pattern(f"(?i)[~～^＾?？/／]|(?<![a-z])(?:{_PROXIMITY}|[WN]\\d)(?![a-z])").search(text):
         return []
     if _pattern(r"(?i) OR [^(]*\) NEAR/\d|NEAR/\d+ \([^)]* OR ").search(_bare(text)):
         raise QueryError("Brackets do not group terms. Write A NEAR/5 C OR B NEAR/5 C.")

@@ -28,7 +28,7 @@ _PIECE = re.compile(
 _FULL_WIDTH_LETTERS = {code: code - 0xFEE0 for code in range(0xFF10, 0xFF5B) if chr(code).isalnum()}
 _OPERATORS = ("OR", "AND", "NOT")
 # A bullet, a footnote's sign, Markdown's bold, and multiplication.
-_NO_WILDCARD = re.compile(r"^\*+ | \*+$|^\*\*.*\*\*$|\d ?\* ?\d")
+_NO_WILDCARD = r"^\*+ | \*+$|^\*\*.*\*\*$|[!-)+-༊༌-ྼ]\*\*|\*\*[!-)+-༊༌-ྼ]|\*\d|\d \* \d"
 _SPACE = re.compile(r"\s*")
 # As 7, it stays in its run of Wylie, and is judged once that is Tibetan.
 _SEVEN_BEFORE_WYLIE = re.compile(r"(?<!\d)༧(?= ?['’]?[A-Za-z])")
@@ -130,11 +130,11 @@ def _find_wildcards(query: ParsedQuery, known: Container[str]) -> None:
     """A star is punctuation where it has no word to go with, and mostly in a pasted passage."""
     chains = [*(p for either in query.required for p in either), *query.excluded, *query.narrowing]
     parts = [part for chain in chains for part in (chain, *(other for _, other in chain.near))]
-    is_passage = operators.is_passage(query.text)
+    is_passage = STAR in query.text and operators.is_passage(query.text)
     for part in (part for part in parts if STAR in part.text):
         text = part.text
         is_wylie = text.islower() and bool(wylie_readings(text.replace(STAR, " "), known))
-        is_doubtful = is_passage or (_NO_WILDCARD.search(text) and not is_wylie)
+        is_doubtful = is_passage or (re.search(_NO_WILDCARD, text) and not is_wylie)
         part.wild = bool(words(text)) and (part.quoted or f"་{STAR}་" in text or not is_doubtful)
         if not part.wild:
             query.passed_over.append(STAR)

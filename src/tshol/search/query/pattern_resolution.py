@@ -76,10 +76,21 @@ def _as_wylie(text: str, index: IndexView) -> list[Words]:
     return [*map(_trimmed, readings)]
 
 
+def _tshegs_restored(word: str, index: IndexView) -> Words:
+    """The star of རྣམ་པར*བ is a syllable of its own, since no syllable starts and ends so."""
+    first, *others = pieces = word.split(STAR)
+    if not others or not index.syllables.issuperset(pieces):
+        return (word,)
+    if any(map(re.compile(".*".join(pieces)).fullmatch, index.syllables)):
+        return (word,)
+    return (first, *(each for other in others for each in (STAR, other)))
+
+
 def _readings(part: Part, index: IndexView) -> list[_Reading]:
     text = part.text if part.wild else part.text.replace(STAR, " ")
     found = [_Reading(words, True) for words in _as_wylie(text, index)] if part.latin else []
-    found.append(_Reading(_as_written(text)))
+    written = (each for word in _as_written(text) for each in _tshegs_restored(word, index))
+    found.append(_Reading(tuple(written)))
     return [each for each in found if any(word.strip(STAR + BREAK) for word in each.words)]
 
 

@@ -43,14 +43,12 @@ class Adviser:
     def feedback(self, meaning: Interpretation, exact_total: int, *, exact_mode: bool) -> Feedback:
         if not meaning.levels:
             return Feedback([], [], [])
+        with_operators = patterns(meaning.levels[0].tree)
         is_foreign = meaning.foreign or meaning.is_translated
         found = self._readings_found(meaning) if is_foreign else []
         checked = self._leaves_to_check(meaning, any(leaf.why in _READINGS for leaf in found))
         syllables = [
-            word
-            for leaf in (*checked, *patterns(meaning.levels[0].tree))
-            for word in leaf.words
-            if is_syllable(word)
+            word for leaf in (*checked, *with_operators) for word in leaf.words if is_syllable(word)
         ]
         spelling = check_spelling(syllables, self._index, self._session)
         suggestions = []
@@ -64,7 +62,8 @@ class Adviser:
         if meaning.is_translated and meaning.telling_words > 1:
             firsts = (word.wordings[0].words for word in meaning.words if word.wordings)
             others = [spell(phrase) for phrase in firsts if is_syllable(phrase[0])]
-        readings = list(dict.fromkeys(exact + others if exact_total else others or exact))
+        kept = exact if exact_total or not others else [leaf.typed for leaf in with_operators]
+        readings = list(dict.fromkeys(kept + others))
         return Feedback(readings, spelling, suggestions)
 
     def _readings_found(self, meaning: Interpretation) -> list[Leaf]:
@@ -103,7 +102,8 @@ class Adviser:
     def _suggestions(
         self, meaning: Interpretation, leaves: list[Leaf], misspelt: set[str], exact_total: int
     ) -> list[str]:
-        (first, *others) = (*patterns(meaning.levels[0].tree), *meaning.chosen)
+        typed: list[Leaf] = [*patterns(meaning.levels[0].tree), *meaning.chosen]
+        (first, *others) = typed
         is_plain = not (others or any(meaning.restriction) or first.literal or first.title_only)
         choices = []
         for leaf in leaves:

@@ -9,12 +9,14 @@ from functools import cache
 
 from tshol.text.characters import ALPHANUMERIC, COMBINING, LETTERS, TSHEGS
 from tshol.text.grammar.particles import PARTICLES
-from tshol.text.normalize import INVISIBLE, strip_invisible
+from tshol.text.normalize import INVISIBLE, normalize_syllable, strip_invisible
+from tshol.text.structure import is_letter, parse
 
 SEVEN = "༧"
 """A digit, which is also typed for the honorific ༸ that it looks like."""
 BLANK = "\0"
 """It parts two words, and has no say in whether a clause ends."""
+_WORD_JOINER = "\u2060"
 
 _FOLIO = r"\[(?:(?:[Ff]\.? ?)?\d{1,4}x?\.?[abABནབ](?:\.?\d{1,2})?|p\. ?\d{1,4})\]"
 _WORK = r"\{[A-Z][a-z]{0,2} ?\d{1,5}[a-z]?(?:-\d{1,3})?\}"
@@ -89,11 +91,36 @@ def _asides(text: str) -> list[tuple[int, int]]:
 
 
 def _between_asides(text: str) -> Iterator[tuple[int, int]]:
+    """Only the last may be empty."""
     position = 0
     for start, end in _asides(text):
-        yield position, max(position, start)
+        if start > position:
+            yield position, start
         position = max(position, end)
     yield position, len(text)
+
+
+def _is_in_a_syllable(text: str, start: int, end: int) -> bool:
+    """Whether the asides here are markers that split one syllable, and do not part two."""
+    letters = _pattern(f"[{LETTERS}]*")
+    if not start or not _pattern(f"[{LETTERS}]").match(text, start - 1):
+        return False
+    before = letters.findall(text[max(0, start - _CONTEXT) : start][::-1])[0][::-1]
+    after, asides = letters.findall(text[end : end + _CONTEXT])[0], text[start:end]
+    if not after or "༸" in asides or SEVEN in asides:
+        return False
+    first, second, whole = (parse(normalize_syllable(s)) for s in (before, after, before + after))
+    if whole or not is_letter(after[0]):
+        return True
+    # A scribe may leave out the tsheg at a line's end.
+    return not (first and second) and "\n" not in asides and "\r" not in asides
+
+
+def may_split_a_syllable(text: str) -> bool:
+    """Quick: most texts have no marker after a letter, in its line or the next."""
+    after_letter = (rf"(?<=[{LETTERS}]{gap}.)" for gap in ("", r"\s", r"\s\s", r"\s\s\s"))
+    behind = rf"(?:{'|'.join(after_letter)}|(?<=\s{{4}}.))"
+    return any(sign in text and _pattern(rf"\{sign}{behind}").search(text) for sign in "[{")
 
 
 def may_have_asides(text: str) -> bool:
@@ -106,7 +133,8 @@ def blank_asides(text: str) -> str:
         return text
     pieces, position = [], 0
     for start, end in _between_asides(text):
-        pieces += [BLANK * (start - position), text[start:end]]
+        blank = _WORD_JOINER if _is_in_a_syllable(text, position, start) else BLANK
+        pieces += [blank * (start - position), text[start:end]]
         position = end
     return "".join(pieces).replace(SEVEN, "7")
 
@@ -114,14 +142,14 @@ def blank_asides(text: str) -> str:
 def without_asides(text: str) -> str:
     """With a tsheg or a space where an aside was all that parted two words."""
     pieces: list[str] = []
+    position = 0
     for start, end in _between_asides(text):
-        if start == end:
-            continue
-        if pieces:
+        if pieces and start < end and not _is_in_a_syllable(text, position, start):
             edges = pieces[-1][-1] + text[start]
             if _pattern(f"[{LETTERS}]{{2}}").match(edges):
                 pieces.append("་")
             elif _pattern(f"{ALPHANUMERIC}{{2}}").match(edges):
                 pieces.append(" ")
         pieces.append(text[start:end])
+        position = end
     return "".join(pieces)

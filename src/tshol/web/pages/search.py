@@ -7,7 +7,9 @@ from falcon import Request, Response
 
 from tshol.errors import QueryError
 from tshol.web.context import Context
+from tshol.web.pages.concordance import send_concordance
 from tshol.web.pages.search_params import HITS_PER_PAGE, SearchParams, facet_links
+from tshol.web.pages.timeline import timeline
 from tshol.web.view import View
 
 FEED_ENTRIES = 30
@@ -22,6 +24,9 @@ class SearchPages:
         params = SearchParams.from_request(request)
         if not params.query:
             view.send(response, "home.html", generation=self._context.searcher.generation())
+            return
+        if params.view != "results":
+            send_concordance(self._context.searcher, params, view, response)
             return
         results = self._context.searcher.search(
             params.query,
@@ -38,6 +43,7 @@ class SearchPages:
             params=params,
             results=results,
             facet_links=facet_links(params, results.facets, results.total),
+            timeline=timeline(params, results.facets.year if results.facets else {}),
             offers={} if results.total else self._offers(params),
         )
 

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self, get_args
 
 from falcon import Request
 
+from tshol.exporting.kwic import LineOrder
 from tshol.index.engine import FACETS
 from tshol.search.core.results import MODES, SORTS, Facets, Mode, Sort
 from tshol.search.query import editing
@@ -13,6 +14,7 @@ from tshol.search.query.parser import Filter, ParsedQuery, parse
 from tshol.search.searcher import DEEPEST_OFFSET
 from tshol.web import parameters
 
+Layout = Literal["results", "concordance", "csv"]
 HITS_PER_PAGE = 10
 LAST_PAGE = DEEPEST_OFFSET // HITS_PER_PAGE + 1
 
@@ -24,6 +26,9 @@ class SearchParams:
     sort: Sort = "relevance"
     collapse: bool = True
     page: int = 1
+    view: Layout = "results"
+    by: LineOrder = "page"
+    """The order of a concordance."""
 
     @classmethod
     def from_request(cls, request: Request) -> Self:
@@ -33,6 +38,8 @@ class SearchParams:
             parameters.choice(request, "sort", SORTS),
             parameters.flag(request, "collapse", True),
             parameters.number(request, "page", 1, 1, LAST_PAGE),
+            parameters.choice(request, "view", get_args(Layout)),
+            parameters.choice(request, "by", get_args(LineOrder)),
         )
 
     @property
@@ -47,6 +54,8 @@ class SearchParams:
             "mode": None if self.mode == "auto" else self.mode,
             "sort": None if self.sort == "relevance" else self.sort,
             "collapse": None if self.collapse else "false",
+            "view": None if self.view == "results" else self.view,
+            "by": None if self.by == "page" else self.by,
             "page": None if self.page == 1 else self.page,
         }
 
