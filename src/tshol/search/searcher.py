@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from math import inf
 from typing import Self
 
 from tshol.errors import OutdatedIndexError, QueryError
@@ -123,17 +124,24 @@ class Searcher:
         index, session = self._begin()
         return feed_entries(parse(query, index.syllables), index, session, mode, limit, collapse)
 
-    def matching_pages(self, query: str, mode: Mode = "exact") -> Iterator[MatchedPage]:
-        """Every hit in ranked order, near-duplicates too. No deadline applies."""
+    def matching_pages(
+        self, query: str, mode: Mode = "exact", sort: Sort = "relevance", *, most: int | None = None
+    ) -> Iterator[MatchedPage]:
+        """Every hit in order, near-duplicates too, with no deadline.
+
+        With `most`: only so many hits, and so many highlights in each, within the deadline.
+        """
         _check("mode", mode, MODES)
-        index = self._index()
-        session, depth = Session(index.reader), Depth(index.size + 1, collapse=False)
+        _check("sort", sort, SORTS)
+        index, timed = self._begin()
+        session = timed if most else Session(index.reader)
+        depth = Depth(most or index.size + 1, "recency" if sort == "date" else "score", False)
         execution = Execution(parse(query, index.syllables), index, session)
         reading = execution.read(mode, depth)
         ranking = execution.rank(execution.retrieve(reading, depth), depth)
         explainer = Explainer(reading.meaning)
         return (
-            build_page(record, explainer.explain(record) or BY_VARIANTS)
+            build_page(record, explainer.explain(record) or BY_VARIANTS, most or inf)
             for _, record in session.with_records([hit.page for hit in ranking.hits])
         )
 

@@ -14,6 +14,7 @@ from tshol.search.query.parser import Filter
 from tshol.text.language import LANGUAGES
 
 _YEAR_OR_MONTH = re.compile(r"(\d{4})(?:[-/.](\d{1,2}))?")
+_YEARS = re.compile(r"(\d{4})(?:[-–—－~～]|\.\.)(\d{4})")
 
 
 def days_covered(value: str) -> Days:
@@ -38,6 +39,9 @@ def _plan(name: str, value: str) -> Plan:
         if value.lower() not in LANGUAGES:
             raise ValueError(f"the languages are {', '.join(LANGUAGES)}")
         return Term("tags", tag("language", value.lower()))
+    if name == "year" and (years := _YEARS.fullmatch(value)):
+        first, last = sorted(map(days_covered, years.groups()))
+        return Days(first.first, last.last)
     period = days_covered(value)
     if name == "after":
         return Days(period.first, date.max.toordinal())
