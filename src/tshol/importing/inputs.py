@@ -25,6 +25,7 @@ from tshol.importing.document import RawDocument
 from tshol.importing.items import ImportContext, Item, PassedOver, Prepared, Problem
 from tshol.importing.jsonl import read_jsonl
 from tshol.urls.normalize import normalize_url
+from w3lib.encoding import html_encoding
 
 _IMPORTED_TYPES = (*DOCUMENT_TYPES, FileType.JSON, FileType.WARC)
 _TAIL_BYTES = 2**22
@@ -181,6 +182,9 @@ def _document(stream: BinaryIO, kind: FileType, name: str, url: str) -> Item:
     body = stream.read(limit + 1)
     if len(body) > limit:
         return Problem(name, f"it is larger than the limit of {limit >> 20} MB")
+    # An editor saves a page as UTF-8 and leaves its old label in it.
+    if kind is FileType.HTML and html_encoding("", body) != "utf-8" == saved_encoding(body):
+        return RawDocument(name, url, f"{kind.value}; charset=utf-8", body)
     if kind is not FileType.TEXT:
         return RawDocument(name, url, kind.value, body)
     if encoding := saved_encoding(body, prose=True):

@@ -1,7 +1,7 @@
 """A generation as search uses it: frequencies, tables and plans by word rather than by term."""
 
 import struct
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from math import log
@@ -17,6 +17,7 @@ from tshol.index.word_lists import known_words
 from tshol.index.word_lists.known_words import KnownWords
 from tshol.text.abbreviations import shorthand_forms
 from tshol.text.grammar.fusion import fuse, fused_forms
+from tshol.text.romanization.wylie import to_wylie
 from tshol.text.structure import FUSED_LETTERS
 
 Words = tuple[str, ...]
@@ -99,6 +100,8 @@ class IndexView:
         self.size = reader.generation.pages
         self.usual_length = max(1.0, reader.generation.terms / max(1, self.size))
         self._tables: dict[str, Table] = {}
+        self.verified: dict[Hashable, Plan] = {}
+        """A few patterns' pages, so that paging and narrowing read no records again."""
         # Not methods: a cache that held the view would keep its generation's files open.
         pages_with = Frequencies(reader.asset(TABLE), reader.asset(CHANGES)).pages_with
         self._pages = pages = _Remembered[Words, int](lambda unit: pages_with(_key(unit)))
@@ -156,6 +159,10 @@ class IndexView:
     @cached_property
     def syllables(self) -> frozenset[str]:
         return frozenset(str(self.reader.asset("syllables"), "utf-8").split())
+
+    @cached_property
+    def syllables_in_wylie(self) -> dict[str, str]:
+        return {syllable: to_wylie(syllable) for syllable in self.syllables}
 
     @cached_property
     def added_stacks(self) -> frozenset[str]:
