@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from tshol.errors import OutdatedIndexError, QueryError
 from tshol.index.engine import Engine, Generation, IndexReader
@@ -27,6 +27,7 @@ from tshol.search.executor import Execution
 from tshol.search.interpret.interpretation import Interpretation
 from tshol.search.present.explanation import Explainer, Explanation
 from tshol.search.present.hits import BY_VARIANTS, build_hit, build_page, earlier_record
+from tshol.search.query.filters import filter_plans
 from tshol.search.query.parser import parse
 from tshol.search.rerank.order import by_relevance, folded
 from tshol.search.results_page import results_page
@@ -34,6 +35,9 @@ from tshol.search.retrieve.candidates import Depth, retrieve
 from tshol.search.retrieve.plans import Filter, Kind, related_plan
 from tshol.search.retrieve.relevance_feedback import characteristic_pairs
 from tshol.settings import Settings
+
+if TYPE_CHECKING:
+    from tshol.search.parallels.results import Parallels
 
 MOST_HITS = 100
 DEEPEST_OFFSET = 10_000
@@ -190,6 +194,41 @@ class Searcher:
         records, explainer = session.records([hit.page for hit in shown]), Explainer(meaning)
         hits = [build_hit(*pair, explainer) for pair in zip(shown, records, strict=True)]
         return Results(sum(run.total for run in runs), 0, [], [], [], hits)
+
+    def parallels(
+        self,
+        passage: str = "",
+        *,
+        key: str = "",
+        filters: str = "",
+        limit: int | None = None,
+        collapse: bool = True,
+    ) -> "Parallels":
+        """Where else a passage stands, or each stretch of a whole text, in Tibetan or Wylie.
+
+        The page with this `key` is left out, and with no passage it is the text. `filters` are
+        written as in a query. The `limit` is 10 hits, or in a whole text 3 for each stretch.
+        """
+        from tshol.search.parallels.passage import read_filters, read_typed
+        from tshol.search.parallels.results import CHARACTERS_PER_DEADLINE
+        from tshol.search.parallels.search import find_parallels
+
+        if limit is not None:
+            _check("limit", limit, range(1, MOST_HITS + 1))
+        index, session = self._begin()
+        text, typed_filters = read_typed(passage, index.syllables)
+        must, must_not = filter_plans([*typed_filters, *read_filters(filters)])
+        if key:
+            found = self._find(session, key)
+            if found and not text.strip():
+                page = self.snapshot(key)
+                text = page.text if page else ""
+            if not (found and text):
+                raise QueryError("There is no such page in the index, or it forbids a saved copy.")
+            must_not.append(Ids((found[0].metadata.id,)))
+        deadline = Deadline(self._seconds * (1 + len(text) // CHARACTERS_PER_DEADLINE))
+        only = Filter(tuple(must), tuple(must_not))
+        return find_parallels(text, index, only, deadline.check, limit, collapse)
 
     def complete(self, prefix: str, limit: int = 8) -> list[str]:
         """Whole queries that begin with what has been typed, from the collection alone."""

@@ -1,0 +1,96 @@
+"""A match as the hit that a caller sees."""
+
+from dataclasses import fields
+from itertools import accumulate, pairwise
+
+from tshol.index.stored_fields import Record
+from tshol.search.core.highlighter import Needle
+from tshol.search.core.results import Hit, Why
+from tshol.search.interpret.interpretation import Interpretation
+from tshol.search.parallels.alignment import Link
+from tshol.search.parallels.finder import EDGE, Match
+from tshol.search.parallels.passage import Passage
+from tshol.search.parallels.results import Parallel, Segment
+from tshol.search.parallels.segments import runs
+from tshol.search.parallels.source import Source
+from tshol.search.present.explanation import Explainer, Explanation
+from tshol.search.present.hits import build_hit
+from tshol.search.rerank.order import Candidate
+from tshol.search.retrieve.plans import Kind
+
+_IN_A_SNIPPET = 60
+"""Syllables. No more is shown of a page that forbids archiving."""
+
+
+class _Explained(Explainer):
+    def __init__(self, explanation: Explanation) -> None:
+        super().__init__(Interpretation())
+        self._explanation = explanation
+
+    def explain(self, record: Record, *_: object, **__: object) -> Explanation:
+        return self._explanation
+
+
+def _extent(match: Match, links: list[Link], total: int) -> tuple[range, range]:
+    """The syllables to show of each side: a few more, where the passage's first or last differ."""
+    first, last = links[0], links[-1]
+    lead, tail = first.ours, total - 1 - last.ours
+    lead = min(lead, first.theirs) if lead <= EDGE and not match.before else 0
+    tail = min(tail, match.length - 1 - last.theirs) if tail <= EDGE and not match.after else 0
+    return (
+        range(first.ours - lead, last.ours + 1 + tail),
+        range(first.theirs - lead, last.theirs + 1 + tail),
+    )
+
+
+def _is_exact(passage: Passage, source: Source, match: Match) -> bool:
+    """As in a search: the source ends no clause inside one of the passage's."""
+    start, end = match.links[0].theirs, match.links[-1].theirs + 1
+    return (
+        sum(link.is_same for link in match.links) == len(passage) == end - start
+        and {n for n, starts in enumerate(source.starts_clause(start, end), 1) if starts}
+        <= passage.clause_starts
+    )
+
+
+def build_parallel(passage: Passage, source: Source, match: Match, share: float) -> Parallel:
+    record, links = source.record, match.links
+    start = links[0].theirs
+    opening = source.stream(start, min(links[-1].theirs + 1, start + _IN_A_SNIPPET))
+    needles = [Needle(opening, 0)]
+    found = Explanation("near", needles, why=Why.PARTIAL)
+    if _is_exact(passage, source, match):
+        found = Explanation("exact", needles)
+    hit = build_hit(Candidate(match.page, Kind.NEAR), record, _Explained(found))
+    hit.score = share
+
+    if record.metadata.noarchive:
+        links = [link for link in links if link.theirs < start + _IN_A_SNIPPET]
+    ours, theirs = _extent(match, links, len(passage))
+    kinds, our_lengths, their_lengths = zip(
+        *runs(
+            passage.terms[ours.start : ours.stop],
+            source.terms(theirs.start, theirs.stop),
+            [Link(our - ours.start, their - theirs.start, same) for our, their, same in links],
+        ),
+        strict=True,
+    )
+    text = record.text()
+    our_cuts = [passage.starts[at] for at in accumulate(our_lengths, initial=ours.start)]
+    their_cuts = source.offsets(text, list(accumulate(their_lengths, initial=theirs.start)))
+    alignment = [
+        Segment(kind, passage.text[slice(*our)], text[slice(*their)])
+        for kind, our, their in zip(kinds, pairwise(our_cuts), pairwise(their_cuts), strict=True)
+    ]
+    if len(links) < len(match.links):
+        ours = range(ours.start, match.span.stop)
+    return Parallel(
+        **{field.name: getattr(hit, field.name) for field in fields(Hit)},
+        share=share,
+        agreement=round(sum(link.is_same for link in match.links) / len(ours), 6),
+        alignment=alignment if hit.snippet else [],
+        passage_span=(our_cuts[0], passage.starts[ours.stop]),
+        source_span=(their_cuts[0], their_cuts[-1]),
+        continued_from=match.before and match.before.url,
+        continues_on=match.after and match.after.url,
+    )
