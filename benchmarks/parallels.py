@@ -120,7 +120,9 @@ def main(data_dir: str, collection: str) -> None:
     sets["all, in Wylie"] = [Quotation(to_wylie(passage), urls) for passage, urls in quotations]
     kangyur = read_lines(data_dir, "kangyur")
     for name, pages in (("Kangyur", kangyur), ("literature", read_lines(data_dir, "literature"))):
-        sets[f"{name}, 25% damaged"] = unique_quotations(searcher, pages, rng, 0.25, straddling=False)
+        sets[f"{name}, 25% damaged"] = unique_quotations(
+            searcher, pages, rng, 0.25, straddling=False
+        )
     over_edges = unique_quotations(searcher, kangyur, rng, 0.1, straddling=True)
     sets["over two pages, 10% damaged"] = over_edges
 

@@ -15,11 +15,26 @@ if TYPE_CHECKING:
     from tshol.search.parallels.results import Parallel, Parallels
     from tshol.search.searcher import Searcher
 
-__all__ = ["Hit", "Parallel", "Parallels", "QueryError", "Results", "Searcher", "TsholError", "open"]
+__all__ = [
+    "Hit",
+    "Parallel",
+    "Parallels",
+    "QueryError",
+    "Results",
+    "Searcher",
+    "TsholError",
+    "open",
+]
 __version__ = VERSION
 
 # Imported on first use, since most commands and child processes never search.
-_LAZY = {"Hit": "core.results", "Results": "core.results", "Searcher": "searcher", "Parallel": "parallels.results", "Parallels": "parallels.results"}
+_LAZY = {
+    "Hit": "core.results",
+    "Results": "core.results",
+    "Searcher": "searcher",
+    "Parallel": "parallels.results",
+    "Parallels": "parallels.results",
+}
 
 if not TYPE_CHECKING:  # A type checker would otherwise accept any name here.
 

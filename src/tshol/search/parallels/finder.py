@@ -93,7 +93,10 @@ class Finder:
     def sources(self, pages: Sequence[Scored]) -> Iterator[tuple[Match, Source]]:
         for page, record in Session(self._reader, self._check).with_records(pages):
             if len(source := Source(record)) > 1:
-                yield Match(page, record.metadata.url, record.metadata.site, len(source), []), source
+                yield (
+                    Match(page, record.metadata.url, record.metadata.site, len(source), []),
+                    source,
+                )
 
     def _job(self, match: Match, source: Source, ours: range, theirs: range) -> _Job:
         return _Job(

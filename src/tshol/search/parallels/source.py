@@ -80,7 +80,9 @@ class Source:
         found = places[np.arange(len(pairs)) + (firsts - counts.cumsum() + counts)[pairs]]
         # A pair counts once in its own band, and once in the next.
         cells = (found - pairs + len(wanted)) // _BAND * len(wanted) + pairs
-        bands, pairs = np.divmod(np.unique(np.concatenate((cells, cells + len(wanted)))), len(wanted))
+        bands, pairs = np.divmod(
+            np.unique(np.concatenate((cells, cells + len(wanted)))), len(wanted)
+        )
         weights = np.bincount(bands, passage.rarity[window.start + pairs])
         origin = len(wanted) + window.start
         if expected is not None and (band := round((expected + origin) / _BAND)) >= 0:

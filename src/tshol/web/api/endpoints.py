@@ -1,15 +1,18 @@
 """The JSON API."""
 
+from collections.abc import Iterable
+
 import falcon
 import orjson
 from falcon import Request, Response
 
 from tshol.errors import NoIndexError, QueryError
-from tshol.search.core.results import MODES, SORTS, Results
+from tshol.search.core.results import MODES, SORTS, Hit, Results
 from tshol.search.query.parser import wylie_preview
 from tshol.search.searcher import DEEPEST_OFFSET, MOST_HITS
 from tshol.web import parameters
 from tshol.web.context import Context
+from tshol.web.parallels_request import ParallelsRequest, send_csv
 
 MOST_COMPLETIONS = 20
 LONGEST_TYPED = 300
@@ -47,6 +50,17 @@ class Api:
         limit = parameters.number(request, "limit", 10, 1, MOST_HITS)
         self._send_results(request, response, self._context.searcher.similar(key, limit=limit))
 
+    def on_get_parallels(self, request: Request, response: Response) -> None:
+        asked = ParallelsRequest.read(request)
+        found = asked.answer(self._context)
+        if asked.as_csv:
+            send_csv(response, found)
+        else:
+            self._add_prefix(request, found.hits)
+            send_json(response, found)
+
+    on_post_parallels = on_get_parallels
+
     def on_get_complete(self, request: Request, response: Response) -> None:
         send_json(response, {"completions": self._completions(request)})
 
@@ -73,9 +87,12 @@ class Api:
         return self._context.searcher.complete(typed, limit=limit) if typed.strip() else []
 
     def _send_results(self, request: Request, response: Response, results: Results) -> None:
+        self._add_prefix(request, results.hits)
+        send_json(response, results)
+
+    def _add_prefix(self, request: Request, hits: Iterable[Hit]) -> None:
         if prefix := self._context.addresses.prefix(request):
-            for hit in results.hits:
+            for hit in hits:
                 hit.snapshot = hit.snapshot and prefix + hit.snapshot
                 for repost in hit.reposts:
                     repost.snapshot = repost.snapshot and prefix + repost.snapshot
-        send_json(response, results)

@@ -9,6 +9,7 @@ from falcon import Request, Response
 
 from tshol import __version__
 from tshol.search.core.results import Mode, Results, Sort
+from tshol.search.parallels.results import LONGEST_TEXT, Parallels
 from tshol.search.searcher import DEEPEST_OFFSET, MOST_HITS
 from tshol.web.api.endpoints import LONGEST_TYPED, MOST_COMPLETIONS, send_json
 from tshol.web.context import Context
@@ -67,6 +68,30 @@ def _get(name: str, summary: str, answer: Schema, *parameters: Schema) -> Schema
     return {"get": operation | {"responses": responses}}
 
 
+def _parallels() -> Schema:
+    limit = "Hits to return: 10, or 3 for each stretch of a whole text."
+    parameters = (
+        _parameter("q", str, "A passage or a whole text.", default="", maxLength=LONGEST_TEXT),
+        _parameter("key", str, "A page to leave out. Without `q`, it is the text.", default=""),
+        _parameter("site", str, "Look on this site only.", default=""),
+        _parameter("filters", str, "Filters, written as in a query.", default=""),
+        _parameter("limit", int, limit, minimum=1, maximum=MOST_HITS) | {"required": False},
+        _parameter("collapse", bool, "Fold near-duplicates into one hit.", default=True),
+        _parameter("format", Literal["json", "csv"], "The form of the answer.", default="json"),
+    )
+    summary = "Where else a passage stands, or each stretch of a whole text."
+    get = _get("parallels", summary, {"$ref": "#/components/schemas/Parallels"}, *parameters)["get"]
+    get["responses"]["200"]["content"]["text/csv"] = {}
+    fields = {"type": "object", "properties": {each["name"]: each["schema"] for each in parameters}}
+    content = {
+        "application/json": {"schema": fields},
+        "application/x-www-form-urlencoded": {"schema": fields},
+        "text/plain": {"schema": _schema(str)},
+    }
+    body = {"required": True, "content": content}
+    return {"get": get, "post": get | {"operationId": "parallelsOfText", "requestBody": body}}
+
+
 def _paths() -> Schema:
     results = {"$ref": "#/components/schemas/Results"}
     typed = _parameter("q", str, "What has been typed so far.", maxLength=LONGEST_TYPED)
@@ -92,6 +117,7 @@ def _paths() -> Schema:
             _parameter("key", str, "A hit's `key`."),
             _parameter("limit", int, "Hits to return.", default=10, minimum=1, maximum=MOST_HITS),
         ),
+        "/api/parallels": _parallels(),
         "/api/complete": _get(
             "complete",
             "Ways to finish a query, from the collection and never from other readers.",
@@ -118,7 +144,11 @@ class OpenApi:
         self._context = context
 
     def on_get(self, request: Request, response: Response) -> None:
-        schemas = {"Results": _schema(Results), "Error": _object(error=str)}
+        schemas = {
+            "Results": _schema(Results),
+            "Parallels": _schema(Parallels),
+            "Error": _object(error=str),
+        }
         description = {
             "openapi": "3.1.0",
             "info": {"title": self._context.settings.server.name, "version": __version__},
