@@ -111,5 +111,6 @@ def test_openapi_describes_every_field_and_real_paths(site):
     assert list(results["hits"]["items"]["properties"]) == list(answer["hits"][0])
     assert description["servers"] == [{"url": site.url}]
     for path, item in description["paths"].items():
-        defaults = {p["name"]: p["schema"].get("default", "ka") for p in item["get"]["parameters"]}
+        defaults = {p["name"]: p["schema"].get("default", "") for p in item["get"]["parameters"]}
+        defaults["q"] = "ka kha ga nga"
         assert site.get(path.format(key=answer["hits"][0]["key"]), **defaults).status == 200

@@ -112,4 +112,4 @@ def cores(links: list[Link]) -> Iterator[list[Link]]:
 
 def paired(links: Sequence[Link]) -> list[int]:
     """Where our pairs start that stand side by side in the source too."""
-    return [one.ours for one, following in pairwise(links) if not _skipped(one, following)]
+    return [a[0] for a, b in pairwise(links) if b[0] - a[0] == 1 == b[1] - a[1]]

@@ -91,6 +91,6 @@ def build_parallel(passage: Passage, source: Source, match: Match, share: float)
         alignment=alignment if hit.snippet else [],
         passage_span=(our_cuts[0], passage.starts[ours.stop]),
         source_span=(their_cuts[0], their_cuts[-1]),
-        continued_from=match.before and match.before.url,
-        continues_on=match.after and match.after.url,
+        continued_from=match.before.url if match.before else None,
+        continues_on=match.after.url if match.after else None,
     )

@@ -89,12 +89,16 @@ class Passage:
         self.words: list[str] = []
         self.starts: list[int] = []
         self.clause_starts: set[int] = set()
-        for word, start, _ in tokenize(text):
+        places = []
+        for place, (word, start, _) in enumerate(tokenize(text)):
             if word == BREAK:
                 self.clause_starts.add(len(self.words))
             else:
                 self.words.append(word)
                 self.starts.append(start)
+                places.append(place)
+        self.places = np.array(places, np.intp)
+        """Each syllable's among the terms, which count the clause ends too."""
         self.starts.append(len(text))
         terms = {word: to_term(word) for word in set(self.words)}
         self.terms = [terms[word] for word in self.words]

@@ -42,7 +42,7 @@ class Parallel(Hit):
 class Stretch:
     span: Span
     hits: list[int]
-    """Places in `Parallels.hits`, best first."""
+    """Bands in `Parallels.hits`, best first."""
 
 
 @dataclass(slots=True)

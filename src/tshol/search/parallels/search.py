@@ -10,6 +10,7 @@ from tshol.search.parallels.hits import build_parallel
 from tshol.search.parallels.passage import FEWEST_SYLLABLES, Passage
 from tshol.search.parallels.results import Parallel, Parallels, Stretch
 from tshol.search.parallels.selection import Selection, same_count, stretches
+from tshol.search.parallels.source import Source
 from tshol.search.present.hits import build_repost
 from tshol.search.retrieve.candidates import REPOSTS_LISTED
 from tshol.search.retrieve.plans import Filter
@@ -45,7 +46,7 @@ def find_parallels(
     candidates = _CANDIDATES_IN_A_TEXT if is_whole else _CANDIDATES_OF_A_PASSAGE
     finder = Finder(passage, index.reader, only, check)
     copies = Selection(passage, index.size).copies(finder.matches(max(candidates, 2 * limit)))
-    shares = {}
+    shares: dict[Match, float] = {}
     for copy in copies:
         # The page with the most of a copy goes first.
         parts = sorted(copy, key=lambda part: -len(part.links))
@@ -80,9 +81,9 @@ def _hits(
         by_page[match.page.id].append(match)
     pages = {m.page.id: m.page for hit, others in shown.items() for m in (hit, *others)}
     hits, as_repost = {}, {}
-    for blank, source in finder.sources(list(pages.values())):
-        as_repost[blank.page.id] = build_repost(source.record)
-        for match in by_page[blank.page.id]:
+    for page, record in finder.records(list(pages.values())):
+        as_repost[page.id], source = build_repost(record), Source(record)
+        for match in by_page[page.id]:
             check()
             hits[match] = build_parallel(passage, source, match, shares[match])
     for match, others in shown.items():

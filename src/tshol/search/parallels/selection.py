@@ -74,9 +74,9 @@ def _join_over_edges(matches: Sequence[Match], is_whole_text: bool) -> None:
                 in_turn = second.page.id == first.page.id + 1
                 fewest = min(len(paired(part.links)) + 1 for part in (first, second))
                 touches = start == first.span.stop and second.links[0].theirs == 0
-                if first.site == second.site and first.page.id != second.page.id:
-                    if (fewest > 1 or touches) if in_turn else fewest >= _FEWEST_APART:
-                        joins.append((not in_turn, _merit([first, second]), first, second))
+                is_enough = (fewest > 1 or touches) if in_turn else fewest >= _FEWEST_APART
+                if is_enough and first.site == second.site and first.page.id != second.page.id:
+                    joins.append((not in_turn, _merit([first, second]), first, second))
     for apart, _, first, second in sorted(joins, key=lambda join: join[:2]):
         if not (first.after or second.before or (apart and is_whole_text)):
             first.after, second.before = second, first

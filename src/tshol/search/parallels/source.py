@@ -1,28 +1,18 @@
-"""A page as a row of syllables, and the places in it that are worth aligning."""
-
-from functools import cached_property
+"""A page as a row of syllables."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tshol.index.offsets import locate
 from tshol.index.stored_fields import Record
-from tshol.search.parallels.passage import Passage
 from tshol.text.tokens import BREAK
 
-_BAND = 16
-"""How far a copy may drift, by words added or left out, and still count as one place."""
-_MARGIN = 24
-_MOST_OCCURRENCES = 256
-"""Of one pair in one page. A commoner pair says little about where to look."""
-_RIVAL = 0.75
-_CONTINUING = 1.3
+_MARGIN = 28
 
 
 class Source:
     def __init__(self, record: Record) -> None:
         self.record, self._stream = record, record.stream
-        characters = np.frombuffer(self._stream.encode("utf-32-le"), np.uint32)
+        characters = np.frombuffer(self._stream.encode("ascii", "replace"), np.uint8)
         self._spaces = (characters == ord(" ")).nonzero()[0]
         self._terms = (characters[self._spaces[:-1] + 1] != ord(BREAK)).nonzero()[0]
         """Each syllable's place among the terms."""
@@ -49,54 +39,9 @@ class Source:
         spans = iter(locate(text, self._stream, list(ranges), self.record.checkpoints))
         return [next(spans)[0] if at < len(self) else len(text) for at in syllables]
 
-    @cached_property
-    def _pairs(self) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
-        """The codes of its pairs in order, and where each stands."""
-        body = np.frombuffer(self.record.codes, "<u2")[self.record.title_terms + 2 :]
-        codes = body[self._terms].astype(np.uint32)
-        pairs = codes[:-1] << 16 | codes[1:]
-        places = pairs.argsort()
-        return pairs[places], places
-
-    def places(
-        self, passage: Passage, window: range, most: int, expected: int | None
-    ) -> list[tuple[float, int]]:
-        """The best few: the rarity of the window's pairs that stand there, and the shift to them.
-
-        Among repeats, the `expected` shift wins, so that one long copy stays in one piece.
-        """
-        codes, places = self._pairs
-        wanted = passage.pair_codes[window.start : window.stop - 1]
-        firsts = codes.searchsorted(wanted)
-        counts = codes.searchsorted(wanted, "right") - firsts
-        if len(codes) > _MOST_OCCURRENCES:
-            rarer = counts <= _MOST_OCCURRENCES
-            # Where even its rarest pairs are that common, any of their places will do.
-            is_enough = np.count_nonzero(counts * rarer) > len(counts) // 4
-            counts = counts * rarer if is_enough else np.minimum(counts, _MOST_OCCURRENCES)
-        pairs = np.arange(len(wanted)).repeat(counts)
-        if len(pairs) < min(3, len(wanted) - 1):
-            return []
-        found = places[np.arange(len(pairs)) + (firsts - counts.cumsum() + counts)[pairs]]
-        # A pair counts once in its own band, and once in the next.
-        cells = (found - pairs + len(wanted)) // _BAND * len(wanted) + pairs
-        bands, pairs = np.divmod(
-            np.unique(np.concatenate((cells, cells + len(wanted)))), len(wanted)
-        )
-        weights = np.bincount(bands, passage.rarity[window.start + pairs])
-        origin = len(wanted) + window.start
-        if expected is not None and (band := round((expected + origin) / _BAND)) >= 0:
-            weights[band : band + 1] *= _CONTINUING
-        best: list[tuple[float, int]] = []
-        while len(best) < most:
-            band = int(weights.argmax())
-            if best and weights[band] < _RIVAL * best[0][0]:
-                break
-            best.append((float(weights[band]), band * _BAND - origin))
-            weights[max(0, band - 1) : band + 2] = 0
-        return best
-
     def around(self, window: range, shift: int) -> range:
-        """The syllables to align a window with."""
-        start, stop = window.start + shift - _MARGIN, window.stop + shift + _MARGIN
-        return range(max(0, min(start, len(self) - 1)), min(len(self), max(stop, 1)))
+        """The syllables to align a window with, given the shift that `Bands` found."""
+        term = window.start + shift
+        start = int(self._terms.searchsorted(term)) + min(term, 0)
+        stop = max(start + len(window) + _MARGIN, 1)
+        return range(max(0, start - _MARGIN), min(len(self), stop))
