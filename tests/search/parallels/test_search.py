@@ -133,7 +133,7 @@ def test_a_page_that_forbids_archiving_gives_only_an_extract(searcher):
         ({"passage": "ལྷ་ས། site:a.example"}, "at least 4"),
         ({"passage": "ཀ" * (LONGEST_TEXT + 1)}, "limit is 2,000,000"),
         ({"passage": VERSE + "\ud800"}, "Unicode"),
-        ({"passage": VERSE, "filters": "colour:red"}, "The filters are"),
+        ({"passage": VERSE, "filters": "colour:red"}, "The filters must"),
         ({"passage": VERSE, "filters": "after:soon"}, "after:soon"),
         ({"passage": VERSE, "limit": 0}, "limit"),
         ({"key": "none"}, "no such page"),

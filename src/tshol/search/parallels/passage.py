@@ -24,7 +24,7 @@ _ONE_WINDOW, _WINDOW, _STEP = 64, 48, 32
 _SMALLEST_COLLECTION = 1000
 """In fewer pages, a pair that all of them hold may still be a rare one."""
 _LEAST_WYLIE = 0.75
-_FILTER = re.compile(r"-?(?i:site|lang|after|before|year)[:：]\S+")
+_LIKE_A_FILTER = re.compile(r"-?[A-Za-z]{4,}[:：]\S{1,300}")
 _MOST_FILTERS = 50
 
 
@@ -38,8 +38,12 @@ def read_filters(written: str) -> list[Filter]:
         return []
     query = parse(written)
     if query.required or query.excluded or query.narrowing:
-        raise QueryError("The filters are site:, lang:, after:, before: and year:.")
+        raise QueryError("The filters must be written as in a query, such as site:a.org year:2015.")
     return query.filters
+
+
+def _is_filter(word: str) -> bool:
+    return bool(_LIKE_A_FILTER.fullmatch(word) and parse(word).filters)
 
 
 def read_typed(typed: str, known: Container[str]) -> tuple[str, list[Filter]]:
@@ -49,9 +53,9 @@ def read_typed(typed: str, known: Container[str]) -> tuple[str, list[Filter]]:
         raise QueryError("The passage is not valid Unicode text.")
     filters = []
     for _ in range(_MOST_FILTERS):
-        if (ends := typed.split(None, 1)) and _FILTER.fullmatch(ends[0]):
+        if (ends := typed.split(None, 1)) and _is_filter(ends[0]):
             filters.append(ends.pop(0))
-        elif (ends := typed.rsplit(None, 1)) and _FILTER.fullmatch(ends[-1]):
+        elif (ends := typed.rsplit(None, 1)) and _is_filter(ends[-1]):
             filters.append(ends.pop())
         else:
             break
