@@ -115,7 +115,7 @@ def test_a_whole_text_lists_its_stretches_in_order(searcher):
 
 
 def test_a_stored_page_is_traced_without_itself(searcher):
-    assert numbers(searcher.parallels(key=key_of(0))) == [1]
+    assert numbers(searcher.parallels(key=key_of(0))) == [1, 2]
 
 
 def test_a_page_that_forbids_archiving_gives_only_an_extract(searcher):
