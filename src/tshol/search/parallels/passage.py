@@ -24,6 +24,7 @@ _ONE_WINDOW, _WINDOW, _STEP = 64, 48, 32
 _SMALLEST_COLLECTION = 1000
 """In fewer pages, a pair that all of them hold may still be a rare one."""
 _LEAST_WYLIE = 0.75
+_LONGEST_WYLIE_WORD = 10_000
 _LIKE_A_FILTER = re.compile(r"-?[A-Za-z]{4,}[:：]\S{1,300}")
 _MOST_FILTERS = 50
 
@@ -67,6 +68,8 @@ def read_typed(typed: str, known: Container[str]) -> tuple[str, list[Filter]]:
 def _from_wylie(text: str, known: Container[str]) -> str | None:
     """A word that is not Wylie stays as typed, and so shows as a difference."""
     if text.count(TSHEG) > text.count(" ") or not re.search("[A-Za-z]", text):
+        return None
+    if max(map(len, text.split())) > _LONGEST_WYLIE_WORD:
         return None
     lines, read, unread = [], 0, 0
     for line in without_asides(text).splitlines():
