@@ -24,8 +24,8 @@ PAGES = [
     filler(0) + VERSE + filler(-1),
     {"url": "https://other.example/1", "text": filler(1) + VERSE.replace("ཉི་མ", "སྐར་མ")},
     filler(2) + VERSE[:45] + "། " + filler(-2),
-    filler(3) + written(OVER[:36]),
-    written(OVER[36:]) + filler(4),
+    filler(3) + written(OVER[:39]),
+    written(OVER[39:]) + filler(4),
     {"text": PRIVATE, "noarchive": True},
     filler(6) + LONG + filler(-6),
     *(filler(n) + FORMULA + filler(-n) for n in range(7, 19)),
@@ -96,7 +96,7 @@ def test_a_passage_over_two_pages_is_one_parallel(searcher):
     first, second = searcher.parallels(written(OVER)).hits
     assert (first.share, second.share) == (1, 1)
     assert (first.continues_on, second.continued_from) == (second.url, first.url)
-    assert words(second.alignment[0].source) == tuple(OVER[36:])
+    assert words(second.alignment[0].source) == tuple(OVER[39:])
 
 
 def test_a_formula_is_a_parallel_only_of_itself(searcher):

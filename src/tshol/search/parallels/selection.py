@@ -16,8 +16,8 @@ _RARE_COPY = 0.5
 """Enough, if what it shares is no formula."""
 _FEWEST_IN_A_COPY = 7
 _FEWEST_IN_A_PASSAGE, _FEWEST_IN_A_TEXT = 20, 12
-_LEAST_RARITY = 6.0
-"""Of a stretch's distinct pairs together: two lines of verse have about so much."""
+_LEAST_RARITY = 4.0
+"""Of a stretch's distinct pairs together: twelve syllables of ordinary words have so much."""
 _CROWD = 5
 _LONGEST_FORMULA = 60
 _FEWEST_APART = 8
