@@ -26,7 +26,9 @@ def variant_key(term: str) -> int:
         word = lenient_key(word)
         if not allomorphs(word) or word[0] in "པབ":
             word = next((stem for stem, _ in unfuse(word)), word)
-        term = lenient_key(min([word, *allomorphs(word)]))
+        while (least := min([word, *allomorphs(word)])) != word:
+            word = least
+        term = lenient_key(word)
     return crc32(term.encode())
 
 
