@@ -17,6 +17,7 @@ COMMANDS = {
     "import": "import_export:import_files",
     "export": "import_export:export",
     "search": "search:search",
+    "parallels": "parallels:parallels",
     "serve": "serve:serve",
     "status": "status:status",
     "explain": "status:explain",
@@ -32,7 +33,7 @@ COMMANDS = {
     "check": "check:check",
     "backup": "backup:backup",
     "restore": "backup:restore",
-    "password": "password:password",
+    "password": "serve:password",
 }
 
 

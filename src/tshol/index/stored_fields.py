@@ -53,7 +53,16 @@ def _damaged() -> DamagedIndexError:
 class Record:
     """For one thread. Each part is checked against its checksum when it is first used."""
 
-    __slots__ = ("_header", "_packed", "checkpoints", "codes", "metadata", "stream", "title_terms")
+    __slots__ = (
+        "_header",
+        "_packed",
+        "_text",
+        "checkpoints",
+        "codes",
+        "metadata",
+        "stream",
+        "title_terms",
+    )
     codes: memoryview
     """`statistics.term_code` of each term, as uint16: the title's, two BREAKs, and the body's."""
     metadata: Metadata
@@ -65,6 +74,7 @@ class Record:
             raise _damaged()
         self._header = header = _HEADER.unpack_from(packed)
         self._packed = view = memoryview(packed)
+        self._text: str | None = None
         if crc32(view[_CHECKED_FROM : header[4]]) != header[0] or header[4] < _HEADER.size:
             raise _damaged()
         self.title_terms, self.codes = header[3], view[_HEADER.size : header[4]]
@@ -93,4 +103,6 @@ class Record:
         return packed
 
     def text(self) -> str:
-        return unpack_text(self.packed_text())
+        if self._text is None:
+            self._text = unpack_text(self.packed_text())
+        return self._text

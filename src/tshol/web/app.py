@@ -15,6 +15,7 @@ from tshol.web.durations import Durations
 from tshol.web.errors import ErrorHandler
 from tshol.web.metrics import Metrics
 from tshol.web.overload import Occupancy, thread_count
+from tshol.web.pages.parallels import ParallelsPage
 from tshol.web.pages.search import SearchPages
 from tshol.web.pages.snapshot import Snapshots
 
@@ -72,6 +73,7 @@ def create_app(context: Context, durations: Durations) -> falcon.App[Request, Re
     api = Api(context)
     app.add_route("/api/search", api, suffix="search")
     app.add_route("/api/similar/{key}", api, suffix="similar")
+    app.add_route("/api/parallels", api, suffix="parallels")
     app.add_route("/api/complete", api, suffix="complete")
     app.add_route("/api/suggest", api, suffix="suggest")
     app.add_route("/api/wylie", api, suffix="wylie")
@@ -87,6 +89,7 @@ def create_app(context: Context, durations: Durations) -> falcon.App[Request, Re
     app.add_route("/feed", search_pages, suffix="feed")
     app.add_route("/opensearch.xml", search_pages, suffix="description")
     app.add_route("/robots.txt", search_pages, suffix="robots")
+    app.add_route("/parallels", ParallelsPage(context))
     app.add_route("/snapshot/{key}", Snapshots(context))
     app.add_route("/static/{name}", Assets())
 

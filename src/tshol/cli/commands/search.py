@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tshol.search.core.results import Results
 
 
-def _marked(text: str, highlights: "list[Span]") -> str:
+def marked(text: str, highlights: "list[Span]") -> str:
     """One line. Matches are bold on a terminal, and in brackets elsewhere."""
     opening, closing = ("\x1b[1;33m", "\x1b[0m") if sys.stdout.isatty() else ("[", "]")
     text = printable(text)
@@ -39,9 +39,9 @@ def _show(results: "Results", offset: int) -> None:
     for number, hit in enumerate(results.hits, offset + 1):
         match = f"near ({hit.why})" if hit.why else hit.match
         reposts = counted(hit.repost_count, "repost") if hit.repost_count else None
-        print(f"\n{number}. {_marked(hit.title or hit.url, hit.title_highlights)}")
+        print(f"\n{number}. {marked(hit.title or hit.url, hit.title_highlights)}")
         say("   " + " · ".join(filter(None, (hit.url, hit.date, match, reposts))))
-        print(f"   {_marked(hit.snippet, hit.highlights)}")
+        print(f"   {marked(hit.snippet, hit.highlights)}")
 
 
 def search(

@@ -1,7 +1,8 @@
-"""`tshol serve` and `tshol start`."""
+"""`tshol serve`, `tshol start` and `tshol password`."""
 
 import os
 import signal
+import sys
 from contextlib import suppress
 from dataclasses import replace
 from threading import Event
@@ -113,3 +114,26 @@ def start(
         collection.publish_in_child(scheduled=True)
     if server_lost.is_set():
         raise TsholError("The search server has stopped, so the crawl has too. Start tshol again.")
+
+
+def password(
+    off: Annotated[bool, typer.Option("--off", help="Turn the console off instead.")] = False,
+    data: Data = None,
+) -> None:
+    """Set the console's password, which turns it on. Asks for it, or reads a line from a pipe."""
+    from tshol.web.console.auth import Auth
+
+    auth = Auth(settings_from(data).directory)
+    if off:
+        auth.disable()
+        note("The console is off.")
+        return
+    if sys.stdin.isatty():
+        chosen = typer.prompt("New password", hide_input=True, confirmation_prompt=True, err=True)
+    else:
+        from tshol.files.spreadsheets import decode_saved
+
+        text = decode_saved(sys.stdin.buffer.read(1 << 16), "The password")
+        chosen = next(iter(text.splitlines()), "")
+    auth.set_password(chosen)
+    note("The password is set. The console is at /console on the search site.")
