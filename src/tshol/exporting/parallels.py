@@ -49,7 +49,7 @@ def _rows(found: Parallels) -> Iterator[tuple[object, ...]]:
                 hit.agreement,
                 _cell(hit.title),
                 hit.url,
-                getattr(hit, "locator", None),
+                hit.locator,
                 hit.date,
                 *hit.source_span,
             )

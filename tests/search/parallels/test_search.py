@@ -176,3 +176,12 @@ def test_damaged_passages_of_a_long_work_are_found_and_shuffled_ones_are_not(col
         assert all(words(segment.passage) == words(segment.source) for segment in same)
         assert sum(len(words(s.passage)) for s in same) == round(hit.share * len(copy))
         assert searcher.parallels(written(rng.sample(copy, len(copy)))).hits == []
+
+
+def test_a_hit_names_its_folio_and_shows_nothing_of_a_page_that_forbids_snippets(collect):
+    marked = f"[1a]{filler(0)}[1b][1b.2]{VERSE}"
+    hits = collect(marked, {"text": filler(1) + VERSE, "nosnippet": True}).parallels(VERSE).hits
+    assert {(hit.locator, bool(hit.alignment)) for hit in hits} == {
+        ("f. 1b.2", True),
+        (None, False),
+    }

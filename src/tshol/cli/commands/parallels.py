@@ -52,7 +52,7 @@ def _show_hit(label: str, hit: Parallel, measure: str) -> None:
     say(f"{label} {hit.title or hit.url}")
     details = (
         hit.url if hit.title else None,
-        getattr(hit, "locator", None),
+        hit.locator,
         hit.date,
         measure,
         hit.continued_from and f"continued from {hit.continued_from}",

@@ -14,7 +14,7 @@ from tshol.search.parallels.results import Parallel, Segment
 from tshol.search.parallels.segments import runs
 from tshol.search.parallels.source import Source
 from tshol.search.present.explanation import Explainer, Explanation
-from tshol.search.present.hits import build_hit
+from tshol.search.present.hits import build_hit, locator_of
 from tshol.search.rerank.order import Candidate
 from tshol.search.retrieve.plans import Kind
 
@@ -82,13 +82,16 @@ def build_parallel(passage: Passage, source: Source, match: Match, share: float)
         Segment(kind, passage.text[slice(*our)], text[slice(*their)])
         for kind, our, their in zip(kinds, pairwise(our_cuts), pairwise(their_cuts), strict=True)
     ]
+    if hit.offset != their_cuts[0]:  # The snippet may be of an earlier repeat.
+        hit.locator = locator_of(record, their_cuts[0], text)
+        hit.offset = their_cuts[0] if hit.locator else None
     if len(links) < len(match.links):
         ours = range(ours.start, match.span.stop)
     return Parallel(
         **{field.name: getattr(hit, field.name) for field in fields(Hit)},
         share=share,
         agreement=round(sum(link.is_same for link in match.links) / len(ours), 6),
-        alignment=alignment if hit.snippet else [],
+        alignment=alignment if not record.metadata.nosnippet else [],
         passage_span=(our_cuts[0], passage.starts[ours.stop]),
         source_span=(their_cuts[0], their_cuts[-1]),
         continued_from=match.before.url if match.before else None,
