@@ -27,6 +27,8 @@ class CrawlSettings:
     )
     keep_gone: bool = setting(False, "Keep pages searchable after their site deletes them.")
     discover: bool = setting(False, "Probe linked outside hosts, and add the Tibetan ones.")
+    render: bool = setting(True, "Run the scripts of pages that are empty without them.")
+    chromium: str = setting("", "The browser that runs them, if it is not on the PATH.")
 
     depth: int = setting(-1, "Clicks to follow from a start page; -1 for no limit.", minimum=-1)
     max_pages: int = setting(0, "Pages to read from each site; 0 for no limit.")
