@@ -119,11 +119,11 @@ class IpFilter:
             return f"{address} is in a denied IP range"
         if self._only and address not in self._only:
             return f"{address} is outside the IP ranges that the crawl keeps to"
-        if not _is_public(address) and address not in self._allowed:
+        if not is_public(address) and address not in self._allowed:
             return f"{address} is not a public address (`tshol ranges add --allow` permits one)"
         return None
 
 
-def _is_public(address: Address) -> bool:
+def is_public(address: Address) -> bool:
     site_local = isinstance(address, IPv6Address) and address.is_site_local
     return address.is_global and not (address.is_multicast or address.is_reserved or site_local)

@@ -65,6 +65,8 @@ class PoliteHost:
         self._throttled = False
         self._failures = 0
         self._last_good: str | None = None
+        self._turn = asyncio.Lock()
+        """Pages of other hosts may be rendered with this one's scripts."""
 
     @property
     def pause(self) -> float:
@@ -90,11 +92,13 @@ class PoliteHost:
         self._failures, self._backoff = 0, 0.0
         return HostResting()
 
-    async def get(self, url: str, headers: dict[str, str] | None = None) -> Response:
+    async def get(
+        self, url: str, headers: dict[str, str] | None = None, *, post: bytes | None = None
+    ) -> Response:
         if self._failures >= FAILURES_TO_CHECK:
             await self._check_health()
-        response = await self._request(url, headers)
-        if response.status in (200, 304):
+        response = await self._request(url, headers, post)
+        if response.status in (200, 304) and post is None:
             self._last_good = url
             if self.record.postponements:
                 self._rest(0, "")
@@ -112,12 +116,21 @@ class PoliteHost:
         if self._failures >= FAILURES_TO_POSTPONE:
             raise self.postpone(self.record.reason or "it keeps failing")
 
-    async def _request(self, url: str, headers: dict[str, str] | None = None) -> Response:
-        await self._wait_for_turn()
+    async def _request(
+        self, url: str, headers: dict[str, str] | None = None, post: bytes | None = None
+    ) -> Response:
+        async with self._turn:
+            await self._wait_for_turn()
+            return await self._request_now(url, headers, post)
+
+    async def _request_now(
+        self, url: str, headers: dict[str, str] | None, post: bytes | None
+    ) -> Response:
         await self._limiter.enter(self.rank)
         try:
             self.requests += 1
-            response = await self._client.get(url, headers)
+            pause = min(self.pause, LONGEST_WAIT)
+            response = await self._client.get(url, headers, post=post, pause=pause)
         except FetchError as error:
             if error.fault is not Fault.ANSWER:
                 self._count_failure(str(error), 3 if error.fault is Fault.TIMEOUT else 1)
