@@ -1,12 +1,17 @@
 import gzip
 import itertools
+import os
+import resource
 import ssl
 import subprocess
+import sys
 import tracemalloc
 
 import pytest
 
+from benchmarks import websites
 from tests.support.websites import Answer, article, redirect
+from tshol.crawl.admin import sites
 from tshol.crawl.admin.ip_ranges import records
 from tshol.crawl.net.ip_filter import parse_range
 from tshol.store.crawl import ranges
@@ -86,7 +91,7 @@ def test_odd_answers_each_get_an_outcome_of_their_own(operator):
     readable = [Answer(article(n), headers=headers) for n, headers in enumerate(odd_headers)]
     broken = [
         Answer("plain", headers={"Content-Encoding": "gzip"}),
-        Answer("plain", headers={"Content-Length": "-1"}),
+        Answer("plain", headers={"Content-Length": "99", "Connection": "close"}),
         Answer(status=302),
         redirect("http://[nonsense"),
         redirect("/" + "a" * 5000),
@@ -176,3 +181,30 @@ def test_a_proxy_carries_only_targets_that_were_checked_first(operator):
     assert list(operator.kept()) == ["http://good.example/"]
     assert "not a public address" in problem.reason
     assert not any("bad.example" in path for path in proxy.paths)
+
+
+def test_proxy_variables_are_ignored(operator, monkeypatch):
+    site, proxy = operator.website({"/": article(0)}), operator.website()
+    for name in ("http_proxy", "all_proxy"):
+        monkeypatch.setenv(name, proxy.origin)
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("NO_PROXY", "")
+    operator.crawl(site)
+    assert "/" in operator.kept(site)
+    assert proxy.requests == []
+
+
+@pytest.mark.slow
+def test_300_hosts_are_crawled_with_256_open_files(operator):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
+
+    def respond(host, origin, target):
+        return ("text/html", article(host).encode()) if target == "/" else None
+
+    with websites.hosts(300, respond) as origins:
+        sites.add_sites(operator.store, [(origin, None) for origin in origins])
+        command = [sys.executable, "-m", "tshol", "crawl", "--delay", "0"]
+        environment = os.environ | {"TSHOL_DATA": str(operator.directory)}
+        subprocess.run(command, env=environment, preexec_fn=limit_files, check=True)
+    assert len(operator.kept()) == 300

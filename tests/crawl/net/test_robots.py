@@ -1,8 +1,11 @@
 from urllib.parse import quote
 
 import pytest
+from multidict import CIMultiDict
 
 from tests.support.websites import Answer, article, redirect
+from tshol.crawl.net.http_client import Response
+from tshol.crawl.net.robots import Robots, header_directives
 
 SECRET = "/" + quote("གསང་བ")
 
@@ -101,3 +104,59 @@ def test_a_whole_site_that_adds_noindex_leaves_the_results_at_once(operator):
     site.pages = {p: Answer(article(p, paths), headers={"X-Robots-Tag": "noindex"}) for p in paths}
     operator.crawl(refresh=True)
     assert operator.kept() == {}
+
+
+def allows(rules, path):
+    return Robots(rules if isinstance(rules, bytes) else rules.encode()).allows(
+        f"http://a.example{path}"
+    )
+
+
+@pytest.mark.parametrize(
+    ("agent", "is_us"),
+    [
+        ("tshol/0.1.0", True),
+        ("Tshol/0.1.0 (Tibetan search crawler; +a@example.org)", True),
+        ("Mozilla/5.0 (compatible; tshol/1)", True),
+        ("otherbot, tshol", True),
+        ("tshol*", True),
+        ("ts", False),
+        ("tshol-images", False),
+        ("other (+http://example.org/tshol)", False),
+    ],
+)
+def test_an_agent_is_known_by_its_name_whatever_follows(agent, is_us):
+    rules = f"User-agent: *\nDisallow: /all\n\nUser-agent: {agent}\nDisallow: /us"
+    assert (allows(rules, "/all"), allows(rules, "/us")) == (is_us, not is_us)
+
+
+@pytest.mark.parametrize("between", ["Noindex: /x", "nonsense", "", "# note", "Sitemap: /s.xml"])
+def test_an_unknown_line_does_not_end_a_group(between):
+    assert not allows(f"User-agent: tshol\n{between}\nUser-agent: other\nDisallow: /no", "/no")
+
+
+def test_an_empty_rule_ends_a_group():
+    assert allows("User-agent: tshol\nDisallow:\nUser-agent: *\nDisallow: /", "/a")
+
+
+@pytest.mark.parametrize("path", [b"/%B9%DC%C0%ED/", b"/%b9%dc%c0%ed/", "/管理/".encode("gbk")])
+def test_paths_are_compared_as_octets(path):
+    rules = b"User-agent: *\nDisallow: " + path
+    assert not allows(rules, "/%B9%DC%C0%ED/a")
+    assert allows(rules, "/%D0%C2%CE%C5/")
+    assert allows(rules, quote("/管理/")) == path.isascii()
+
+
+@pytest.mark.parametrize(
+    ("value", "applies"),
+    [
+        ("NoSnippet", True),
+        ("noarchive, max-snippet: 0", True),
+        ("tshol/0.1.0: max-snippet:0", True),
+        ("max-snippet:50", False),
+        ("otherbot: noindex, max-snippet:0", False),
+    ],
+)
+def test_nosnippet_is_read_from_the_header(value, applies):
+    response = Response("http://a.example/", 200, CIMultiDict({"X-Robots-Tag": value}))
+    assert ("nosnippet" in header_directives(response)) == applies

@@ -8,6 +8,7 @@ from contextlib import suppress
 from cryptography import x509
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives.serialization import Encoding, pkcs7
+from cryptography.x509.oid import AuthorityInformationAccessOID
 
 _MOST_INTERMEDIATES = 4
 _MOST_ADDRESSES = 2
@@ -88,7 +89,7 @@ def _issuer_addresses(certificate: x509.Certificate) -> list[str]:
         return [
             entry.access_location.value
             for entry in access.value
-            if entry.access_method == x509.AuthorityInformationAccessOID.CA_ISSUERS
+            if entry.access_method == AuthorityInformationAccessOID.CA_ISSUERS
             and isinstance(entry.access_location, x509.UniformResourceIdentifier)
         ][:_MOST_ADDRESSES]
     return []

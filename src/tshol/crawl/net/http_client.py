@@ -232,7 +232,7 @@ class HttpClient:
         def on_connected(*_: object) -> int:
             nonlocal is_connected
             is_connected = True
-            return pycurl.PREREQFUNC_OK
+            return int(pycurl.PREREQFUNC_OK)
 
         def on_line(line: bytes) -> int | None:
             """A proxy's own answer comes first. Returning 0 stops the transfer."""
@@ -321,7 +321,7 @@ class HttpClient:
         if not refusal:
             with suppress(OSError):
                 return socket.socket(address.family, address.socktype, address.protocol)
-        return pycurl.SOCKET_BAD
+        return int(pycurl.SOCKET_BAD)
 
     async def _mend_chain(self, request: _Request) -> bool:
         """Look for the intermediates that a server leaves out. Returns whether to try again."""

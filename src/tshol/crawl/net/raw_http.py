@@ -15,12 +15,14 @@ from tshol.crawl.net.response import Fault, FetchError
 
 _POLL_SECONDS = 0.01
 _PIECE = 1 << 16
+_ABRUPT = re.compile("unexpected (?:tls )?eof", re.IGNORECASE)
 _CHUNK_SIZE = re.compile(rb"([0-9a-fA-F]{1,15})[ \t]*(?:;.*)?\r?\n")
 
 
 def is_abrupt_close(error: pycurl.error) -> bool:
     """Many servers end TLS without saying so."""
-    return error.args[0] == pycurl.E_RECV_ERROR and "unexpected eof" in error.args[1]
+    code, message = error.args
+    return code == pycurl.E_RECV_ERROR and bool(_ABRUPT.search(message))
 
 
 class Connection:
