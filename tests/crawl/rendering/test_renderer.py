@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.raw_server import Tripwire
 from tests.support.websites import Answer, article, redirect, tibetan, with_etag
-from tshol.crawl.rendering import browser, page_requests, page_run, page_scripts
+from tshol.crawl.rendering import page_requests, page_scripts
 from tshol.crawl.rendering.availability import missing_for_rendering
 
 pytestmark = [
@@ -23,7 +23,7 @@ fetch(API + route + ".json").then(answer => answer.json()).then(({text, links}) 
 
 @pytest.fixture(autouse=True)
 def less_waiting(monkeypatch):
-    monkeypatch.setattr(page_run, "EMPTY_SECONDS", 1.0)
+    monkeypatch.setattr("tshol.crawl.rendering.page_run.EMPTY_SECONDS", 1.0)
 
 
 def shell(code="", source=None):
@@ -120,7 +120,7 @@ def test_the_browser_reaches_no_address_that_the_guard_refuses(
 ):
     if layers != "all":
         monkeypatch.setattr(page_scripts, "BEFORE_THE_PAGE", "")
-        monkeypatch.setattr(page_run, "_POLICY", "")
+        monkeypatch.setattr("tshol.crawl.rendering.page_run._POLICY", "")
     inside = operator.enter_context(Tripwire("127.0.0.2"))
     port = inside.place.partition(":")[2]
     operator.names = {"inside.example": ["127.0.0.2"]}
@@ -177,7 +177,7 @@ def test_a_public_page_cannot_load_from_a_private_site_that_is_crawled(operator,
 
 
 def test_greedy_scripts_are_stopped_with_the_reason(operator, monkeypatch):
-    monkeypatch.setattr(browser, "MOST_MEGABYTES", 400)
+    monkeypatch.setattr("tshol.crawl.rendering.browser.MOST_MEGABYTES", 400)
     hoard = "const all = []; while (all.length < 60) all.push(new Uint8Array(1e7).fill(1));"
     pages = {
         "/loop": shell("while (true);"),

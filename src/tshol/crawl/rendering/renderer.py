@@ -47,7 +47,7 @@ class Renderer:
     ) -> tuple[Response, Content]:
         """The answer and its content as a browser has them. Most pages come back as they are.
 
-        `needs_scripts` stays set only if this machine cannot render. Raises FetchError.
+        `needs_scripts` stays set if no browser ran, or it made nothing. Raises FetchError.
         """
         if not isinstance(content, Extracted) or not _needs_rendering(response, content):
             return response, content
@@ -116,7 +116,8 @@ def _check_complete(url: str, shell: Extracted, page: Extracted, troubles: list[
 
 def _inherit(shell: Extracted, page: Extracted) -> None:
     """Scripts cannot take back what the shell asked of crawlers."""
-    page.needs_scripts, page.encoding = False, shell.encoding
+    page.encoding = shell.encoding
+    page.needs_scripts = not page.text.strip() and len(page.links) <= len(shell.links)
     page.noindex |= shell.noindex
     page.nofollow |= shell.nofollow
     page.noarchive |= shell.noarchive
