@@ -15,7 +15,6 @@ from tests.support.collections import run_tshol
 from tests.support.web import PASSWORD, Client
 from tests.support.websites import Operator, article, html, tibetan
 from tshol.crawl.admin import sites
-from tshol.crawl.admin.explain import explain
 from tshol.store import pages
 from tshol.vocabulary.edit import list_terms
 from tshol.web.console.auth import Auth
@@ -77,7 +76,7 @@ def test_everything_stored_is_there(data, answers):
         assert operator.settings.server.name == "The library"
         for then in answers["explain"]:
             del then["next_due"]  # It is never earlier than the present.
-            now = asdict(explain(operator.store, operator.settings.crawl, then["url"]))
+            now = asdict(operator.explain(then["url"], ""))
             assert as_released(now, then) == then
         deleted = pages.find(operator.store, f"{NEWS}/deleted")
         assert deleted.text == tibetan("deleted")

@@ -17,6 +17,7 @@ from tshol.store.database import Store, has_store
 from tshol.store.pages import OnDamage, log_damage
 
 if TYPE_CHECKING:
+    from tshol.crawl.admin.explain import Explanation
     from tshol.maintenance.removal import Removal
     from tshol.store.erasure import Erased
 
@@ -93,6 +94,22 @@ class Collection:
         if wait is None:
             return self.publish(scheduled=True)
         return self.publish_in_child(scheduled=True, wait=wait)
+
+    def explain(self, address: str) -> "Explanation":
+        from tshol.crawl.admin.explain import explain
+
+        return explain(self.store, self.settings.crawl, address, self.engine)
+
+    def fetch(self, address: str) -> "Explanation":
+        """Read one page now, with a fresh robots.txt, and publish. Explains where it ends up."""
+        from tshol.crawl.runner import fetch_now
+
+        url = fetch_now(self.settings, address)
+        self.publish_edit()
+        return self.explain(url)
+
+    def fetch_in_child(self, address: str, *, wait: float | None = None) -> "Explanation":
+        return self._in_child(partial(Collection.fetch, address=address), wait)
 
     def rollback(self, number: int | None = None) -> Generation:
         """Go back to a kept generation, by default the one before the live one."""

@@ -47,3 +47,17 @@ def test_discovery_admits_only_tibetan_hosts_that_allow_it(operator):
     foreign.requests.clear()
     operator.crawl(refresh=True)
     assert foreign.requests == []
+
+
+def test_an_approved_candidate_starts_where_it_was_linked(operator):
+    blogs = {
+        "/blog/tashi/": article(1, ["1"]),
+        "/blog/tashi/1": article(2),
+        "/blog/dolma/x": article(3),
+    }
+    platform = operator.website({"/": html(chinese(0)), **blogs})
+    links = [f"{platform.origin}{path}" for path in ("/a.jpg", "/blog/tashi/", "/blog/dolma/x")]
+    operator.crawl(operator.website({"/": article(0, links)}))
+    assert sites.approve_candidate(operator.store, platform.origin).url == links[1]
+    operator.crawl()
+    assert set(operator.kept(platform)) == set(blogs)

@@ -1,4 +1,5 @@
 import gzip
+import random
 
 import pytest
 
@@ -64,3 +65,41 @@ def test_size_and_entries_are_bounded():
         read_listing(gzip.compress(b" " * (MOST_BYTES + 1), 1), URL)
     endless = b"<urlset>" + b"<url><loc>/a</loc></url>" * (MOST_ENTRIES + 5)
     assert len(read_listing(endless, URL).entries) == MOST_ENTRIES
+
+
+@pytest.mark.parametrize(
+    ("frame", "entry"),
+    [
+        ("<urlset>{}</urlset>", "<url><loc>{}</loc><lastmod>2017-06-22</lastmod>{}</url>"),
+        (
+            "<rss><channel>{}</channel></rss>",
+            "<item><link>{}</link><pubDate>22 Jun 2017 00:00 GMT</pubDate><title>{}</title></item>",
+        ),
+        (
+            '<feed xmlns="http://www.w3.org/2005/Atom">{}</feed>',
+            '<entry><link href="{}"/><updated>2017-06-22</updated><title>{}</title></entry>',
+        ),
+    ],
+    ids=["sitemap", "rss", "atom"],
+)
+def test_faults_in_the_markup_cost_no_entry(frame, entry):
+    rng = random.Random(15)
+    faults = [
+        "\x0b",
+        "\0",
+        "<br>",
+        "</p>",
+        "a < b",
+        "&nbsp;",
+        "&#11;",
+        "R&D",
+        "<img src=a.jpg>",
+        "",
+    ]
+    prologs = ["", "<!-- <html> -->", "<br /><b>Warning</b>: x\n", "\n\n"]
+    for _ in range(20):
+        links = [f"{PAGE}&n={n}&copy=1" for n in range(6)]
+        entries = (entry.format(link.replace("&", "&amp;"), rng.choice(faults)) for link in links)
+        body = f"{rng.choice(prologs)}<?xml version='1.0'?>{frame.format(''.join(entries))}"
+        expected = [ListedUrl(link, MIDNIGHT) for link in links]
+        assert read_listing(body.encode(), URL).entries == expected, body

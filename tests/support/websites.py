@@ -17,6 +17,7 @@ from tshol.crawl.admin import sites
 from tshol.crawl.admin.explain import explain
 from tshol.crawl.engine import RunOptions
 from tshol.crawl.runner import run_crawl
+from tshol.index.factory import open_engine
 from tshol.maintenance.history import list_versions, version_text
 from tshol.search.searcher import Searcher
 from tshol.settings import load_settings
@@ -253,7 +254,12 @@ class Operator(ExitStack):
         return pages.find(self.store, site.origin + path)
 
     def explain(self, site, path="/"):
-        return explain(self.store, self.settings.crawl, getattr(site, "origin", site) + path)
+        address = getattr(site, "origin", site) + path
+        return explain(self.store, self.settings.crawl, address, open_engine(self.settings))
+
+    def fetch(self, site, path="/"):
+        with Collection(self.settings) as collection:
+            return collection.fetch(site.origin + path)
 
     def report(self, number=0):
         return sites.list_sites(self.store)[number]

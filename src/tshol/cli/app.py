@@ -14,6 +14,7 @@ COMMANDS = {
     "demo": "demo:demo",
     "start": "serve:start",
     "crawl": "crawl:crawl",
+    "fetch": "crawl:fetch",
     "import": "import_export:import_files",
     "export": "import_export:export",
     "search": "search:search",

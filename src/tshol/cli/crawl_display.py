@@ -52,6 +52,7 @@ def progress_line(progress: Progress) -> str:
         f"{counted(progress.pages_read, 'page')} read, {progress.added:,} new, "
         f"{progress.changed:,} changed, {progress.failed:,} failed; "
         f"{counted(progress.active_hosts, 'host')} active"
+        + (f"; OCR has {counted(progress.scans, 'scan')} to read" if progress.scans else "")
     )
 
 

@@ -11,15 +11,19 @@ from functools import partial
 from tshol.clock import timestamp
 from tshol.crawl.host_discovery import Probe, sites_to_probe
 from tshol.crawl.net.http_client import HttpClient
-from tshol.crawl.net.politeness import HostResting, PoliteHost
+from tshol.crawl.net.politeness import HostResting
 from tshol.crawl.net.request_limiter import RequestLimiter
+from tshol.crawl.ocr_lane import OcrLane
 from tshol.crawl.pipeline.choose import Chooser
 from tshol.crawl.pipeline.extract import Extractor
 from tshol.crawl.pipeline.host_state import HostState, Visit
 from tshol.crawl.pipeline.process_url import Pipeline
 from tshol.crawl.pipeline.record import Recorder
+from tshol.crawl.pipeline.results import ReadScan
+from tshol.crawl.pipeline.session_host import SessionHost
 from tshol.crawl.pipeline.soft404 import Soft404Detector
 from tshol.crawl.pipeline.verify_changes import Verifier
+from tshol.crawl.policy.scope import Scope
 from tshol.crawl.state import url_state
 from tshol.crawl.state.active_sites import ActiveSites
 from tshol.crawl.state.frontier import Frontier
@@ -28,10 +32,10 @@ from tshol.crawl.state.progress import Progress, save_progress
 from tshol.crawl.state.write_buffer import WriteBuffer
 from tshol.settings.crawl import CrawlSettings
 from tshol.store import pages
-from tshol.store.crawl import pending_changes, sites, urls
+from tshol.store.crawl import fetch_requests, pending_changes, scans, sites, urls
 from tshol.store.crawl.urls import QUEUED, UrlRecord
 from tshol.store.database import Store
-from tshol.store.outcomes import Outcome
+from tshol.store.outcomes import Outcome, Reason
 from tshol.urls.same_site import host_of
 
 TICK_SECONDS = 0.5
@@ -50,6 +54,8 @@ class RunOptions:
     depth: int | None = None
     max_pages: int | None = None
     """To read in this run, from all sites together."""
+    only: str | None = None
+    """Serve the operator's requests and no queue, and read no scan but this URL's."""
 
 
 class CrawlEngine:
@@ -74,6 +80,10 @@ class CrawlEngine:
         self._extractor = Extractor(store.directory)
         recorder = Recorder(buffer, self._frontier, self.progress)
         self._pipeline = Pipeline(buffer, self._chooser, self._extractor, recorder)
+        self._ocr = OcrLane(store, self._extractor)
+        self._sent_to_ocr: set[str] = set()
+        """In this run, and not yet read. They count towards its limit of pages."""
+        self._requested: set[str] = set()
         self._tasks: dict[int, asyncio.Task[None]] = {}
         self._probing: set[int] = set()
         self._next_discovery = 0.0
@@ -86,17 +96,20 @@ class CrawlEngine:
         try:
             while self._tick() or self._options.forever:
                 on_tick(self.progress)
-                if tasks := self._tasks.values():
+                if tasks := self._running():
                     await asyncio.wait(tasks, timeout=TICK_SECONDS, return_when="FIRST_EXCEPTION")
                 else:
                     await asyncio.sleep(TICK_SECONDS)
         finally:
-            for task in self._tasks.values():
+            for task in self._running():
                 task.cancel()
-            await asyncio.gather(*self._tasks.values(), return_exceptions=True)
+            await asyncio.gather(*self._running(), return_exceptions=True)
             self._tasks.clear()
             self._buffer.checkpoint()
             self._save_progress()
+
+    def _running(self) -> list[asyncio.Task[None]]:
+        return list(filter(None, (*self._tasks.values(), self._ocr.task)))
 
     def _tick(self) -> bool:
         """Start whatever is due. Returns whether anything is running."""
@@ -110,11 +123,29 @@ class CrawlEngine:
                 self._reload_sites()
             if (due := urls.next_due(self._store)) and due <= time.time():
                 urls.queue_due(self._store, time.time())
+            self._take_requests()
+            self._ocr.tick(self._scope_for_ocr)
+            self._start_hosts()
             if self._may_fetch():
-                self._start_hosts()
                 self._start_probes()
         self._save_progress()
-        return bool(self._tasks)
+        return bool(self._running())
+
+    def _take_requests(self) -> None:
+        for url in set(fetch_requests.waiting(self._store)) - self._requested:
+            if record := self._frontier.add_requested(url):
+                self._requested.add(url)
+                host = self._host(record.host)
+                host.requested.append(record)
+                if host.server.record.postponements:  # A rest that the host asked for stands.
+                    host.server.record.rest_until = 0
+            else:
+                fetch_requests.drop(self._store, url)
+
+    def _scope_for_ocr(self, url: str, host: int, site: int) -> Scope | None:
+        scope = self._sites.scopes.get(site)
+        is_wanted = self._options.only in (None, url) and not self._host(host).server.is_resting
+        return scope if scope and is_wanted and not scope.site.paused else None
 
     def _lack_of_space(self) -> str | None:
         total, _, free = shutil.disk_usage(self._store.directory)
@@ -124,15 +155,14 @@ class CrawlEngine:
 
     def _may_fetch(self) -> bool:
         cap = self._options.max_pages
-        return not self.progress.paused and (
-            cap is None or self.progress.pages_read + self._visits_in_flight < cap
-        )
+        taken = self.progress.pages_read + self._visits_in_flight + len(self._sent_to_ocr)
+        return not (self.progress.paused or self._options.only) and (cap is None or taken < cap)
 
     def _save_progress(self) -> None:
         progress = self.progress
         progress.requests = sum(host.server.requests for host in self.hosts.values())
-        progress.active_hosts = len(self._tasks)
-        if progress != self._saved_progress:
+        progress.active_hosts, progress.scans = len(self._tasks), scans.count(self._store)
+        if progress != self._saved_progress and not self._options.only:
             progress.updated_at = timestamp()
             self._saved_progress = replace(progress)
             save_progress(self._store, progress)
@@ -152,15 +182,17 @@ class CrawlEngine:
     def _host(self, host_id: int) -> HostState:
         if host_id not in self.hosts:
             table = self._host_table
-            server = PoliteHost(table[host_id], self._client, self._limiter, table.save)
+            server = SessionHost(table[host_id], self._client, self._limiter, table.save)
             soft404 = Soft404Detector(server, self._extractor)
             self.hosts[host_id] = HostState(server, soft404, self._buffer)
         return self.hosts[host_id]
 
     def _start_hosts(self) -> None:
-        with_work = self._unverified_hosts.union(self._buffer.hosts_with_queued_urls())
+        with_work = {*self._ocr.finished, *(h.id for h in self.hosts.values() if h.requested)}
+        if self._may_fetch():
+            with_work.update(self._unverified_hosts, self._buffer.hosts_with_queued_urls())
         for host in map(self._host, with_work - self._tasks.keys()):
-            if not host.server.is_resting:
+            if host.requested or not host.server.is_resting:
                 self._tasks[host.id] = asyncio.create_task(self._crawl_host(host))
 
     def _start_probes(self) -> None:
@@ -184,6 +216,7 @@ class CrawlEngine:
         host.last_page = pages.last_id(self._store)
         self._unverified_hosts.discard(host.id)
         try:
+            await self._serve_out_of_turn(host, started)
             while self._may_fetch():
                 batch = self._chooser.next_urls(host)
                 for record in batch:
@@ -200,10 +233,46 @@ class CrawlEngine:
                     if not self._buffer.queued(host.id, 1):
                         return
                 await asyncio.sleep(0)
+                await self._serve_out_of_turn(host, started)
         except HostResting:
             self._unverified_hosts.add(host.id)
 
-    async def _visit(self, host: HostState, record: UrlRecord) -> None:
+    async def _serve_out_of_turn(self, host: HostState, started: float) -> None:
+        """A scan that has been read, and what the operator wants now."""
+        while host.requested:
+            record = self._buffer.find_url(url := host.requested.pop(0).url)
+            try:
+                if record:
+                    url_state.queue(record, unconditional=True)
+                    self._buffer.update_url(record)
+                    host.must_reread_robots = True
+                    await self._visit(host, record, requested=True)
+                    await self._verify_changes(host, started)
+            except HostResting:
+                pass  # It stays queued, and the operator is told why.
+            fetch_requests.drop(self._buffer.committed(), url)
+            self._requested.discard(url)
+        if scan := self._ocr.finished.pop(host.id, None):
+            self._sent_to_ocr.discard(scan.response.url)
+            if record := self._buffer.find_url(scan.response.url):
+                # If this visit is cut short, the scan is fetched and read again.
+                url_state.queue(record)
+                self._buffer.update_url(record)
+                self._buffer.defer(scans.drop, record.id)
+                # The limits were checked when it was fetched.
+                await self._visit(host, record, requested=True, scan=scan)
+                await self._verify_changes(host, started)
+
+    async def _visit(
+        self,
+        host: HostState,
+        record: UrlRecord,
+        *,
+        requested: bool = False,
+        scan: ReadScan | None = None,
+    ) -> None:
+        if (scope := self._sites.scopes.get(record.site)) and not scope.covers(record.url):
+            self._frontier.rehome(record)
         scope = self._sites.scopes.get(record.site)
         if scope is None:
             url_state.drop(record)
@@ -215,12 +284,13 @@ class CrawlEngine:
             host.sites.add(record.site)
             self._visits_in_flight += 1
             try:
-                await self._pipeline.process(Visit(host, scope, record))
+                await self._pipeline.process(Visit(host, scope, record, requested), scan)
             finally:
                 self._visits_in_flight -= 1
+            if record.verdict.reason is Reason.NEEDS_OCR:
+                self._sent_to_ocr.add(record.url)
 
     async def _verify_changes(self, host: HostState, since: float) -> None:
-
         recovered, host.page_recovered = host.page_recovered, False
         changes = self._buffer.pending_changes(host.id)
         for site in {change.site for change in changes}:

@@ -12,19 +12,26 @@ from contextlib import contextmanager
 from aiohttp.abc import AbstractResolver
 
 from tshol import locks
+from tshol.crawl.admin.sites import url_to_fetch
 from tshol.crawl.admin.summary import Summary, summarize
 from tshol.crawl.engine import CrawlEngine, RunOptions
 from tshol.crawl.net.http_client import HttpClient
-from tshol.crawl.state.progress import CRAWL_LOCK, Progress
+from tshol.crawl.net.redirects import MAX_REDIRECTS
+from tshol.crawl.pipeline.find_moves import final_record
+from tshol.crawl.state.progress import CRAWL_LOCK, Progress, load_progress
 from tshol.errors import TsholError
 from tshol.settings import Settings
+from tshol.store.crawl import fetch_requests, scans
 from tshol.store.database import Store
+from tshol.urls.same_site import host_of
 
 FIRST_PUBLISH_SECONDS = 10.0
 """So that a new operator can soon search. Each wait then doubles, up to the setting."""
 PAGES_PER_PUBLISH = 10_000
 """A quick crawl publishes sooner, since a publish takes memory for each of its pages."""
 RESTART_SECONDS = 30
+_FETCH_LOCK = "fetch"
+_POLL_SECONDS = 0.1
 _ALLOCATIONS_PER_COLLECTION = 20_000
 
 logger = logging.getLogger(__name__)
@@ -109,6 +116,10 @@ def run_crawl(
 
     with Store(settings.directory) as store:
         try:
+            if not options.only:
+                # A fetch holds the crawl lock too, but would not take on this crawl's work.
+                with locks.hold(settings.directory, _FETCH_LOCK):
+                    pass
             with locks.hold(settings.directory, CRAWL_LOCK, wait=1, busy=CRAWL_LOCK):
                 publisher = _Publisher(store, settings.crawl.publish_minutes * 60, publish)
                 with publisher.thread, _less_garbage_collection():
@@ -120,6 +131,50 @@ def run_crawl(
                 raise
             raise CrawlRunningError("Another crawl is running in this data directory.") from error
         return summarize(store, started[0].progress, started[0].hosts.values())
+
+
+def fetch_now(settings: Settings, address: str, resolver: AbstractResolver | None = None) -> str:
+    """Read one page now, or have the running crawl read it. The caller publishes.
+
+    Returns the URL at which its redirects end.
+    """
+    with Store(settings.directory) as store:
+        url = url_to_fetch(store, settings.crawl, address)
+        for _ in range(MAX_REDIRECTS):
+            _have_fetched(store, settings, url, resolver)
+            end = final_record(store, url)
+            if end is None or end.url == url:
+                break
+            # A visit keeps to its host, and leaves a scan at its end to the OCR lane.
+            is_done = host_of(end.url) == host_of(url) and not scans.has(store, end.id)
+            url = end.url
+            if is_done:
+                break
+        return url
+
+
+def _have_fetched(
+    store: Store, settings: Settings, url: str, resolver: AbstractResolver | None
+) -> None:
+    fetch_requests.add(store, url)
+    try:
+        while url in fetch_requests.waiting(store):
+            if locks.is_held(settings.directory, CRAWL_LOCK):
+                progress = load_progress(store)
+                time.sleep(_POLL_SECONDS)
+            else:
+                try:
+                    with locks.hold(settings.directory, _FETCH_LOCK):
+                        summary = run_crawl(settings, RunOptions(only=url), resolver=resolver)
+                except CrawlRunningError:
+                    continue
+                if summary.interrupted:
+                    raise KeyboardInterrupt
+                progress = summary.progress
+            if progress and progress.paused:
+                raise TsholError(f"Nothing can be fetched: {progress.paused}.")
+    finally:
+        fetch_requests.drop(store, url)
 
 
 def keep_crawling(crawl: Callable[[], object]) -> None:

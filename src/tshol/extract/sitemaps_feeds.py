@@ -2,15 +2,20 @@
 
 import datetime
 import email.utils
+import html
+import io
 import re
 import zlib
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 from xml.parsers import expat
 
 from w3lib.encoding import html_to_unicode
 
 from tshol.extract.extracted import Unreadable
+from tshol.extract.sandbox import run_limited
 from tshol.text.dates import find_date
 from tshol.urls.normalize import normalize_url
 
@@ -20,7 +25,15 @@ MOST_ENTRIES = 50_000
 _MOST_ELEMENTS = 20 * MOST_ENTRIES
 _DEEPEST = 100
 _LONGEST_FIELD = 8192
-_ROOTS = ("urlset", "sitemapindex", "rss", "feed", "rdf")
+_LONGEST_PROLOG = 1 << 16
+_REPAIR_SECONDS = 30
+# Comments, a late declaration and PHP's warnings may all stand before the root.
+_ROOT = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(?:\w++:)?(urlset|sitemapindex|rss|feed|rdf|html|body|!entity)[\s>/]",
+    re.DOTALL | re.IGNORECASE,
+)
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_SITEMAP_FIELD = re.compile(r"<(loc|lastmod)>\s*+(?:<!\[CDATA\[)?+([^<]*+)(?=<)", re.IGNORECASE)
 _ENTRIES = ("url", "sitemap", "item", "entry")
 _TIMES = ("lastmod", "updated", "modified", "pubdate", "published", "date")
 # Hand-made listings leave & bare, or use HTML's entities.
@@ -44,6 +57,14 @@ class Listing:
     """Further listings, from a sitemap index."""
 
 
+class NotAListing(Unreadable):
+    """It may be a page."""
+
+
+class _TooDeep(Unreadable):
+    """In a feed, that comes of tags which are never closed."""
+
+
 class _Full(Exception):
     """The listing has as many entries or elements as are read."""
 
@@ -61,10 +82,8 @@ class _XmlHandler:
     def start(self, qualified: str, attributes: dict[str, str]) -> None:
         name = qualified.rpartition(":")[2].lower()
         depth, base = len(self._open), self._open[-1][1]
-        if depth == 1 and name not in _ROOTS:
-            raise Unreadable("it is not a sitemap or a feed")
         if depth > _DEEPEST:
-            raise Unreadable(f"its elements are nested more than {_DEEPEST} deep")
+            raise _TooDeep(f"its elements are nested more than {_DEEPEST} deep")
         self._elements += 1
         if self._elements > _MOST_ELEMENTS:
             raise _Full
@@ -120,27 +139,80 @@ def read_listing(body: bytes, url: str) -> Listing:
         urls = map(normalize_url, text.split("\n", MOST_ENTRIES)[:MOST_ENTRIES])
         return Listing([ListedUrl(url) for url in urls if url])
 
+    root, start = _find_root(text)
+    text = _NOT_XML.sub("", text[start:])
+    text = _STRAY_AMPERSAND.sub(lambda match: match[1] or "&amp;", text, count=_MOST_ELEMENTS)
     handler = _XmlHandler(url)
     parser = expat.ParserCreate()
     parser.buffer_text = True
     parser.StartElementHandler = handler.start
     parser.EndElementHandler = handler.end
     parser.CharacterDataHandler = handler.text
-    parser.EntityDeclHandler = _refuse_entity
-    parser.AttlistDeclHandler = _refuse_entity
-    text = _STRAY_AMPERSAND.sub(lambda match: match[1] or "&amp;", text, count=_MOST_ELEMENTS)
+    parsed = handler.listing
     try:
         parser.Parse(text, True)
     except _Full:
         pass
-    except expat.ExpatError as error:
-        if not (handler.listing.entries or handler.listing.sitemaps):
-            raise Unreadable(f"it is not a sitemap or a feed: {error}") from None
-    return handler.listing
+    except (expat.ExpatError, _TooDeep) as error:
+        if isinstance(error, _TooDeep) and root.startswith(("urlset", "sitemap")):
+            raise
+        return _read_malformed(root, text, url, parsed)
+    return parsed
 
 
-def _refuse_entity(*_: object) -> None:
-    raise Unreadable("the listing declares XML entities, which are refused")
+def _find_root(text: str) -> tuple[str, int]:
+    for found in _ROOT.finditer(text, 0, _LONGEST_PROLOG):
+        name = (found[1] or "").lower()
+        if name == "!entity":
+            raise Unreadable("the listing declares XML entities, which are refused")
+        if name in ("html", "body"):
+            break
+        if name:
+            return name, found.start()
+    raise NotAListing("it is not a sitemap or a feed")
+
+
+def _read_malformed(root: str, text: str, url: str, parsed: Listing) -> Listing:
+    """`parsed` holds what stands before the fault."""
+    if root == "urlset":
+        return Listing(entries=_sitemap_entries(text, url))
+    if root == "sitemapindex":
+        return Listing(sitemaps=_sitemap_entries(text, url))
+    # feedparser is slow, and worse than linear on hostile markup.
+    entries = run_limited(partial(_feed_entries, text, url), _REPAIR_SECONDS)
+    return Listing(list({entry.url: entry for entry in (*entries, *parsed.entries)}.values()))
+
+
+def _sitemap_entries(text: str, base: str) -> list[ListedUrl]:
+    entries: list[ListedUrl] = []
+    url = None
+    for found in islice(_SITEMAP_FIELD.finditer(text), 2 * MOST_ENTRIES):
+        value = found[2][:_LONGEST_FIELD].strip()
+        value = value.partition("]]>")[0] if "]]>" in value else html.unescape(value)
+        if found[1].lower() == "loc":
+            url = normalize_url(value, base)
+            entries += [ListedUrl(url)] if url else []
+        elif url:
+            entries[-1] = ListedUrl(url, _timestamp(value))
+    return entries[:MOST_ENTRIES]
+
+
+def _feed_entries(text: str, base: str) -> list[ListedUrl]:
+    import feedparser  # type: ignore[import-untyped]
+
+    # As a stream, since it would take a string for an address or a file's name, and open that.
+    feed = feedparser.parse(
+        io.BytesIO(text.encode()),
+        response_headers={"content-type": "application/xml; charset=utf-8"},
+        sanitize_html=False,
+        resolve_relative_uris=False,
+    )
+    entries = []
+    for item in feed.entries[:MOST_ENTRIES]:
+        if (link := item.get("link")) and (url := normalize_url(link, base)):
+            written = dict(item).get("updated") or item.get("published") or ""
+            entries.append(ListedUrl(url, _timestamp(written)))
+    return entries
 
 
 def _timestamp(written: str) -> float | None:

@@ -20,6 +20,7 @@ class Outcome(StrEnum):
     NO_TEXT = "no text"
     NOINDEX = "noindex"
     DUPLICATE = "duplicate"
+    ARCHIVE = "list of articles"
     GONE = "not found"
     WITHDRAWN = "withdrawn"
     SOFT_404 = "error page"
@@ -47,6 +48,10 @@ class Reason(StrEnum):
     REDIRECT_OUT_OF_SCOPE = "redirect out of scope"  # the same
     CANONICAL = "canonical"  # the URL that the page names as canonical
     ORIGINAL = "original"  # the URL of the page that this one repeats
+    SESSION = "session"  # this URL without its session
+    VERSION = "version"  # the URL of the article that this page is a version of
+    NEEDS_SCRIPTS = "needs_scripts"
+    NEEDS_OCR = "needs_ocr"
     HTTP_STATUS = "http status"  # its number
     LANGUAGE = "language"  # bo, dz or other
     CHARSET = "charset"  # its name
@@ -55,6 +60,7 @@ class Reason(StrEnum):
     EXTRACTION_ERROR = "extraction error"  # the error's message
     SHARED_TEXT = "shared text"  # that text's fingerprint
     REMOVED_TEXT = "removed text"
+    HOST = "host"
     DOMAINS = "domains"  # those allowed
     DYNAMIC_URL = "dynamic url"
     EXCLUDED = "excluded"  # the pattern

@@ -12,12 +12,20 @@ _TRACKING = (
 )
 _SESSION = (
     "phpsessid|jsessionid|aspsessionid[a-z]*|asp\\.net_sessionid|cfid|cftoken|oscsid|zenid|sessid"
+    "|aspxautodetectcookiesupport"
 )
-# These names also number a site's sections or a conference's sessions, so the value decides.
-_LONG_SESSION = "(?:sid|session|sessionid|session_id)=[0-9a-z_-]{16,}$"
-_NOISE_PARAMETER = re.compile(f"(?:{_TRACKING}|{_SESSION})(?:=|$)|{_LONG_SESSION}", re.IGNORECASE)
+# A number or a GUID, also without its dashes, names an article more often than a session.
+_ID = "[0-9]+|[0-9a-f]{8}(?:-[0-9a-f]{4}){4}[0-9a-f]{8}|[0-9a-f]{12}[14][0-9a-f]{3}[89ab].{15}"
+_SESSION_VALUE = f"=(?!(?:{_ID})$)[0-9a-z_-]{{16,}}$"
+_NOISE_PARAMETER = re.compile(
+    f"(?:{_TRACKING}|{_SESSION})(?:=|$)|session_?id{_SESSION_VALUE}", re.IGNORECASE
+)
+_FORUM_SESSION = re.compile(f"(?:sid|session){_SESSION_VALUE}", re.IGNORECASE)
+# ASP.NET writes /(S(...))/, with other letters for a visitor, a ticket and a cookie test.
 _PATH_SESSION = re.compile(
-    r";(?:jsessionid|phpsessid|sessionid)=[^/;]*|/\(S\([a-z0-9]{24}\)\)(?=/)", re.IGNORECASE
+    r";(?:jsessionid|phpsessid|sessionid)=[^/;]*"
+    r"|/\((?:(?:[SAF]\([\w-]{8,}\)|X\(1\))++|(?-i:(?=[a-z]*[0-5])[a-z0-5]{24}))\)(?=/)",
+    re.IGNORECASE,
 )
 _ESCAPES = re.compile("(?:%[0-9a-fA-F]{2})+")
 _UNRESERVED_ESCAPE = re.compile("%(?:2[DE]|3[0-9]|[46][1-9A-F]|[57][0-9A]|5F|7E)")
@@ -79,8 +87,16 @@ def _resolve(url: str, base: str, *, again: bool = False) -> str | None:
         # The session may have hidden a dot segment.
         return _resolve(f"{scheme}://{host}{_PATH_SESSION.sub('', path)}?{query}", base, again=True)
     if query:
-        query = "&".join(p for p in query.split("&") if p and not _NOISE_PARAMETER.match(p))
+        query = _without_noise(path, query)
     return f"{scheme}://{host.rpartition('@')[2]}{path}{'?' if query else ''}{query}"
+
+
+def _without_noise(path: str, query: str) -> str:
+    """`sid` may be all that names an article, so it stays where in doubt. A crawl then tests it."""
+    parts = [part for part in query.split("&") if part and not _NOISE_PARAMETER.match(part)]
+    if len(parts) > 1 and not path.lower().endswith((".asp", ".aspx", ".jsp", ".do")):
+        parts = [part for part in parts if not _FORUM_SESSION.match(part)] or parts
+    return "&".join(parts)
 
 
 _resolve_cached = lru_cache(maxsize=1 << 14)(_resolve)

@@ -190,3 +190,14 @@ def test_the_demo_finds_what_it_suggests_and_touches_no_real_data(tmp_path, monk
     assert any(hit["url"].endswith("train.html") and not hit["why"] for hit in found["拉薩"])
     assert found["བསྒྲིགས"][0]["url"].endswith("old-news.html")
     assert [path.name for path in tmp_path.rglob("*")] == ["temporary"]
+
+
+@pytest.mark.slow
+def test_fetch_gets_a_refused_page_in(operator):
+    site = operator.website({**tree(2), "/robots.txt": "User-agent: *\nDisallow: /"})
+    why = "its robots.txt forbids its start page"
+    assert why in tshol(operator, "crawl", site.url, "--delay", "0")
+    assert why in tshol(operator, "sites", "list") and why in tshol(operator, "status")
+    assert "robots.txt forbids it" in tshol(operator, "fetch", site.url, status=1)
+    del site.pages["/robots.txt"]
+    assert tshol(operator, "fetch", site.url, "--json")["searchable"]

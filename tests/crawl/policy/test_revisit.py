@@ -3,9 +3,13 @@
 import gzip
 import time
 
-from tests.support.websites import Answer, article, html, tibetan, tree
+import pytest
+
+from tests.support.websites import Answer, article, html, redirect, tibetan, tree, with_etag
 from tshol.clock import iso
+from tshol.crawl.pipeline import judge
 from tshol.store.crawl import urls
+from tshol.store.page_types import pack_page
 
 XML = {"Content-Type": "application/xml"}
 
@@ -106,3 +110,74 @@ def test_a_site_of_higher_priority_is_due_sooner(operator):
     operator.crawl(plain)
     waits = [record(operator, site, "/n/1").due - time.time() for site in (urgent, plain)]
     assert waits[0] < waits[1] / 3
+
+
+def test_a_lastmod_of_today_makes_the_page_due_once(operator):
+    site = operator.website({"/": article(0), "/a": article(1)})
+    site.pages["/sitemap.xml"] = sitemap(site, {"/a": "2020-01-01"})
+    operator.crawl(site)
+    site.pages["/sitemap.xml"] = sitemap(site, {"/a": iso(time.time())[:10]})
+    for _ in range(2):
+        urls.queue_due(operator.store, time.time() + 5 * 3600)
+        operator.crawl()
+    assert (site.paths.count("/sitemap.xml"), site.paths.count("/a")) == (3, 2)
+
+
+@pytest.mark.parametrize("path", ["/sitemap.xml", "/feed"])
+@pytest.mark.parametrize("redirects", [False, True])
+def test_a_listing_that_is_a_page(operator, path, redirects):
+    feed = '<link rel="alternate" type="application/rss+xml" href="/feed">'
+    page, where = article(1, ["/a"]), "/map" if redirects else path
+    pages = {path: redirect("/map"), where: page, "/a": article(2)}
+    site = operator.website({"/": article(0, head=feed), **pages})
+    operator.crawl(site)
+    assert set(operator.kept(site)) == {"/", where, "/a"}
+
+
+def test_a_sitemap_on_another_host_is_read_for_the_sites_urls(operator):
+    site, cdn = operator.website({"/": article(0), "/a": article(1)}), operator.website()
+    site.pages["/robots.txt"] = f"Sitemap: {cdn.origin}/index\nSitemap: {cdn.origin}/page"
+    own = f"<url><loc>{cdn.origin}/page2</loc></url></urlset>"
+    cdn.pages = {
+        "/index": sitemap(cdn, {"/moved": ""}, "sitemap"),
+        "/moved": redirect("/part"),
+        "/part": sitemap(site, {"/a": ""}).replace("</urlset>", own),
+        "/page": article(2, ["/page2"]),
+    }
+    operator.crawl(site)
+    assert set(operator.kept()) == {site.url, f"{site.origin}/a"}
+    assert set(cdn.paths) == {"/robots.txt", *cdn.pages}
+
+
+def test_a_malformed_feed_is_read_to_its_end(operator):
+    feed = '<link rel="alternate" type="application/rss+xml" href="/feed">'
+    items = "".join(f"<item><title>a\x0b<br></title><link>/{n}</link></item>" for n in range(3))
+    pages = {f"/{n}": article(n) for n in range(3)}
+    body = f"<!-- cached --><?xml version='1.0'?><rss><channel>{items}</channel></rss>"
+    site = operator.website({"/": article("home", head=feed), "/feed": body, **pages})
+    operator.crawl(site)
+    assert set(operator.kept(site)) == {"/", *pages}
+
+
+@pytest.mark.parametrize("directive", ["noindex", "noarchive"])
+def test_a_directive_on_a_304_is_obeyed(operator, directive):
+    site = operator.website({**tree(3), "/n/1": (plain := with_etag(article(1)))})
+    operator.crawl(site)
+    tagged = Answer(status=304, headers={"X-Robots-Tag": directive})
+    site.pages["/n/1"] = lambda request: tagged if plain(request) == 304 else plain(request)
+    for _ in range(2):
+        operator.crawl(refresh=True)
+        stored = operator.stored(site, "/n/1")
+        assert stored.hidden == "noindex" if directive == "noindex" else stored.noarchive
+    site.pages["/n/1"] = plain
+    operator.crawl(refresh=True)
+    assert "/n/1" in operator.kept(site)
+
+
+def test_nosnippet_in_a_header_reaches_the_page(operator, monkeypatch):
+    packed = []
+    monkeypatch.setattr(judge, "pack_page", lambda *a: packed.append(a[0]) or pack_page(*a))
+    operator.crawl(
+        operator.website({"/": Answer(article(0), headers={"X-Robots-Tag": "nosnippet"})})
+    )
+    assert [page.nosnippet for page in packed] == [True]

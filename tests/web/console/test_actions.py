@@ -1,5 +1,10 @@
+from contextlib import closing
+
+import pytest
+
 from tests.support.collections import build_collection
 from tests.support.web import MARKUP, texts
+from tests.support.websites import Website, article
 from tshol.crawl.admin import sites
 from tshol.store.crawl import candidates
 from tshol.store.database import Store
@@ -82,3 +87,11 @@ def test_explain_answers_or_names_what_is_wrong(console):
     assert page.css(".error")
     assert page.css_first("[name=url]").attrs["value"] == MARKUP
     assert not page.css("img")
+
+
+@pytest.mark.slow
+def test_a_page_is_fetched_from_its_explanation(console):
+    with closing(Website({"/": article(0)})) as site:
+        console.sign_in().submit("sites", "add", addresses=site.url)
+        page = console.submit(f"explain?url={site.url}", "fetch", url=site.url)
+    assert "Its text is in the store" in texts(page, ".notice")[0]

@@ -1,4 +1,4 @@
-"""`tshol crawl` and `tshol reextract`."""
+"""`tshol crawl`, `tshol fetch` and `tshol reextract`."""
 
 from __future__ import annotations
 
@@ -114,7 +114,8 @@ def _print_summary(settings: Settings, summary: Summary, searchable: int, as_jso
     with existing_store(settings.directory) as store:
         state = crawl_status(store)
     for problem in summary.problems:
-        verb = "cannot be reached" if problem.unreachable else "was not crawled to the end"
+        verb = "has given no page" if problem.is_empty else "was not crawled to the end"
+        verb = "cannot be reached" if problem.unreachable else verb
         note(f"tshol: {problem.site} {verb}: {problem.reason}.")
     for notice in held_notices(state):
         note(notice)
@@ -132,6 +133,29 @@ def _print_summary(settings: Settings, summary: Summary, searchable: int, as_jso
         say(f"Nothing is due{when}. --refresh makes every page due.")
     waiting = f" {counted(state.queued, 'URL')} still queued." if state.queued else ""
     say(f"{counted(searchable, 'page')} searchable.{waiting}")
+
+
+def fetch(
+    url: Annotated[str, typer.Argument(metavar="URL")],
+    as_json: Json = False,
+    data: Data = None,
+    opensearch: OpenSearch = None,
+) -> None:
+    """Read one page of a site now, with a fresh robots.txt, publish, and say what became of it."""
+    from tshol.cli.crawl_display import stop_on_sigterm
+    from tshol.cli.output import print_record
+    from tshol.collection import Collection
+
+    stop_on_sigterm()
+    with Collection.existing(settings_from(data, opensearch)) as collection:
+        found = collection.fetch(url)
+        note_if_rolled_back(collection.publishing_paused)
+    if as_json:
+        print_json(found)
+    else:
+        print_record(vars(found))
+    if not found.is_in_order:
+        raise typer.Exit(1)
 
 
 def reextract(

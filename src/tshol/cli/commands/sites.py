@@ -12,6 +12,7 @@ from tshol.cli.output import counted, note, note_if_rolled_back, print_json, pri
 from tshol.errors import TsholError
 
 if TYPE_CHECKING:
+    from tshol.crawl.admin.sites import SiteReport
     from tshol.store.crawl.sites import SiteOptions
     from tshol.store.database import Store
 
@@ -96,6 +97,12 @@ def _described(options: "SiteOptions") -> str:
     )
 
 
+def _state(site: "SiteReport") -> str:
+    if site.paused or site.held:
+        return "paused" if site.paused else "vanished"
+    return site.why_empty.text if site.why_empty else site.problem or "active"
+
+
 @sites.command("list")
 def list_(as_json: Json = False, data: Data = None) -> None:
     """List the sites."""
@@ -117,11 +124,7 @@ def list_(as_json: Json = False, data: Data = None) -> None:
                     None if site.tibetan_share is None else f"{site.tibetan_share:.0%}",
                     site.last_success or "never",
                     ", ".join(site.encodings[:2]),
-                    "paused"
-                    if site.paused
-                    else "vanished"
-                    if site.held
-                    else site.problem or "active",
+                    _state(site),
                 )
                 for site in reports
             ],
@@ -141,21 +144,23 @@ def show(address: Address, as_json: Json = False, data: Data = None) -> None:
         print_json(report)
     else:
         share = None if report.tibetan_share is None else f"{report.tibetan_share:.0%}"
-        print_record(
-            {**vars(report), "tibetan_share": share, "options": _described(report.options)}
-        )
+        why = report.why_empty and report.why_empty.text
+        shown = {"tibetan_share": share, "why_empty": why, "options": _described(report.options)}
+        print_record(vars(report) | shown)
 
 
 @sites.command()
 def remove(addresses: Addresses, data: Data = None) -> None:
     """Stop crawling sites. Their pages stay searchable; `tshol remove` erases those."""
-    from tshol.crawl.admin.sites import remove_site
+    from tshol.crawl.admin.sites import remove_site, what_goes_on
 
     with existing_store_from(data) as store:
         for address in addresses:
-            url = remove_site(store, address).url
-            say(f"Removed {url}. Its pages stay searchable.")
-            say(f"`tshol remove --site {url}` erases them.")
+            site = remove_site(store, address)
+            say(f"Removed {site.url}. Its pages stay searchable.")
+            say(f"`tshol remove --site {site.url}` erases them.")
+            for sentence in what_goes_on(store, settings_from(data).crawl, site):
+                say(sentence)
 
 
 @sites.command("resume", help="Go on crawling paused sites.")

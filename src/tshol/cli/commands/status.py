@@ -69,6 +69,7 @@ def status(as_json: Json = False, data: Data = None, opensearch: OpenSearch = No
             "paused_sites": crawl.paused_sites,
             "crawl": activity,
             "queued": counted(crawl.queued, "URL"),
+            "scans_waiting": crawl.waiting_for_ocr or None,
             "next_revisit": crawl.next_due,
             "outcomes": crawl.outcomes,
         }
@@ -79,21 +80,29 @@ def status(as_json: Json = False, data: Data = None, opensearch: OpenSearch = No
         print_table(("Host", "Queued", "Rests until", "Waiting on"), rows)
         if len(crawl.waiting) > _HOSTS_SHOWN:
             say(f"and {counted(len(crawl.waiting) - _HOSTS_SHOWN, 'other host')}; --json has all")
+    if crawl.empty_sites:
+        say()
+    for site, why in crawl.empty_sites.items():
+        say(f"{site} has given no page: {why.text}.")
     for notice in held_notices(crawl):
         say(f"\n{notice}")
 
 
 def explain(
-    url: Annotated[str, typer.Argument(metavar="URL")], as_json: Json = False, data: Data = None
+    url: Annotated[str, typer.Argument(metavar="URL")],
+    as_json: Json = False,
+    data: Data = None,
+    opensearch: OpenSearch = None,
 ) -> None:
     """Say where a URL was found, what became of it and why, and when it is next due."""
     from tshol.cli.output import print_record
     from tshol.crawl.admin import explain as explaining
+    from tshol.index.factory import open_engine
     from tshol.store.database import store_for_reading
 
-    settings = settings_from(data)
+    settings = settings_from(data, opensearch)
     with store_for_reading(settings.directory) as store:
-        found = explaining.explain(store, settings.crawl, url)
+        found = explaining.explain(store, settings.crawl, url, open_engine(settings))
     if as_json:
         print_json(found)
     else:

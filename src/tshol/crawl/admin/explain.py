@@ -4,18 +4,27 @@ import time
 from dataclasses import dataclass
 
 from tshol.clock import iso
+from tshol.crawl.admin.empty_sites import empty_sites
 from tshol.crawl.admin.messages import reason_text, sentence, short_text
-from tshol.crawl.policy.scope import UNLINKED, Scope, owner
+from tshol.crawl.admin.sites import scopes_of
+from tshol.crawl.policy.scope import UNLINKED, owner
+from tshol.errors import NoIndexError, UnavailableError
+from tshol.index.engine import Count, Engine
+from tshol.index.plan import Term
+from tshol.index.tags import tag
 from tshol.settings.crawl import CrawlSettings
 from tshol.store import moves, pages, versions
-from tshol.store.crawl import candidates, hosts, pending_changes, ranges, sites, urls
+from tshol.store.crawl import candidates, hosts, pending_changes, scans, sites, urls
 from tshol.store.crawl.urls import PARKED, QUEUED, UrlRecord
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome
 from tshol.store.removals import is_removed
+from tshol.urls.page_keys import page_key
 from tshol.urls.parts import split
 from tshol.urls.same_site import host_of, spellings_of
 from tshol.urls.typed import typed_url
+
+_OCR = "OCR, as it is a scan"
 
 
 @dataclass
@@ -33,7 +42,9 @@ class Explanation:
     waiting_on: str | None = None
     stored: bool = False
     searchable: bool = False
-    """In results, or there at the next publish."""
+    """Whether the live generation holds it."""
+    unpublished: str | None = None
+    """How the index differs from the store, if it does."""
     hidden_because: str | None = None
     title: str | None = None
     language: str | None = None
@@ -42,14 +53,22 @@ class Explanation:
     moved_to: str | None = None
     damaged: bool | None = None
 
+    @property
+    def is_in_order(self) -> bool:
+        """Whether it was read as a page to keep or as a listing, or only waits for OCR."""
+        if self.waiting_on == _OCR:
+            return True
+        is_read = not (self.last_error or self.waiting_on)
+        return is_read and self.outcome in (Outcome.KEPT, Outcome.LISTING)
 
-def explain(store: Store, settings: CrawlSettings, address: str) -> Explanation:
+
+def explain(store: Store, settings: CrawlSettings, address: str, engine: Engine) -> Explanation:
     # An imported page's URL need not be a web address.
     spellings = [address] if pages.id_of(store, address) else spellings_of(typed_url(address))
     url = next((u for u in spellings if urls.find(store, u) or pages.id_of(store, u)), spellings[0])
     found = Explanation(url)
     if page := pages.find(store, url):
-        found.stored, found.searchable = True, page.hidden is None
+        found.stored = True
         found.stored_version_from = page.fetched_at
         found.title, found.language = page.title, page.language
         if hidden := pages.hidden_verdict(store, url):
@@ -68,7 +87,22 @@ def explain(store: Store, settings: CrawlSettings, address: str) -> Explanation:
         found.reason = "It was imported, or its site is no longer crawled."
     else:
         _describe_unknown_url(store, settings, found)
+    _describe_index(engine, found, is_shown=bool(page and not page.hidden))
     return found
+
+
+def _describe_index(engine: Engine, found: Explanation, *, is_shown: bool) -> None:
+    try:
+        (held,) = engine.reader().run([Count(Term("tags", tag("key", page_key(found.url))))])
+    except NoIndexError:
+        held = 0
+    except UnavailableError as error:
+        found.unpublished = f"the index cannot be asked: {error}"
+        return
+    found.searchable = bool(held)
+    if found.searchable != is_shown and not found.damaged:
+        change = "enters" if is_shown else "leaves"
+        found.unpublished = f"it {change} the results at the next publish; `tshol index` does that"
 
 
 def _describe_record(store: Store, record: UrlRecord, found: Explanation) -> None:
@@ -90,6 +124,10 @@ def _describe_record(store: Store, record: UrlRecord, found: Explanation) -> Non
     found.site, found.found_on = site.url if site else None, source.url if source else None
     found.depth = record.depth if record.depth < UNLINKED else None
     found.last_read, found.last_error = iso(record.visited_at), record.error
+    if scans.has(store, record.id):
+        found.waiting_on = "its site is paused" if site and site.paused else _OCR
+        if record.outcome is Outcome.WAITING:
+            found.reason = "It has been fetched. It is a scan, and waits for OCR."
     if record.due is None:
         return
     host = next(host for host in hosts.all_hosts(store) if host.id == record.host)
@@ -107,8 +145,7 @@ def _describe_record(store: Store, record: UrlRecord, found: Explanation) -> Non
 
 
 def _describe_unknown_url(store: Store, settings: CrawlSettings, found: Explanation) -> None:
-    registry = ranges.all_ranges(store)
-    scope = owner([Scope(site, settings, registry) for site in sites.all_sites(store)], found.url)
+    scope = owner(scopes_of(store, settings), found.url)
     if scope is None:
         found.found_on = candidates.links_to(store, host_of(found.url)).get(found.url)
         found.outcome = Outcome.OUT_OF_SCOPE
@@ -120,5 +157,7 @@ def _describe_unknown_url(store: Store, settings: CrawlSettings, found: Explanat
     elif verdict := scope.rules_out(found.url):
         found.outcome = verdict.outcome
         found.reason = sentence(verdict.outcome, reason_text(verdict, found.url))
+    elif cause := empty_sites(store, urls.outcome_counts(store)).get(scope.site.id):
+        found.reason = f"It was not reached, and its site has given no page: {cause.text}."
     else:
         found.reason = "No page, sitemap or feed that was read and followed links to it."

@@ -13,6 +13,7 @@ MEANINGS: dict[Outcome, str] = {
     Outcome.NO_TEXT: "It has no main text",
     Outcome.NOINDEX: "The site asks that it be left out of search engines (noindex)",
     Outcome.DUPLICATE: "It has the same title and text as another page of its host",
+    Outcome.ARCHIVE: "It is a tag, category or date page with next to no text of its own",
     Outcome.GONE: "The site says that there is no such page",
     Outcome.WITHDRAWN: "The site no longer lets it be read",
     Outcome.SOFT_404: "The site answers with an error or parking page",
@@ -32,6 +33,11 @@ REASONS = {
     Reason.REDIRECT_OUT_OF_SCOPE: "to {}, which is out of scope",
     Reason.CANONICAL: "it names {} as its canonical URL",
     Reason.ORIGINAL: "{}",
+    Reason.SESSION: "{}, which is its address without the session",
+    Reason.VERSION: "it is a version of {}, as for printing",
+    Reason.NEEDS_SCRIPTS: "it needs JavaScript{}",
+    Reason.NEEDS_OCR: "it is a scan, and waits for OCR",
+    Reason.HOST: "no listed site covers its host",
     Reason.HTTP_STATUS: "HTTP {}",
     Reason.LANGUAGE: "it is {}",
     Reason.CHARSET: "{}",
@@ -64,6 +70,11 @@ def reason_text(verdict: Verdict, url: str) -> str:
             return ""
         case Reason.LANGUAGE:
             detail = _LANGUAGE_NAMES[detail]
+        case Reason.NEEDS_SCRIPTS:
+            from tshol.crawl.rendering.availability import missing_for_rendering
+
+            remedy = missing_for_rendering()
+            detail = f". {remedy.rstrip('.')}" if remedy else ", and no browser has made text of it"
         case Reason.PAGE_CAP:
             detail = f"{int(detail):,}"
         case Reason.REPEATED_SEGMENT:

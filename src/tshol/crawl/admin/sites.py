@@ -6,17 +6,19 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from tshol.clock import DAY, iso
+from tshol.crawl.admin.empty_sites import Cause, empty_sites
 from tshol.crawl.pipeline.apply_changes import apply_changes
 from tshol.crawl.policy import scope
 from tshol.errors import TsholError
+from tshol.files.file_types import FileType, type_by_name
 from tshol.settings.crawl import CrawlSettings
 from tshol.store.crawl import candidates, hosts, pending_changes, ranges, sites, urls
 from tshol.store.crawl.candidates import Candidate
 from tshol.store.crawl.sites import Site, SiteOptions
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome
-from tshol.urls.parts import split
-from tshol.urls.same_site import host_of, site_key
+from tshol.urls.parts import path_of, split
+from tshol.urls.same_site import host_of, site_key, spellings_of, url_key
 from tshol.urls.typed import typed_url
 
 
@@ -34,6 +36,8 @@ class SiteReport:
     held: int
     """Pages that vanished together and wait for `confirm_losses`."""
     problem: str | None
+    """Why its host or its start page fails."""
+    why_empty: Cause | None
     outcomes: dict[str, int]
     domains: list[str]
     addresses: list[str]
@@ -160,6 +164,42 @@ def remove_site(store: Store, address: str) -> Site:
     return site
 
 
+def scopes_of(store: Store, settings: CrawlSettings) -> list[scope.Scope]:
+    registry = ranges.all_ranges(store)
+    return [scope.Scope(site, settings, registry) for site in sites.all_sites(store)]
+
+
+def what_goes_on(store: Store, settings: CrawlSettings, removed: Site) -> list[str]:
+    """A sentence for each listed site under which the removed one's host is still crawled."""
+    sentences = []
+    for other in scopes_of(store, settings):
+        if other.covers(removed.url) and not other.site.paused:
+            extent = f", and that includes {removed.url}" if other.takes(removed.url) else ""
+            if other.options.prefixes:
+                extent = f", under {', '.join(other.options.prefixes)}{extent}"
+            sentences.append(
+                f"{host_of(removed.url)} is still crawled for the site {other.site.url}{extent}."
+            )
+    return sentences
+
+
+def url_to_fetch(store: Store, settings: CrawlSettings, address: str) -> str:
+    """As the crawler knows it. Raises TsholError unless a site that is being crawled covers it."""
+    url = typed_url(address)
+    taker = scope.owner(scopes_of(store, settings), url)
+    if taker is None:
+        raise TsholError(f"No site covers {url}. `tshol sites add {split(url)[0]}` adds its host.")
+    if taker.site.paused:
+        site = taker.site.url
+        raise TsholError(f"{site} is paused. `tshol sites resume {site}` resumes it.")
+    if "://" in address:
+        return url
+    if host_of(url) == taker.host:
+        url = split(taker.site.url)[0] + split(url)[1]
+    same = (other for other in spellings_of(url) if url_key(other) == url_key(url))
+    return next((other for other in same if urls.find(store, other)), url)
+
+
 def confirm_losses(store: Store, settings: CrawlSettings, address: str) -> int:
     """Accept what the site shows in place of its held and doubted pages. Publish afterwards."""
     site = find_site(store, address)
@@ -173,6 +213,7 @@ def confirm_losses(store: Store, settings: CrawlSettings, address: str) -> int:
 def list_sites(store: Store) -> list[SiteReport]:
     outcomes, held = urls.outcome_counts(store), pending_changes.count_by_site(store, held=True)
     resting = {host.name: host.reason for host in hosts.all_hosts(store) if host.postponements}
+    empty = empty_sites(store, outcomes)
     reports = []
     for site in sites.all_sites(store):
         counts, facts = outcomes.get(site.id, {}), sites.facts(store, site.id)
@@ -189,6 +230,7 @@ def list_sites(store: Store) -> list[SiteReport]:
                 tibetan_share=share,
                 held=held.get(site.id, 0),
                 problem=resting.get(host_of(site.url)) or (start.error if start else None),
+                why_empty=empty.get(site.id),
                 outcomes=dict(sorted(counts.items(), key=lambda item: -item[1])),
                 domains=facts.get("domain", []),
                 addresses=facts.get("address", []),
@@ -210,8 +252,15 @@ def _find_candidate(store: Store, address: str) -> Candidate:
 
 
 def approve_candidate(store: Store, address: str) -> Site:
-    """`address` is a candidate's host or URL."""
-    return add_site(store, split(_find_candidate(store, address).url)[0])[0]
+    """`address` is a candidate's host, or a URL there. The site starts where the links led."""
+    host, given = _find_candidate(store, address).host, typed_url(address)
+    linked = list(candidates.links_to(store, host))
+    if split(given)[1] != "/":
+        start = next((url for url in linked if url_key(url) == url_key(given)), given)
+    else:
+        pages = (url for url in linked if type_by_name(path_of(url)) in (None, FileType.HTML))
+        start = next(pages, f"{split(linked[0])[0]}/")
+    return add_site(store, start)[0]
 
 
 def reject_candidate(store: Store, address: str) -> None:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from tshol import locks
 from tshol.clock import iso
+from tshol.crawl.admin.empty_sites import Cause, empty_sites
 from tshol.crawl.state.progress import CRAWL_LOCK, Progress, load_progress
-from tshol.store.crawl import hosts, pending_changes, sites, urls
+from tshol.store.crawl import hosts, pending_changes, scans, sites, urls
 from tshol.store.database import Store
 
 
@@ -34,6 +35,9 @@ class CrawlStatus:
     in_doubt: dict[str, int]
     """For each site, the pages that seem replaced or withdrawn, and stay until that has lasted."""
     outcomes: dict[str, int]
+    empty_sites: dict[str, Cause]
+    """Why each site that has been tried has no page."""
+    waiting_for_ocr: int
 
 
 def crawl_status(store: Store) -> CrawlStatus:
@@ -53,7 +57,9 @@ def crawl_status(store: Store) -> CrawlStatus:
         if host.id in queued
     ]
     outcomes: dict[str, int] = {}
-    for counts in urls.outcome_counts(store).values():
+    by_site = urls.outcome_counts(store)
+    empty = empty_sites(store, by_site)
+    for counts in by_site.values():
         for outcome, count in counts.items():
             outcomes[outcome] = outcomes.get(outcome, 0) + count
     return CrawlStatus(
@@ -67,4 +73,6 @@ def crawl_status(store: Store) -> CrawlStatus:
         held={site.url: held[site.id] for site in known if site.id in held},
         in_doubt={site.url: in_doubt[site.id] for site in known if site.id in in_doubt},
         outcomes=dict(sorted(outcomes.items(), key=lambda item: -item[1])),
+        empty_sites={site.url: empty[site.id] for site in known if site.id in empty},
+        waiting_for_ocr=scans.count(store),
     )

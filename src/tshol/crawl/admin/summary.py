@@ -4,14 +4,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from tshol.clock import iso
-from tshol.crawl.admin.messages import reason_text, short_text
-from tshol.crawl.net.redirects import MAX_REDIRECTS
+from tshol.crawl.admin.empty_sites import empty_sites
 from tshol.crawl.pipeline.host_state import HostState
 from tshol.crawl.state.progress import Progress
 from tshol.store.crawl import sites, urls
-from tshol.store.crawl.sites import Site
 from tshol.store.database import Store
-from tshol.store.outcomes import Outcome, Reason
+from tshol.store.outcomes import Outcome
 from tshol.urls.same_site import host_of
 
 
@@ -21,6 +19,8 @@ class Problem:
     reason: str
     unreachable: bool
     """Otherwise the host is there, and the crawl may come back to it."""
+    is_empty: bool = False
+    """Whether its crawl has ended with no page."""
 
 
 @dataclass
@@ -38,6 +38,7 @@ class Summary:
 
 def summarize(store: Store, progress: Progress, hosts: Collection[HostState]) -> Summary:
     summary = Summary(progress)
+    empty = empty_sites(store, urls.outcome_counts(store))
     by_name = {host.server.record.name: host for host in hosts}
     for site in sites.all_sites(store):
         host = by_name.get(host_of(site.url))
@@ -49,22 +50,7 @@ def summarize(store: Store, progress: Progress, hosts: Collection[HostState]) ->
             reason = f"{rest.reason}; it will be tried again after {iso(rest.rest_until)}"
             silent = bool(rest.postponements and site.id in host.sites and not host.server.answered)
             summary.problems.append(Problem(site.url, reason, silent))
-        elif site.last_success is None and (problem := _failed_start(store, site)):
-            summary.problems.append(problem)
+        elif cause := empty.get(site.id):
+            is_dead = site.last_success is None and cause.kind in (Outcome.GONE, Outcome.FAILED)
+            summary.problems.append(Problem(site.url, cause.text, is_dead, is_empty=True))
     return summary
-
-
-def _failed_start(store: Store, site: Site) -> Problem | None:
-    record = urls.find(store, site.url)
-    for _ in range(MAX_REDIRECTS):
-        if record is None or record.outcome is not Outcome.REDIRECTED:
-            break
-        _, reason, target = record.verdict
-        if reason is not Reason.REDIRECT or not target:
-            break
-        record = urls.find(store, target) or record
-    if record is None or record.outcome is Outcome.WAITING:
-        return None
-    cause = short_text(record.outcome, record.error or reason_text(record.verdict, record.url))
-    unreachable = record.outcome in (Outcome.GONE, Outcome.FAILED)
-    return Problem(site.url, f"its start page gave no text ({cause})", unreachable)

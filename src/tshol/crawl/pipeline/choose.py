@@ -1,11 +1,13 @@
 """Stage 1, choose: which URL of a host is next, and whether it may be requested."""
 
 from tshol.crawl.net.http_client import FetchError, HttpClient
+from tshol.crawl.net.robots import Robots
 from tshol.crawl.pipeline.host_state import HostState, Visit
 from tshol.crawl.pipeline.results import Hop
 from tshol.crawl.state import url_state
 from tshol.crawl.state.frontier import Frontier
 from tshol.crawl.state.write_buffer import WriteBuffer
+from tshol.store.crawl import urls
 from tshol.store.crawl.urls import QUEUED, UrlRecord
 from tshol.store.outcomes import Outcome, Reason, Verdict
 from tshol.store.removals import is_removed
@@ -25,15 +27,15 @@ class Chooser:
 
     async def refusal(self, visit: Visit) -> Verdict | None:
         """Why the URL may not be requested. Looks up its host and robots.txt if need be."""
-        host, scope, record = visit
+        host, scope, record, requested = visit
         url, origin = record.url, split(record.url)[0]
-        if verdict := scope.refusal(record):
+        if verdict := scope.refusal(record, requested=requested):
             return verdict
         if is_removed(self._buffer.store, url):
             return Verdict(Outcome.REMOVED)
-        if record.visited_at is None and (verdict := host.budgets.refusal(record)):
+        if not (record.visited_at or requested) and (verdict := host.budgets.refusal(record)):
             return verdict
-        robots = host.server.known_robots(url)
+        robots = None if host.must_reread_robots else host.server.known_robots(url)
         if robots is None or origin not in host.addresses:
             host.addresses[origin] = await self._resolve(visit)
         if verdict := scope.rules_out_addresses(host.addresses[origin]):
@@ -41,13 +43,23 @@ class Chooser:
         if robots is None:
             robots = await host.server.read_robots(url)
             host.soft404.forget()
+            host.sessions.forget_failed_tests()
             host.sitemaps_queued.clear()
-        if (scope.site.id, origin) not in host.sitemaps_queued:
+            if host.must_reread_robots:
+                host.must_reread_robots = False
+                self._queue_newly_allowed(scope.site.id, origin, robots)
+        if (scope.site.id, origin) not in host.sitemaps_queued and scope.covers(url):
             host.sitemaps_queued.add((scope.site.id, origin))
             for sitemap in robots.sitemaps or ["/sitemap.xml"]:
                 if sitemap_url := normalize_url(sitemap, url):
                     self._frontier.add_listing(scope, None, sitemap_url)
         return None if robots.allows(url) else Verdict(Outcome.ROBOTS)
+
+    def _queue_newly_allowed(self, site: int, origin: str, robots: Robots) -> None:
+        for row in urls.with_outcome(self._buffer.committed(), site, Outcome.ROBOTS):
+            if split(row.url)[0] == origin and robots.allows(row.url):
+                url_state.queue(record := self._buffer.tracked(row))
+                self._buffer.update_url(record)
 
     async def _resolve(self, visit: Visit) -> list[str]:
         try:
@@ -70,6 +82,9 @@ class Chooser:
             visit.host.budgets.account(source, "", target.url, kept=False)
         if (target.host, target.site) != (source.host, source.site):
             return None
+        if visit.requested:
+            url_state.forget_validators(target)
+            return target
         if target.due == QUEUED or any(target is passed.record for passed in hops):
             return target
         if target.verdict == Verdict(Outcome.DUPLICATE, Reason.ORIGINAL, source.url):

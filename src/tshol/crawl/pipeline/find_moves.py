@@ -3,6 +3,7 @@
 from tshol.crawl.policy.page_similarity import is_much_shorter
 from tshol.store import moves, pages
 from tshol.store.crawl import pending_changes, urls
+from tshol.store.crawl.urls import UrlRecord
 from tshol.store.database import Store
 from tshol.store.near_duplicates import is_edit, is_same_article
 from tshol.store.outcomes import Reason, Verdict
@@ -10,7 +11,13 @@ from tshol.store.page_types import StoredPage
 from tshol.urls.parts import is_web_url
 from tshol.urls.same_site import host_of
 
-_POINTERS = (Reason.REDIRECT, Reason.REDIRECT_OUT_OF_SCOPE, Reason.ORIGINAL)
+_POINTERS = (
+    Reason.REDIRECT,
+    Reason.REDIRECT_OUT_OF_SCOPE,
+    Reason.ORIGINAL,
+    Reason.SESSION,
+    Reason.VERSION,
+)
 _MOST_HOPS = 12
 _LINKED_UP_TO = "moves_linked"
 
@@ -26,6 +33,15 @@ def destination(store: Store, verdict: Verdict) -> str | None:
             break
         verdict = record.verdict
     return url
+
+
+def final_record(store: Store, url: str) -> UrlRecord | None:
+    """Where a URL's redirects end, as far as the crawler followed them."""
+    record = urls.find(store, url)
+    for _ in range(_MOST_HOPS):
+        if record and record.verdict.reason in (Reason.REDIRECT, Reason.SESSION):
+            record = urls.find(store, record.verdict.detail or "") or record
+    return record
 
 
 def _sound_page(store: Store, url: str | None) -> StoredPage | None:

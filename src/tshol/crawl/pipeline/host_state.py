@@ -3,10 +3,11 @@
 import time
 from typing import NamedTuple
 
-from tshol.crawl.net.politeness import PoliteHost
+from tshol.crawl.pipeline.session_host import SessionHost
 from tshol.crawl.pipeline.soft404 import Soft404Detector
 from tshol.crawl.policy.scope import Scope
 from tshol.crawl.policy.traps import Budgets
+from tshol.crawl.state.sessions import Sessions
 from tshol.crawl.state.write_buffer import WriteBuffer
 from tshol.store.crawl import hosts
 from tshol.store.crawl.urls import UrlRecord
@@ -15,9 +16,13 @@ _NO_PAUSE = 0.05
 
 
 class HostState:
-    def __init__(self, server: PoliteHost, soft404: Soft404Detector, buffer: WriteBuffer) -> None:
+    def __init__(self, server: SessionHost, soft404: Soft404Detector, buffer: WriteBuffer) -> None:
         self.id = server.record.id
         self.server, self.soft404, self._buffer = server, soft404, buffer
+        self.sessions = server.sessions = Sessions(buffer, server.record)
+        self.requested: list[UrlRecord] = []
+        """What the operator wants read now."""
+        self.must_reread_robots = False
         self.budgets = Budgets(hosts.budgets(buffer.store, self.id), self._save_budget)
         self.addresses: dict[str, list[str]] = {}
         """By origin, as resolved when its robots.txt was read."""
@@ -51,3 +56,5 @@ class Visit(NamedTuple):
     host: HostState
     scope: Scope
     record: UrlRecord
+    requested: bool = False
+    """Whether the operator has asked for it."""

@@ -7,6 +7,7 @@ from tshol.crawl.net.http_client import Response
 from tshol.crawl.net.redirects import Redirect
 from tshol.crawl.pipeline.fetch import GONE_STATUSES, NOT_MODIFIED, REFUSAL_STATUSES
 from tshol.crawl.pipeline.host_state import Visit
+from tshol.crawl.pipeline.repeats import repetition
 from tshol.crawl.pipeline.results import (
     Failed,
     Hop,
@@ -16,7 +17,9 @@ from tshol.crawl.pipeline.results import (
     PageAction,
     Refused,
     Result,
+    SameWithoutSession,
 )
+from tshol.crawl.pipeline.unchanged import validators_of
 from tshol.crawl.policy import lasting
 from tshol.crawl.policy.page_similarity import fingerprint, is_much_shorter
 from tshol.crawl.policy.scope import Scope
@@ -31,6 +34,7 @@ from tshol.store.near_duplicates import is_edit
 from tshol.store.outcomes import WITHDRAWALS, Outcome, Reason, Verdict
 from tshol.store.page_types import Original, PackedPage, Page, Source, StoredPage, pack_page
 from tshol.store.removals import is_like_removed_text, is_removed_text
+from tshol.urls.page_kinds import is_archive_url, is_print_url
 from tshol.urls.parts import is_web_url, split
 from tshol.urls.same_site import host_of, is_within
 
@@ -43,22 +47,33 @@ class Judge:
         self, visit: Visit, response: Response, content: Extracted | Listing | None, hops: list[Hop]
     ) -> Result | Redirect:
         """`hops` are the redirects that led here. May request a made-up path, to spot soft 404s."""
-        host, scope, record = visit
+        host, scope, record, _ = visit
         if isinstance(content, Listing):
             if record.outcome in (Outcome.KEPT, Outcome.IN_DOUBT) and self._is_searchable(record):
                 return self._no_page(visit, Verdict(Outcome.LISTING))
-            return Listed(content, _validators(response))
+            return Listed(content, validators_of(response))
         if content is None:
             return response.redirect() or self._without_content(visit, response)
+        if record.listing and not scope.takes(record.url):
+            return self.unreadable(visit, "it is not a sitemap or a feed")
         if content.refresh and content.is_stub:
             return Redirect(content.refresh, by_refresh=True)
         if _is_known_notice(record, content):
             verdict = record.verdict
+        elif content.needs_scripts and not content.noindex:
+            # Before the next test, as the same shell comes for any path.
+            verdict = Verdict(Outcome.NO_TEXT, Reason.NEEDS_SCRIPTS)
         elif record.depth > 0 and await host.soft404.is_error_page(scope, record.url, content):
             verdict = Verdict(Outcome.SOFT_404)
         else:
             verdict = _verdict_on(content, record.url, scope)
-        return self._document(visit, response, content, verdict, hops)
+        if verdict.outcome is Outcome.KEPT:
+            verdict = repetition(self._buffer, record, content) or verdict
+        judged = self._document(visit, response, content, verdict, hops)
+        judged.may_repeat_articles = judged.action is PageAction.SAVE and is_archive_url(record.url)
+        if verdict.reason is Reason.NEEDS_SCRIPTS:
+            judged.validators = Validators()  # A browser may be there by the next visit.
+        return judged
 
     def refusal(self, visit: Visit, verdict: Verdict) -> Refused | Judged:
         """A stored page that robots.txt has come to forbid is withdrawn."""
@@ -69,11 +84,18 @@ class Judge:
             return Judged(verdict, PageAction.VERIFY, sightings_needed=lasting.TWICE)
         return Refused(verdict)
 
-    def unreadable(self, visit: Visit, error: str) -> Judged:
-        return self._no_page(visit, Verdict(Outcome.UNREADABLE, Reason.EXTRACTION_ERROR, error))
+    def unreadable(self, visit: Visit, error: str, response: Response | None = None) -> Judged:
+        judged = self._no_page(visit, Verdict(Outcome.UNREADABLE, Reason.EXTRACTION_ERROR, error))
+        if response and (validators := validators_of(response)).digest:
+            judged.validators = validators
+        return judged
 
     def redirect(self, visit: Visit, hop: Hop, end: UrlRecord | None) -> Judged:
         """`end` is where the chain ended, if that URL was requested."""
+        if isinstance(hop.redirect, SameWithoutSession):
+            verdict = Verdict(Outcome.DUPLICATE, Reason.SESSION, hop.redirect.url)
+            end = end or self._buffer.find_url(hop.redirect.url)
+            return self._no_page(visit, verdict, certain=bool(end and end.outcome is Outcome.KEPT))
         reason = Reason.REDIRECT_OUT_OF_SCOPE if hop.out_of_scope else Reason.REDIRECT
         verdict = Verdict(Outcome.REDIRECTED, reason, hop.redirect.url)
         return self._no_page(visit, verdict, certain=self._has_moved(hop.record, end))
@@ -116,7 +138,7 @@ class Judge:
         hops: list[Hop],
     ) -> Judged:
         store, url = self._buffer.store, visit.record.url
-        judged = Judged(verdict, PageAction.NONE, document, _validators(response))
+        judged = Judged(verdict, PageAction.NONE, document, validators_of(response))
         stored = pages.find(store, url)
         page = Page.from_extracted(url, document, timestamp())
         original = Original(response.content_type, response.body)
@@ -182,7 +204,8 @@ class Judge:
     def _repeats_withdrawn_page(self, record: UrlRecord, page: Page, hops: list[Hop]) -> bool:
         """A duplicate stands in for a page that is lost, but not for one that is withdrawn."""
         _, reason, url = record.verdict
-        if reason is not Reason.ORIGINAL or not url or any(hop.record.url == url for hop in hops):
+        is_copy = reason in (Reason.ORIGINAL, Reason.VERSION)
+        if not (is_copy and url) or any(hop.record.url == url for hop in hops):
             return False
         # The site has shut out a variant, such as ?print=1, and this is the page itself.
         if is_within(url, page.url) and split(page.url)[1] != "/":
@@ -202,9 +225,7 @@ class Judge:
             other = self._buffer.find_url(url)
             if is_hidden or url in own_urls or (other and other.outcome is Outcome.IN_DOUBT):
                 judged.has_moved_here = True
-            elif other and (
-                other.outcome is Outcome.GONE or _names_as_canonical(other.verdict, page.url)
-            ):
+            elif other and _gives_way(other, page.url):
                 judged.superseded.append(other)
             else:
                 judged.verdict = Verdict(Outcome.DUPLICATE, Reason.ORIGINAL, url)
@@ -218,8 +239,10 @@ def _is_known_notice(record: UrlRecord, document: Extracted) -> bool:
     return reason is Reason.SHARED_TEXT and detail == str(fingerprint(document, record.url))
 
 
-def _names_as_canonical(verdict: Verdict, url: str) -> bool:
-    return verdict.reason is Reason.CANONICAL and verdict.detail == url
+def _gives_way(copy: UrlRecord, url: str) -> bool:
+    is_print_version = is_print_url(copy.url) and not is_print_url(url)
+    names_it = copy.verdict[1:] == (Reason.CANONICAL, url)
+    return copy.outcome is Outcome.GONE or names_it or is_print_version
 
 
 def _verdict_on(document: Extracted, url: str, scope: Scope) -> Verdict:
@@ -256,7 +279,3 @@ def _verify_first(judged: Judged, stored: StoredPage) -> None:
     judged.sightings_needed = lasting.sightings_needed(
         judged.verdict.outcome, stored.text, new_text
     )
-
-
-def _validators(response: Response) -> Validators:
-    return Validators(response.header("ETag"), response.header("Last-Modified"))

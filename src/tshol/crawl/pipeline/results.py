@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
+from tshol.crawl.net.http_client import Response
 from tshol.crawl.net.redirects import Redirect
 from tshol.crawl.state.url_state import Validators
-from tshol.extract.extracted import Extracted
+from tshol.extract.extracted import Extracted, Unreadable
 from tshol.extract.sitemaps_feeds import Listing
 from tshol.store.crawl.urls import UrlRecord
 from tshol.store.outcomes import Verdict
@@ -30,7 +31,19 @@ class Failed:
 
 @dataclass(frozen=True, slots=True)
 class NotModified:
-    pass
+    validators: Validators | None = None
+    """New ones, if the answer was whole."""
+
+
+@dataclass(frozen=True, slots=True)
+class AwaitsOcr:
+    response: Response | None = None
+    """None if it was set aside on an earlier visit."""
+
+
+@dataclass(frozen=True, slots=True)
+class SameWithoutSession(Redirect):
+    """The page is that of another URL, which lacks the session. It is followed like a redirect."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +52,13 @@ class Listed:
 
     listing: Listing
     validators: Validators
+
+
+class ReadScan(NamedTuple):
+    """What the OCR lane made of an earlier answer."""
+
+    response: Response
+    content: Extracted | Unreadable
 
 
 class PageAction(Enum):
@@ -72,11 +92,13 @@ class Judged:
     """Duplicates that are gone or named this URL as canonical, and now give way to it."""
     has_moved_here: bool = False
     """Whether its text is that of a page which the host no longer has at its old address."""
+    may_repeat_articles: bool = False
+    """Whether it is to be judged again when the articles that it links to have been read."""
     sightings_needed: int = 1
     """For VERIFY: on how many visits this must be seen."""
 
 
-Result: TypeAlias = Refused | Failed | NotModified | Listed | Judged
+Result: TypeAlias = Refused | Failed | NotModified | AwaitsOcr | Listed | Judged
 
 
 @dataclass(slots=True)

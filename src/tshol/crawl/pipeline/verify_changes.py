@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 
 from tshol.crawl.pipeline.apply_changes import apply_changes, apply_moves
 from tshol.crawl.pipeline.find_moves import link_moved_pages
-from tshol.crawl.pipeline.list_pages import is_list_page
+from tshol.crawl.pipeline.repeats import is_list_page
 from tshol.crawl.policy.lasting import has_lasted
 from tshol.crawl.policy.scope import Scope
 from tshol.crawl.state import url_state

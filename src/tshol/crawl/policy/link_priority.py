@@ -3,9 +3,12 @@
 import re
 
 from tshol.extract.extracted import Extracted, Link
+from tshol.urls.page_kinds import is_archive_url, is_print_url
 
 START = 250
 LISTING = 150
+AFTER_ARTICLES = 100
+"""Taken off for a page that may only repeat articles, so that it can be compared with them."""
 _TIBETAN_SCRIPT = re.compile("[\u0f40-\u0fbc\uf300-\uf8ff]{2}")
 # The whole anchor, since "Tibetan" is in half the headlines of an English site about Tibet.
 _NAME_OF_THE_LANGUAGE = re.compile(
@@ -38,6 +41,8 @@ def page_bonus(page: Extracted, tibetan: bool, depth: int) -> int:
 
 def score(link: Link, marked: bool, detour: int, stale: int) -> int:
     points = -20 * detour - 2 * min(stale, 10) - 2 * ("?" in link.url)
+    if is_print_url(link.url) or is_archive_url(link.url):
+        points -= AFTER_ARTICLES
     if marked:
         points += 40
     elif link.lang:

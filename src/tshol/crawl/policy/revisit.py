@@ -19,7 +19,7 @@ def _is_entry_point(record: UrlRecord) -> bool:
 def _first_interval(record: UrlRecord) -> float:
     if _is_entry_point(record):
         return 2 * HOUR
-    if record.outcome not in (Outcome.KEPT, Outcome.NO_TEXT, Outcome.NOINDEX):
+    if record.outcome not in (Outcome.KEPT, Outcome.ARCHIVE, Outcome.NO_TEXT, Outcome.NOINDEX):
         return 7 * DAY if record.depth == 1 else 60 * DAY
     return DAY if record.depth == 1 else 14 * DAY
 
@@ -62,3 +62,11 @@ def wait_after_refusal(record: UrlRecord, outcome: Outcome) -> float | None:
     """None for a refusal that stands until the site's scope changes."""
     wait = _RECONSIDERED.get(outcome)
     return _LONGEST_FOR_AN_ENTRY_POINT if wait and _is_entry_point(record) else wait
+
+
+def misses_change(visited_at: float, listed: float) -> bool:
+    """Whether a visit may have come before the change that a sitemap or a feed announces.
+
+    A midnight stands for its whole day, in a zone that may be unknown.
+    """
+    return visited_at < listed + (36 * HOUR if listed % 900 == 0 else 0)

@@ -153,9 +153,18 @@ class Scope:
             return Verdict(Outcome.OUT_OF_SCOPE, Reason.IP_RANGES, ", ".join(self.options.ranges))
         return None
 
-    def refusal(self, record: UrlRecord) -> Verdict | None:
-        """Why the URL is not to be fetched, as far as that can be told without a request."""
-        if verdict := self.rules_out(record.url, listing=record.listing):
+    def takes(self, url: str) -> bool:
+        """Whether a page there may be kept."""
+        return self.covers(url) and not self.rules_out(url)
+
+    def refusal(self, record: UrlRecord, *, requested: bool = False) -> Verdict | None:
+        """Why the URL is not to be fetched, as far as that can be told without a request.
+
+        Limits on how far a crawl goes do not hold for a URL that the operator has `requested`.
+        """
+        if not (record.named_in_robots or self.covers(record.url)):
+            return Verdict(Outcome.OUT_OF_SCOPE, Reason.HOST)
+        if (verdict := self.rules_out(record.url, listing=record.listing)) or requested:
             return verdict
         depth, cap = self.options.depth, self.options.max_pages
         if depth is not None and record.depth > depth:
@@ -177,4 +186,4 @@ class Scope:
 def owner(scopes: list[Scope], url: str) -> Scope | None:
     """The site that takes a URL, if any does."""
     covering = (scope for scope in scopes if scope.covers(url))
-    return max(covering, key=lambda scope: scope.host == host_of(url), default=None)
+    return max(covering, key=lambda s: (s.takes(url), s.host == host_of(url)), default=None)

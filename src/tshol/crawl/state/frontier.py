@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from tshol.clock import DAY
-from tshol.crawl.policy import link_priority
+from tshol.crawl.policy import link_priority, link_titles, revisit
 from tshol.crawl.policy.scope import MAX_DETOUR, MAX_URL_LENGTH, UNLINKED, Scope, owner
 from tshol.crawl.state import url_state
 from tshol.crawl.state.write_buffer import WriteBuffer
@@ -13,6 +13,7 @@ from tshol.extract.extracted import Extracted, Link
 from tshol.store.crawl import candidates, urls
 from tshol.store.crawl.urls import UrlRecord
 from tshol.store.outcomes import Outcome
+from tshol.urls.parts import split
 from tshol.urls.same_site import host_of
 
 MAX_LINKS = 20_000
@@ -52,33 +53,75 @@ class Frontier:
             record.site = scope.site.id
             url_state.queue(record, unconditional=True)
             self._buffer.update_url(record)
+        if scope.site.last_success is None:
+            self._add_known_links(scope)
+
+    def _add_known_links(self, scope: Scope) -> None:
+        """The home page may not lead to what other sites link to, nor those pages to it."""
+        linked = list(candidates.links_to(self._buffer.store, scope.host))
+        home = [f"{split(scope.site.url)[0]}/"] if scope.site.url in linked else []
+        for url in filter(scope.takes, (*linked, *home)):
+            self._add(scope, url, None, UNLINKED, 0, 0, 0)
+
+    def add_requested(self, url: str) -> UrlRecord | None:
+        """None if no site covers it."""
+        scope = owner(self._scopes, url)
+        if scope is None:
+            return None
+        record = self._add(scope, url, None, UNLINKED, MAX_DETOUR, 0, link_priority.START)[0]
+        self.rehome(record)
+        return record
+
+    def rehome(self, record: UrlRecord) -> None:
+        """Give a URL that its site no longer takes to another site that does."""
+        takers = [scope.site.id for scope in self._scopes if scope.takes(record.url)]
+        if takers and record.site not in takers:
+            record.site = takers[0]
+            self._buffer.update_url(record)
 
     def add_listing(
         self, scope: Scope, source: UrlRecord | None, url: str, modified: float | None = None
     ) -> bool:
-        """Take a sitemap or a feed. Returns whether it is new or has changed."""
+        """Take a sitemap or a feed. Returns whether it is new or has changed.
+
+        With no `source`, robots.txt names it, and it may then be on any host.
+        """
         nesting = source.stale + 1 if source and source.listing else 0
-        if not scope.covers(url) or len(url) > MAX_URL_LENGTH or nesting > MAX_NESTING:
+        is_outside = not scope.covers(url)
+        if is_outside and source and not _is_beside_sitemap(source, url):
+            return False
+        if len(url) > MAX_URL_LENGTH or nesting > MAX_NESTING:
             return False
         place = (UNLINKED, 0, nesting, link_priority.LISTING)
-        record, is_new = self._add(scope, url, source, *place, listing=True)
-        return self._queue_if_modified(record, modified) or is_new
+        record, is_new = self._add(scope, url, source, *place, listing=True, outside=is_outside)
+        if record.named_in_robots and record.site != scope.site.id and not scope.site.pages_read:
+            # Several sites share it, and this one was not listed when it was last read.
+            url_state.queue(record, unconditional=True)
+            self._buffer.update_url(record)
+        return self._queue_if_modified(record, source, modified) or is_new
 
     def add_entry(self, scope: Scope, source: UrlRecord, url: str, modified: float | None) -> bool:
         """Take a page that a sitemap or feed names. Returns whether it is new or has changed."""
-        if not scope.covers(url) or len(url) > MAX_URL_LENGTH:
-            return False
-        if scope.rules_out(url):
-            # A portal's sitemaps name millions of pages outside its Tibetan section.
+        taker = self._scope_for(scope, url)
+        # A portal's sitemaps name millions of pages outside its Tibetan section.
+        if taker is None or len(url) > MAX_URL_LENGTH or taker.rules_out(url):
             return False
         score = link_priority.score(Link(url), False, MAX_DETOUR, 0)
-        record, is_new = self._add(scope, url, source, UNLINKED, MAX_DETOUR, 0, score)
-        return self._queue_if_modified(record, modified) or is_new
+        record, is_new = self._add(taker, url, source, UNLINKED, MAX_DETOUR, 0, score)
+        return self._queue_if_modified(record, source, modified) or is_new
 
-    def _queue_if_modified(self, record: UrlRecord, moment: float | None) -> bool:
-        if moment and record.visited_at and record.visited_at < moment < time.time() + DAY:
+    def _queue_if_modified(
+        self, record: UrlRecord, listing: UrlRecord | None, moment: float | None
+    ) -> bool:
+        """Each announced change counts once."""
+        if not (listing and moment and (record.listed_change or 0) < moment < time.time() + DAY):
+            return False
+        is_news = record.listed_change is not None or listing.visited_at is not None
+        record.listed_change = moment
+        self._buffer.update_url(record)
+        last = record.visited_at
+        if last and (last < moment or (is_news and revisit.misses_change(last, moment))):
             url_state.queue(record)
-            self._buffer.update_url(record)
             return True
         return False
 
@@ -86,14 +129,27 @@ class Frontier:
         """None if the target is out of scope."""
         if len(url) > MAX_URL_LENGTH:
             return None
-        target_scope = self._scope_for(scope, url)
+        outside = _is_beside_sitemap(source, url)
+        target_scope = scope if outside else self._scope_for(scope, url)
         if target_scope is None:
             if source.depth == 0:
                 self._add_outside(scope, source, Link(url))
             return None
         stale = source.stale + (host_of(url) != host_of(source.url))
         place = (source.depth, source.detour, stale, source.score)
-        return self._add(target_scope, url, source, *place, listing=source.listing)[0]
+        record, _ = self._add(
+            target_scope, url, source, *place, listing=source.listing, outside=outside
+        )
+        self._offer_title(record, source.link_text)
+        return record
+
+    def _offer_title(self, record: UrlRecord, title: str | None) -> None:
+        if not title or record.link_text or (record.visited_at and record.link_text is None):
+            return
+        if record.visited_at:
+            url_state.queue(record, unconditional=True)
+        record.link_text = title
+        self._buffer.update_url(record)
 
     def add_links(
         self, scope: Scope, source: UrlRecord, page: Extracted, *, tibetan: bool, novel: bool
@@ -135,6 +191,8 @@ class Frontier:
                 min(detour, MAX_DETOUR) if marked else detour,
             )
             record, is_new = self._add(target_scope, link.url, source, *place, stale, score)
+            if record.link_text == "" or not (record.link_text or record.visited_at):
+                self._offer_title(record, link_titles.title_from(link))
             seen[key] = record.detour * _DETOUR_UNIT + min(record.depth, depth)
             added += is_new
         return added
@@ -188,6 +246,7 @@ class Frontier:
         score: int,
         *,
         listing: bool = False,
+        outside: bool = False,
     ) -> tuple[UrlRecord, bool]:
         """The URL's record, and whether it is new."""
         if scope.options.depth is not None and depth < UNLINKED:
@@ -206,6 +265,7 @@ class Frontier:
         record = UrlRecord(
             self._buffer.next_id(), url, *place, listing, depth, detour, stale, score
         )
+        record.named_in_robots = outside
         if refusal := scope.refusal(record):
             url_state.after_refusal(record, scope, refusal)
         self._buffer.add_url(record)
@@ -230,3 +290,8 @@ class Frontier:
                     for child in self._buffer.found_on(record.id)
                     if not child.listing
                 ]
+
+
+def _is_beside_sitemap(source: UrlRecord, url: str) -> bool:
+    """A sitemap on another host may lead to further ones there."""
+    return bool(source.named_in_robots) and host_of(url) == host_of(source.url)

@@ -23,6 +23,8 @@ class Progress:
     changed: int = 0
     failed: int = 0
     active_hosts: int = 0
+    scans: int = 0
+    """That wait for OCR."""
     paused: str | None = None
     """Why nothing is being fetched, such as a disk that is nearly full."""
     outcomes: dict[str, int] = field(default_factory=dict)

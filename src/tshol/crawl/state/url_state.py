@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tshol.crawl.policy import revisit
 from tshol.crawl.policy.scope import Scope
 from tshol.store.crawl.urls import PARKED, QUEUED, UrlRecord
-from tshol.store.outcomes import Outcome, Verdict
+from tshol.store.outcomes import Outcome, Reason, Verdict
 
 _FAILURE_PENALTY = 400
 """Taken off the score, so that a retry goes to the back of the queue."""
@@ -21,10 +21,12 @@ class Validators(NamedTuple):
 
     etag: str | None = None
     last_modified: str | None = None
+    digest: str | None = None
+    directives: str | None = None
 
 
 def forget_validators(record: UrlRecord) -> None:
-    record.etag = record.last_modified = None
+    record.etag = record.last_modified = record.digest = None
 
 
 def queue(record: UrlRecord, *, unconditional: bool = False) -> None:
@@ -41,6 +43,13 @@ def park(record: UrlRecord) -> None:
 def drop(record: UrlRecord) -> None:
     """Its site has been removed."""
     record.due = None
+
+
+def await_ocr(record: UrlRecord) -> None:
+    """The OCR lane brings it back. Until then a stored page keeps its verdict."""
+    record.due, record.error = None, None
+    if record.outcome not in (Outcome.KEPT, Outcome.IN_DOUBT):
+        record.verdict = Verdict(Outcome.WAITING, Reason.NEEDS_OCR)
 
 
 def set_verdict(record: UrlRecord, verdict: Verdict) -> None:
@@ -81,7 +90,7 @@ def after_answer(
     must_last: bool = False,
 ) -> None:
     record.verdict = verdict
-    record.etag, record.last_modified = validators
+    record.etag, record.last_modified, record.digest, record.directives = validators
     record.score += _FAILURE_PENALTY * record.failures
     record.failures, record.error = 0, None
     record.revisit = revisit.next_interval(record, scope.settings, changed=changed)
@@ -101,9 +110,9 @@ def _recheck_if_in_doubt(record: UrlRecord, scope: Scope, *, must_last: bool = F
         record.due = min(record.due, now + wait)
 
 
-def after_not_modified(record: UrlRecord, scope: Scope) -> None:
-    validators = Validators(record.etag, record.last_modified)
-    after_answer(record, scope, record.verdict, validators, changed=False)
+def after_not_modified(record: UrlRecord, scope: Scope, new: Validators | None) -> None:
+    known = Validators(record.etag, record.last_modified, record.digest, record.directives)
+    after_answer(record, scope, record.verdict, new or known, changed=False)
 
 
 def after_pending_change(

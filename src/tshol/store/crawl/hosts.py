@@ -54,3 +54,15 @@ def save_budgets(store: Store, allowances: Mapping[tuple[int, str], float]) -> N
             "INSERT OR REPLACE INTO budgets VALUES (?, ?, ?)",
             [(*key, allowance) for key, allowance in allowances.items()],
         )
+
+
+def session_parameters(store: Store, host: int) -> set[tuple[str, str]]:
+    """Each is a name, with "" or with a URL at which it names a page."""
+    query = "SELECT name, except_at FROM session_parameters WHERE host = ?"
+    return set(store.db.execute(query, (host,)))
+
+
+def add_session_parameter(store: Store, host: int, name: str, except_at: str) -> None:
+    with store.write() as db:
+        row = (host, name, except_at)
+        db.execute("INSERT OR IGNORE INTO session_parameters VALUES (?, ?, ?)", row)

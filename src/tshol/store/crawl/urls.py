@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from tshol.store import near_duplicates
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome, Verdict
 
@@ -31,6 +32,12 @@ class UrlRecord:
     detour: int
     stale: int
     score: int
+    link_text: str | None = None
+    """The title for a document that names none. Empty if it wants one, and no link gave one."""
+    listed_change: float | None = None
+    """The latest change that a sitemap or a feed has announced."""
+    named_in_robots: bool = False
+    """A sitemap on another host, which the site's robots.txt names."""
     due: float | None = QUEUED
     error: str | None = None
     failures: int = 0
@@ -38,6 +45,10 @@ class UrlRecord:
     revisit: float | None = None
     etag: str | None = None
     last_modified: str | None = None
+    digest: str | None = None
+    """Of a document that is slow to extract, as it was last read."""
+    directives: str | None = None
+    """What X-Robots-Tag said with the last whole answer."""
     doubt_since: float | None = None
     verdict: Verdict = _WAITING
 
@@ -53,7 +64,8 @@ _COLUMNS = ", ".join(_ATTRIBUTES).replace("verdict.", "")
 _FIND = f"SELECT {_COLUMNS} FROM urls WHERE url = ?"
 _INSERT = f"INSERT OR IGNORE INTO urls ({_COLUMNS}) VALUES ({', '.join('?' * len(_ATTRIBUTES))})"
 _UPDATE = f"UPDATE urls SET {' = ?, '.join(_CHANGING)} = ? WHERE id = ?".replace("verdict.", "")
-_REQUEUE = "UPDATE urls SET due = 0, etag = NULL, last_modified = NULL"
+_NO_VALIDATORS = "etag = NULL, last_modified = NULL, digest = NULL"
+_REQUEUE = f"UPDATE urls SET due = 0, {_NO_VALIDATORS}"
 _SET_VERDICT = "outcome = ?, reason = ?, detail = ?"
 _USUAL_DUE = "due = iif(due > 0, max(due, coalesce(visited_at + revisit, 0)), due)"
 _IN_COHORT = (
@@ -115,6 +127,10 @@ def found_on(store: Store, url_id: int) -> list[UrlRecord]:
     return _select(store, "found_on = ?", url_id)
 
 
+def with_outcome(store: Store, site: int, outcome: Outcome, limit: int = -1) -> list[UrlRecord]:
+    return _select(store, "site = ? AND outcome = ? LIMIT ?", site, outcome, limit)
+
+
 def unconfirmed_sample(store: Store, cohort: Cohort, since: float, size: int) -> list[UrlRecord]:
     """Random pages that have not answered as before since a moment."""
     condition = "(visited_at < ?5 OR error IS NOT NULL) ORDER BY random() LIMIT ?6"
@@ -138,6 +154,12 @@ def redirecting_to(store: Store, url: str) -> list[str]:
 def duplicates_of(store: Store, url: str) -> list[str]:
     query = "SELECT url FROM urls WHERE outcome = 'duplicate' AND detail = ?"
     return [copy for (copy,) in store.db.execute(query, (url,))]
+
+
+def of_near_duplicates(store: Store, sketch: bytes) -> list[str]:
+    query = "SELECT url FROM pages WHERE id = ?"
+    alike = {page for page, _ in near_duplicates.similar(store.db, sketch)}
+    return [url for page in sorted(alike) for (url,) in store.db.execute(query, (page,))]
 
 
 def outcome_counts(store: Store) -> dict[int, dict[str, int]]:
@@ -186,6 +208,12 @@ def queue_whole(store: Store, url: str) -> None:
     _change(store, f"{_REQUEUE} WHERE url = ? AND outcome = 'kept'", url)
 
 
+def queue_with_parameter(store: Store, host: int, name: str) -> None:
+    """The kept pages whose URL has it."""
+    has_it = "(instr(url, '?' || ?2 || '=') OR instr(url, '&' || ?2 || '='))"
+    _change(store, f"{_REQUEUE} WHERE host = ?1 AND outcome = 'kept' AND {has_it}", host, name)
+
+
 def queue_lost(store: Store, site: int, seen_before: float) -> None:
     """The URLs that have stopped giving their stored page, if that news is old."""
     condition = "site = ? AND doubt_since IS NOT NULL AND due > 0 AND visited_at < ?"
@@ -224,9 +252,12 @@ def set_verdict(store: Store, url: str, verdict: Verdict) -> None:
 def set_removed(store: Store, ids: Iterable[int], removed: bool) -> None:
     """A URL whose removal is lifted is queued, and fetched whole."""
     if removed:
-        statement = f"UPDATE urls SET etag = NULL, last_modified = NULL, {_SET_VERDICT}"
+        statement = f"UPDATE urls SET {_NO_VALIDATORS}, link_text = NULL, {_SET_VERDICT}"
     else:
         statement = f"{_REQUEUE}, {_SET_VERDICT}"
     verdict = Verdict(Outcome.REMOVED) if removed else _WAITING
     with store.write() as db:
-        db.executemany(f"{statement} WHERE id = ?", [(*verdict, url_id) for url_id in ids])
+        for url_id in ids:
+            db.execute(f"{statement} WHERE id = ?", (*verdict, url_id))
+            if db.execute("DELETE FROM scans WHERE url_id = ?", (url_id,)).rowcount:
+                store.mark_purge_due()

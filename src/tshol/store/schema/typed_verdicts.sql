@@ -72,3 +72,29 @@ UPDATE pages SET hidden = v.outcome, hidden_reason = v.reason, hidden_detail = v
 DROP TABLE wordings;
 DROP TABLE sentences;
 DROP TABLE verdicts;
+
+-- crawl/urls.py explains these.
+ALTER TABLE urls ADD COLUMN link_text TEXT;
+ALTER TABLE urls ADD COLUMN listed_change REAL;
+ALTER TABLE urls ADD COLUMN named_in_robots INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE urls ADD COLUMN digest TEXT;
+ALTER TABLE urls ADD COLUMN directives TEXT;
+-- Format 1 misread some sitemaps and feeds, so a 304 must not confirm what it made of them.
+UPDATE urls SET etag = NULL, last_modified = NULL WHERE listing;
+
+CREATE TABLE session_parameters (
+    host INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    except_at TEXT NOT NULL,            -- '', or a URL at which the parameter names a page
+    PRIMARY KEY (host, name, except_at)
+) WITHOUT ROWID;
+
+-- Fetched documents that wait for OCR.
+CREATE TABLE scans (
+    url_id INTEGER PRIMARY KEY REFERENCES urls ON DELETE CASCADE,
+    headers TEXT NOT NULL,              -- JSON pairs
+    body BLOB NOT NULL
+);
+
+-- URLs that the operator wants read now.
+CREATE TABLE fetch_requests (url TEXT PRIMARY KEY) WITHOUT ROWID;

@@ -39,7 +39,16 @@ def _resume(collection: Collection, form: Form) -> str:
 
 def _remove_site(collection: Collection, form: Form) -> str:
     site = sites.remove_site(collection.store, form["url"])
-    return f"Removed {site.url}. Its stored pages stay searchable."
+    goes_on = sites.what_goes_on(collection.store, collection.settings.crawl, site)
+    return " ".join([f"Removed {site.url}. Its stored pages stay searchable.", *goes_on])
+
+
+def _fetch(collection: Collection, form: Form) -> str:
+    try:
+        found = collection.fetch_in_child(form["url"], wait=WAIT_SECONDS)
+    except StillRunningError:
+        return "The page is still being read. Reload this to see what became of it."
+    return f"{found.url}: {found.reason}"
 
 
 def _approve(collection: Collection, form: Form) -> str:
@@ -116,6 +125,7 @@ ACTIONS: dict[str, dict[str, Callable[[Collection, Form], str]]] = {
         "reject": _reject,
         "confirm": _confirm_losses,
     },
+    "explain": {"fetch": _fetch},
     "vocabulary": {"add": _add_term, "remove": _remove_term, "import": _import_terms},
     "generations": {"publish": _publish, "rollback": _roll_back},
 }

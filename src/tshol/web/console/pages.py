@@ -7,7 +7,6 @@ from typing import Any
 from falcon import Request
 
 from tshol.collection import Collection
-from tshol.crawl.admin.explain import explain
 from tshol.crawl.admin.sites import list_sites
 from tshol.crawl.admin.status import crawl_status
 from tshol.index.publishing import index_status
@@ -60,7 +59,7 @@ def _sites(collection: Collection, request: Request) -> Values:
 
 def _explain(collection: Collection, request: Request) -> Values:
     url = parameters.text(request, "url").strip()
-    return {"found": url and explain(collection.store, collection.settings.crawl, url)}
+    return {"found": url and collection.explain(url)}
 
 
 def _vocabulary(collection: Collection, request: Request) -> Values:
