@@ -54,6 +54,14 @@ def test_tag_and_calendar_pages(operator):
     assert {operator.explain(site, path).outcome for path in pages} == {"list of articles"}
 
 
+def test_a_long_notice_on_every_tag_page_is_kept_once(operator):
+    pages = {f"/tag/{n}/": html(f"{n}། {tibetan('notice')}", title=n) for n in "abcd"}
+    site = operator.website({"/": article("home", pages), **pages})
+    operator.crawl(site)
+    operator.crawl(refresh=True)
+    assert set(operator.kept(site)) == {"/", "/tag/a/"}
+
+
 @pytest.mark.parametrize(
     "path",
     [

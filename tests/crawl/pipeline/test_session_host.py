@@ -99,7 +99,7 @@ def test_pages_stored_with_a_session_move_to_their_plain_address(operator, monke
 
 
 def test_pages_stored_without_their_sid_keep_their_address(operator, monkeypatch):
-    site = forum(operator, "sid", lambda value=uuid.uuid4(): value)
+    site = forum(operator, "sid", lambda: IDS["guid"](0))
     with monkeypatch.context() as released:
         released.setattr(normalize, "_NOISE_PARAMETER", re.compile("sid=[0-9a-z_-]{16,}$"))
         operator.crawl(site)
@@ -112,7 +112,7 @@ def test_a_cursor_is_no_session(operator):
     cursors = [f"/list?after={IDS['md5'](n)}" for n in range(6)]
     pages = {"/": article("home", ["/list"]), **{f"/{n}": article(n) for n in range(6)}}
     for n, path in enumerate(["/list", *cursors[:-1]]):
-        pages[path] = html(tibetan("list"), [f"/{n}", cursors[n]], title=f"List {n}")
+        pages[path] = html(tibetan("list"), [f"/{n}", cursors[n]], title="List")
     site = operator.website(pages)
     operator.crawl(site)
     assert {f"/{n}" for n in range(6)} <= set(operator.kept(site))

@@ -309,9 +309,9 @@ def test_a_duplicate_does_not_stand_in_for_a_withdrawn_page(operator, withdrawal
     assert tibetan(2) not in operator.texts().values()
 
 
-def test_a_page_stands_in_for_its_print_copy_when_that_is_shut_out(operator):
-    site = site_with_a_print_copy(operator, "/n/2?print=1", "/n/2")
-    site.pages["/robots.txt"] = "User-agent: *\nDisallow: /*?print"
+def test_a_page_stands_in_for_its_variant_when_that_is_shut_out(operator):
+    site = site_with_a_print_copy(operator, "/n/2?plain=1", "/n/2")
+    site.pages["/robots.txt"] = "User-agent: *\nDisallow: /*?plain"
     for _ in range(3):
         operator.crawl(refresh=True)
     assert operator.texts(site)["/n/2"] == tibetan(2)

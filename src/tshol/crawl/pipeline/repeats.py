@@ -1,5 +1,6 @@
 """Pages that only repeat a host's articles: print versions, and lists by tag or date."""
 
+import re
 from collections.abc import Iterable
 from itertools import islice
 
@@ -24,6 +25,8 @@ LEAST_OWN_TEXT = 200
 """Characters. Less is a heading, a byline or a notice that nothing was found."""
 _MOST_LINKS = 300
 _FEW_LINKS = 2
+_SIBLINGS = 20
+_LAST_PART = re.compile(r"(?<=[/=])[^/=]*+/?$")
 _OPENING = 20_000
 """Characters of each linked page that are compared."""
 
@@ -58,7 +61,11 @@ def _quoted(text: str, sources: Iterable[StoredPage]) -> int:
 def _is_bare_archive(store: Store, url: str, document: Extracted) -> bool:
     linked = (link.url for link in document.links if not is_archive_url(link.url))
     articles = [other for other in linked if split(other)[1] != "/"]
-    sources = _searchable(store, url, [*filter(is_archive_url, _alike(store, document)), *articles])
+    sources = _searchable(store, url, articles)
+    # The other months or tags may all show one notice.
+    siblings = filter(is_archive_url, urls.stored_under(store, _LAST_PART.sub("", url), _SIBLINGS))
+    for other in _searchable(store, url, siblings):
+        sources += [other] if near_duplicates.is_same_article(other.text, document.text) else []
     length = sum(map(len, distinct_clauses(document.text)))
     return length - _quoted(document.text, sources) < max(LEAST_OWN_TEXT, length // 4)
 

@@ -61,17 +61,22 @@ class SessionHost(PoliteHost):
                 other = await extractor.document(response, scope.options.encoding)
             except (FetchError, Unreadable):
                 other = None
-            if not (other and _is_same_page(document, other, bare, name)):
+            shared = _share_of_links(document, other, bare, name) if other else 0
+            if shared < 0.5:
                 self.sessions.note_failure(name)
                 continue
             self.sessions.note_pass(name, tokens_of(url)[name], fingerprint(document, bare))
-            if not given or self.sessions.is_learnt(name):
+            if self.sessions.is_learnt(name) or (shared == 1 and not given):
                 return bare
         return None
 
 
-def _is_same_page(one: Extracted, other: Extracted, url: str, name: str) -> bool:
-    """The pages of a list may share their words, so the links count too."""
-    ours, theirs = ({without_tokens(a.url, [name]) for a in page.links} for page in (one, other))
-    shares_links = 2 * len(ours & theirs) >= len(ours)
-    return shares_links and fingerprint(one, url) == fingerprint(other, url)
+def _share_of_links(page: Extracted, other: Extracted, url: str, name: str) -> float:
+    """Of a page's, that the other has too. 0 if their words differ.
+
+    The parts of a list may have the same words, and differ only in their links.
+    """
+    if page.title != other.title or fingerprint(page, url) != fingerprint(other, url):
+        return 0
+    ours, theirs = ({without_tokens(a.url, [name]) for a in each.links} for each in (page, other))
+    return len(ours & theirs) / len(ours) if ours else 1

@@ -162,6 +162,12 @@ def of_near_duplicates(store: Store, sketch: bytes) -> list[str]:
     return [url for page in sorted(alike) for (url,) in store.db.execute(query, (page,))]
 
 
+def stored_under(store: Store, prefix: str, limit: int) -> list[str]:
+    """The URLs of searchable pages."""
+    query = "SELECT url FROM pages WHERE url BETWEEN ?1 AND ?1 || '~' AND hidden IS NULL LIMIT ?2"
+    return [url for (url,) in store.db.execute(query, (prefix, limit))]
+
+
 def outcome_counts(store: Store) -> dict[int, dict[str, int]]:
     counts: dict[int, dict[str, int]] = {}
     for site, outcome, count in store.db.execute(
