@@ -99,7 +99,7 @@ def test_the_crawl_goes_on_where_it_was(data):
         assert operator.explain(NEWS, "/early").outcome == "duplicate"
         proxy.pages[f"{NEWS}/story"] = html(tibetan("story", 7))
         operator.crawl(refresh=True)
-        assert operator.explain(NEWS, "/story?print=1").outcome == "kept"
+        assert "a version of" in operator.explain(NEWS, "/story?print=1").reason
         assert f"{NEWS}/erased" not in proxy.paths
 
 

@@ -10,14 +10,16 @@ _PRINT = re.compile(
     re.IGNORECASE,
 )
 _ARCHIVE = re.compile(
-    r"/(?:tags?|label|category|categories|author|calendar|archives?)"
-    r"(?:\.\w+|/(?!\d{3,}(?:\.\w+)?/?$)[^/?]*(?:/page/\d+)?/?)?(?:\?|$)"
+    r"/(?:tags?|label|category|categories|author)/[^/?]+(?:/page/\d+)?/?(?:\?|$)"
+    r"|/(?:tags?|category|categories|calendar|archives?)(?:\.\w+|/)?(?:\?|$)"
     r"|/(?:19|20)\d\d(?:[/-]\d\d?){1,2}(?:/page/\d+)?(?:/|/index\.\w+)?(?:\?|$)"
-    r"|/(?:19|20)\d\d/(?:\?|$)|/calendar/"
+    r"|/(?:19|20)\d\d/(?:\?|$)"
     r"|[?&](?:tags?|cat|category|author|month|year|day|date|paged)=|[?&]m=(?:19|20)\d\d",
     re.IGNORECASE,
 )
-_ARTICLE_ID = re.compile(r"[?&](?:\w*id|p)=", re.IGNORECASE)
+_ARTICLE_ID = re.compile(
+    r"[?&](?:\w*id|p|article|post|news|item|title|slug|name)=|/archives?/\d+/?$", re.IGNORECASE
+)
 
 
 def is_print_url(url: str) -> bool:

@@ -66,6 +66,10 @@ def test_a_long_notice_on_every_tag_page_is_kept_once(operator):
     "path",
     [
         "/archives/123",
+        "/archives/2019/",
+        "/archive/a-poem",
+        "/calendar/losar",
+        "/?cat=3&article=7",
         "/2019/03/22/losar/",
         "/2019/03/22.html",
         "/category/news/losar",

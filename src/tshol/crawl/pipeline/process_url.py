@@ -201,6 +201,8 @@ def _known_alias(visit: Visit) -> str | None:
     A stored page is not given up on a learnt rule alone, but tested first.
     """
     url = visit.record.url
+    if "?" not in url and "(" not in url:
+        return None
     bare = normalize_url(url) or url
     if visit.record.outcome not in (Outcome.KEPT, Outcome.IN_DOUBT):
         bare = visit.host.sessions.strip(bare)

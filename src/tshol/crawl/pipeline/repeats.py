@@ -59,6 +59,9 @@ def _quoted(text: str, sources: Iterable[StoredPage]) -> int:
 
 
 def _is_bare_archive(store: Store, url: str, document: Extracted) -> bool:
+    length = sum(map(len, distinct_clauses(document.text)))
+    if length < LEAST_OWN_TEXT:
+        return True
     linked = (link.url for link in document.links if not is_archive_url(link.url))
     articles = [other for other in linked if split(other)[1] != "/"]
     sources = _searchable(store, url, articles)
@@ -66,7 +69,6 @@ def _is_bare_archive(store: Store, url: str, document: Extracted) -> bool:
     siblings = filter(is_archive_url, urls.stored_under(store, _LAST_PART.sub("", url), _SIBLINGS))
     for other in _searchable(store, url, siblings):
         sources += [other] if near_duplicates.is_same_article(other.text, document.text) else []
-    length = sum(map(len, distinct_clauses(document.text)))
     return length - _quoted(document.text, sources) < max(LEAST_OWN_TEXT, length // 4)
 
 
