@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from tshol import locks
 from tshol.clock import iso
+from tshol.crawl.admin.empty_sites import Cause, empty_sites
 from tshol.crawl.state.progress import CRAWL_LOCK, Progress, load_progress
-from tshol.store.crawl import hosts, pending_changes, sites, urls
+from tshol.store.crawl import hosts, pending_changes, scans, sites, urls
 from tshol.store.database import Store
 from tshol.store.extraction import reextraction
 
@@ -37,6 +38,9 @@ class CrawlStatus:
     outcomes: dict[str, int]
     to_reextract: int
     """Stored pages that this version of tshol has yet to extract again."""
+    empty_sites: dict[str, Cause]
+    """Why each site that has been tried has no page."""
+    waiting_for_ocr: int
 
 
 def crawl_status(store: Store) -> CrawlStatus:
@@ -56,7 +60,9 @@ def crawl_status(store: Store) -> CrawlStatus:
         if host.id in queued
     ]
     outcomes: dict[str, int] = {}
-    for counts in urls.outcome_counts(store).values():
+    by_site = urls.outcome_counts(store)
+    empty = empty_sites(store, by_site)
+    for counts in by_site.values():
         for outcome, count in counts.items():
             outcomes[outcome] = outcomes.get(outcome, 0) + count
     return CrawlStatus(
@@ -71,4 +77,6 @@ def crawl_status(store: Store) -> CrawlStatus:
         in_doubt={site.url: in_doubt[site.id] for site in known if site.id in in_doubt},
         outcomes=dict(sorted(outcomes.items(), key=lambda item: -item[1])),
         to_reextract=reextraction.count_due(store),
+        empty_sites={site.url: empty[site.id] for site in known if site.id in empty},
+        waiting_for_ocr=scans.count(store),
     )
