@@ -203,11 +203,11 @@ def test_a_removal_that_cannot_finish_says_so_and_is_finished_by_the_next(data, 
 
 def test_pages_that_hold_part_of_the_text_are_named_and_reread(operator):
     post, other = tibetan("post", 12), tibetan("other", 12)
-    site = operator.website({"/a/1": html(post), "/a/2": html(other), "/tag": html(post[:150])})
+    site = operator.website({"/a/1": html(post), "/a/2": html(other), "/topic": html(post[:150])})
     site.pages["/"] = html(f"{other}</p><p>{post}", list(site.pages))
     operator.crawl(site)
     said = command(operator.directory, "remove", f"{site.origin}/a/1")
-    assert said.endswith(f"their versions:\n  {site.origin}/\n  {site.origin}/tag\n")
+    assert said.endswith(f"their versions:\n  {site.origin}/\n  {site.origin}/topic\n")
     site.pages["/"] = html(f"{other}</p><p>{tibetan('new')}", ["/a/2"])
     operator.crawl()
     assert post not in operator.texts(site)["/"]

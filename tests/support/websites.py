@@ -10,8 +10,6 @@ from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from zlib import crc32
 
-from aiohttp.abc import AbstractResolver
-
 from tshol.collection import Collection
 from tshol.crawl.admin import sites
 from tshol.crawl.admin.explain import explain
@@ -169,7 +167,7 @@ def with_etag(body):
     )
 
 
-class StubResolver(AbstractResolver):
+class StubResolver:
     """Knows only the names given, each with the loopback addresses that it answers in turn."""
 
     def __init__(self, names):

@@ -24,6 +24,7 @@ from tshol.crawl.pipeline.session_host import SessionHost
 from tshol.crawl.pipeline.soft404 import Soft404Detector
 from tshol.crawl.pipeline.verify_changes import Verifier
 from tshol.crawl.policy.scope import Scope
+from tshol.crawl.rendering.renderer import Renderer
 from tshol.crawl.state import url_state
 from tshol.crawl.state.active_sites import ActiveSites
 from tshol.crawl.state.frontier import Frontier
@@ -79,7 +80,13 @@ class CrawlEngine:
         self._chooser = Chooser(client, buffer, self._frontier)
         self._extractor = Extractor(store.directory)
         recorder = Recorder(buffer, self._frontier, self.progress)
-        self._pipeline = Pipeline(buffer, self._chooser, self._extractor, recorder)
+        self._renderer = Renderer(
+            settings,
+            client,
+            server_of=lambda url: self._host(self._host_table.id_of(host_of(url))).server,
+            extract=partial(self._extractor.extract, encoding="", as_listing=False),
+        )
+        self._pipeline = Pipeline(buffer, self._chooser, self._extractor, self._renderer, recorder)
         self._ocr = OcrLane(store, self._extractor)
         self._sent_to_ocr: set[str] = set()
         """In this run, and not yet read. They count towards its limit of pages."""
@@ -107,6 +114,7 @@ class CrawlEngine:
             self._tasks.clear()
             self._buffer.checkpoint()
             self._save_progress()
+            await self._renderer.close()
 
     def _running(self) -> list[asyncio.Task[None]]:
         return list(filter(None, (*self._tasks.values(), self._ocr.task)))

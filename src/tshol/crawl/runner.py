@@ -9,14 +9,12 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 
-from aiohttp.abc import AbstractResolver
-
 from tshol import locks
 from tshol.crawl.admin.reextract import catching_up
 from tshol.crawl.admin.sites import url_to_fetch
 from tshol.crawl.admin.summary import Summary, summarize
 from tshol.crawl.engine import CrawlEngine, RunOptions
-from tshol.crawl.net.http_client import HttpClient
+from tshol.crawl.net.http_client import HttpClient, Resolver
 from tshol.crawl.net.redirects import MAX_REDIRECTS
 from tshol.crawl.pipeline.find_moves import final_record
 from tshol.crawl.state.progress import CRAWL_LOCK, Progress, load_progress
@@ -94,7 +92,7 @@ def run_crawl(
     *,
     publish: Callable[[], object] = lambda: None,
     on_progress: Callable[[Progress], None] = lambda progress: None,
-    resolver: AbstractResolver | None = None,
+    resolver: Resolver | None = None,
 ) -> Summary:
     """Crawl until nothing is due or Ctrl-C is pressed. The last publish is the caller's.
 
@@ -123,7 +121,9 @@ def run_crawl(
                     pass
             with locks.hold(settings.directory, CRAWL_LOCK, wait=1, busy=CRAWL_LOCK):
                 publisher = _Publisher(store, settings.crawl.publish_minutes * 60, publish)
-                upgrade = catching_up(settings, finish=options.max_pages is None and not options.only)
+                upgrade = catching_up(
+                    settings, finish=options.max_pages is None and not options.only
+                )
                 with publisher.thread, _less_garbage_collection(), upgrade:
                     asyncio.run(crawl(store, publisher))
         except KeyboardInterrupt:
@@ -135,7 +135,7 @@ def run_crawl(
         return summarize(store, started[0].progress, started[0].hosts.values())
 
 
-def fetch_now(settings: Settings, address: str, resolver: AbstractResolver | None = None) -> str:
+def fetch_now(settings: Settings, address: str, resolver: Resolver | None = None) -> str:
     """Read one page now, or have the running crawl read it. The caller publishes.
 
     Returns the URL at which its redirects end.
@@ -155,9 +155,7 @@ def fetch_now(settings: Settings, address: str, resolver: AbstractResolver | Non
         return url
 
 
-def _have_fetched(
-    store: Store, settings: Settings, url: str, resolver: AbstractResolver | None
-) -> None:
+def _have_fetched(store: Store, settings: Settings, url: str, resolver: Resolver | None) -> None:
     fetch_requests.add(store, url)
     try:
         while url in fetch_requests.waiting(store):

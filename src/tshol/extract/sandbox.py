@@ -92,6 +92,10 @@ def _serve(connection: Connection) -> None:
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_THREAD_LIMIT="1")
     _limit(resource.RLIMIT_AS, MEMORY_LIMIT)
     _limit(resource.RLIMIT_CORE, 0)
+    # OCR may take many minutes, and must not outlive a parent that was killed.
+    parent = os.getppid()
+    signal.signal(signal.SIGALRM, lambda *_: os.getppid() == parent or os._exit(1))
+    signal.setitimer(signal.ITIMER_REAL, 1, 1)
     run_jobs(connection)
 
 

@@ -198,7 +198,7 @@ def _sitemap_entries(text: str, base: str) -> list[ListedUrl]:
 
 
 def _feed_entries(text: str, base: str) -> list[ListedUrl]:
-    import feedparser  # type: ignore[import-untyped]
+    import feedparser
 
     # As a stream, since it would take a string for an address or a file's name, and open that.
     feed = feedparser.parse(

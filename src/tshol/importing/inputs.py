@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import quote
 
+from w3lib.encoding import html_encoding
+
 from tshol.errors import TsholError
 from tshol.extract.document import MOST_DOCUMENT_BYTES, MOST_MARKUP_BYTES
 from tshol.files.compressed_files import STDIN, Opened, compression_of, open_decompressed
@@ -25,7 +27,6 @@ from tshol.importing.document import RawDocument
 from tshol.importing.items import ImportContext, Item, PassedOver, Prepared, Problem
 from tshol.importing.jsonl import read_jsonl
 from tshol.urls.normalize import normalize_url
-from w3lib.encoding import html_encoding
 
 _IMPORTED_TYPES = (*DOCUMENT_TYPES, FileType.JSON, FileType.WARC)
 _TAIL_BYTES = 2**22

@@ -27,6 +27,7 @@ _PATH_SESSION = re.compile(
     r"|/\((?:(?:[SAF]\([\w-]{8,}\)|X\(1\))++|(?-i:(?=[a-z]*[0-5])[a-z0-5]{24}))\)(?=/)",
     re.IGNORECASE,
 )
+_ROUTE = re.compile("(?:!/?|/)[^/]")
 _ESCAPES = re.compile("(?:%[0-9a-fA-F]{2})+")
 _UNRESERVED_ESCAPE = re.compile("%(?:2[DE]|3[0-9]|[46][1-9A-F]|[57][0-9A]|5F|7E)")
 _STRAY_PERCENT = re.compile("%(?![0-9a-fA-F]{2})")
@@ -39,8 +40,9 @@ _LONGEST_URL = 32_000
 def normalize_url(url: str, base: str | None = None, charset: str = "utf-8") -> str | None:
     """The absolute form of an http or https URL, or None for anything else.
 
-    It is resolved as a browser does on a page in `charset`. The fragment, the credentials
-    and tracking and session parameters go. The other parameters keep their order and bytes.
+    It is resolved as a browser does on a page in `charset`. The credentials, tracking and session
+    parameters and the fragment go, unless that is an application's route such as `#/a/1`.
+    The other parameters keep their order and bytes.
     """
     if not url.isascii() and not charset.startswith("utf"):
         url = _escape_query(url, charset)
@@ -73,7 +75,9 @@ def _resolve(url: str, base: str, *, again: bool = False) -> str | None:
         absolute = join_url(base, url)
     except ValueError:
         return None
-    scheme, _, rest = absolute.partition("#")[0].partition("://")
+    absolute, _, fragment = absolute.partition("#")
+    route = f"#{fragment}" if fragment and _ROUTE.match(fragment) else ""
+    scheme, _, rest = absolute.partition("://")
     if scheme not in ("http", "https"):
         return None
     if "%" in rest:
@@ -85,10 +89,11 @@ def _resolve(url: str, base: str, *, again: bool = False) -> str | None:
     path, _, query = f"/{rest}".partition("?")
     if not again and (";" in path or "(" in path) and _PATH_SESSION.search(path):
         # The session may have hidden a dot segment.
-        return _resolve(f"{scheme}://{host}{_PATH_SESSION.sub('', path)}?{query}", base, again=True)
+        path = _PATH_SESSION.sub("", path)
+        return _resolve(f"{scheme}://{host}{path}?{query}{route}", base, again=True)
     if query:
         query = _without_noise(path, query)
-    return f"{scheme}://{host.rpartition('@')[2]}{path}{'?' if query else ''}{query}"
+    return f"{scheme}://{host.rpartition('@')[2]}{path}{'?' if query else ''}{query}{route}"
 
 
 def _without_noise(path: str, query: str) -> str:

@@ -117,4 +117,4 @@ def test_malformed_and_oversized_forms_are_refused(console):
 def test_serving_loads_neither_the_store_nor_the_crawler():
     script = "import sys, tshol.web.app; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"tshol.store", "tshol.crawl", "sqlite3", "aiohttp"} & set(loaded)
+    assert not {"tshol.store", "tshol.crawl", "sqlite3", "pycurl"} & set(loaded)

@@ -26,14 +26,14 @@ def _names_a_file(argument: str) -> bool:
 
 def _read(file: Path, directory: Path) -> str:
     """As an import reads it, so that its encoding and its markup are no part of the text."""
-    from tshol.extract.document import MOST_PDF_BYTES, extract_document
+    from tshol.extract.document import MOST_DOCUMENT_BYTES, extract_document
     from tshol.extract.extracted import Unreadable
     from tshol.extract.legacy_encodings import load_tables
 
     is_piped = str(file) == "-"
     name = "standard input" if is_piped else file
     with nullcontext(sys.stdin.buffer) if is_piped else file.open("rb") as stream:
-        body = stream.read(MOST_PDF_BYTES + 1)
+        body = stream.read(MOST_DOCUMENT_BYTES + 1)
     try:
         extracted = extract_document(body, "", tables=load_tables(directory), links=False)
     except Unreadable as error:

@@ -15,7 +15,7 @@ from tshol.extract.extracted import Extracted, Link, Unreadable
 from tshol.extract.html.head import parse_refresh
 from tshol.extract.legacy_encodings import load_tables
 from tshol.extract.sitemaps_feeds import Listing, NotAListing, read_listing
-from tshol.files.file_types import DOCUMENT_TYPES, PAGE_TYPES, FileType, has_markup
+from tshol.files.file_types import DOCUMENT_TYPES, FileType, has_markup
 from tshol.urls.normalize import normalize_url
 
 T = TypeVar("T")

@@ -27,6 +27,7 @@ from tshol.crawl.pipeline.results import (
 )
 from tshol.crawl.pipeline.unchanged import changes_directives, is_same_file, validators_of
 from tshol.crawl.policy.link_titles import apply_link_title
+from tshol.crawl.rendering.renderer import Renderer
 from tshol.crawl.state import url_state
 from tshol.crawl.state.write_buffer import WriteBuffer
 from tshol.errors import TsholError
@@ -53,10 +54,15 @@ def report_bug(error: Exception, place: str) -> str:
 
 class Pipeline:
     def __init__(
-        self, buffer: WriteBuffer, chooser: Chooser, extractor: Extractor, recorder: Recorder
+        self,
+        buffer: WriteBuffer,
+        chooser: Chooser,
+        extractor: Extractor,
+        renderer: Renderer,
+        recorder: Recorder,
     ) -> None:
         self._buffer, self._chooser, self._extractor = buffer, chooser, extractor
-        self._judge, self._recorder = Judge(buffer), recorder
+        self._renderer, self._judge, self._recorder = renderer, Judge(buffer), recorder
 
     async def process(self, visit: Visit, scan: ReadScan | None = None) -> None:
         """Raises HostResting or one of CRAWL_FAULTS, and the URL then stays queued.
@@ -98,11 +104,13 @@ class Pipeline:
             return NotModified(answer)
         try:
             content = await self._extractor.extract(response, encoding, as_listing=record.listing)
+            return await self._renderer.complete(response, content, visit.scope, record.visited_at)
+        except FetchError as error:
+            return Failed(str(error), transient=error.fault is Fault.TRANSIENT)
         except NeedsOcr:
             return AwaitsOcr(response)
         except Unreadable as error:
             return self._judge.unreadable(visit, str(error), response)
-        return response, content
 
     async def _examine(
         self, visit: Visit, hops: list[Hop], is_recheck: bool, scan: ReadScan | None

@@ -148,6 +148,13 @@ class Scope:
             return Verdict(out, Reason.PREFIXES, ", ".join(self._prefixes))
         return None
 
+    def forbids(self, url: str) -> bool:
+        """Whether the operator's rules keep even a page's scripts from loading a URL."""
+        domains = self.options.only_domains
+        if domains and not in_domains(hostname(url), domains):
+            return True
+        return any(_matches(pattern, url) for pattern in self.options.exclude)
+
     def rules_out_addresses(self, addresses: list[str]) -> Verdict | None:
         if self._ranges and not all(real_address(each) in self._ranges for each in addresses):
             return Verdict(Outcome.OUT_OF_SCOPE, Reason.IP_RANGES, ", ".join(self.options.ranges))

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import playa
 from playa.content import MarkedContent, TextObject
 from playa.font import CIDFont, Font, Type3Font
+from playa.pdftypes import PDFObject
 from playa.utils import decode_text, mult_matrix
 
 from tshol.extract.extracted import Unreadable
@@ -101,7 +102,7 @@ def read_text_layer(body: bytes) -> TextLayer:
     return layer
 
 
-def _forbid_guessed_maps(resources: object, seen: set[int]) -> None:
+def _forbid_guessed_maps(resources: PDFObject, seen: set[int]) -> None:
     """playa reads the font program of a font with no map, and loses the font if that fails."""
     if not isinstance(resources := playa.resolve(resources), dict) or id(resources) in seen:
         return
