@@ -92,7 +92,7 @@ def test_a_pdf_is_stored_unless_its_text_is_rubbish(tmp_path, data):
     write(tmp_path / "in/rubbish.pdf", make_pdf(["ོབད་ིཀྱ་ྐསད་ིཡག་ོླསབ་ོྦྱསང་ེབྱད།"] * 5))
     (problem,) = import_into(data, tmp_path / "in").problems
     assert "rubbish.pdf" in problem.place and "not valid Tibetan" in problem.reason
-    assert [(p["title"], p["text"]) for p in exported(data)] == [(HEADLINE, "\n".join(PARAGRAPHS))]
+    assert [(p["title"], p["text"]) for p in exported(data)] == [(HEADLINE, " ".join(PARAGRAPHS))]
 
 
 def test_a_name_that_is_not_utf8(tmp_path, data):

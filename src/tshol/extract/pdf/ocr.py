@@ -57,11 +57,11 @@ def read_line(image: Pixels) -> list[Character]:
     return characters
 
 
-def read_page(image: Pixels) -> list[OcrLine]:
+def read_page(image: Pixels, *, as_one_block: bool) -> list[OcrLine]:
     level = RIL.TEXTLINE
     return [
         OcrLine(
             found.GetUTF8Text(level).strip(), found.Confidence(level), *found.BoundingBox(level)
         )
-        for found in _recognise(image, PSM.AUTO, level)
+        for found in _recognise(image, PSM.SINGLE_BLOCK if as_one_block else PSM.AUTO, level)
     ]

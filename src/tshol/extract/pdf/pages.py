@@ -19,8 +19,6 @@ from tshol.text.dates import find_date
 MOST_PAGES = 5000
 _FEWEST_CHARACTERS = 60
 """A scan may have a stamp or a page number in text."""
-_MOST_FAULTY_IN_PAGE = 0.4
-"""A page of mantras has more odd syllables than a book does."""
 _FEWEST_OUTLINES = 30
 _LEAST_PICTURE = 0.15
 
@@ -49,7 +47,7 @@ def _read(document: pypdfium2.PdfDocument, body: bytes, tables: Tables) -> Conte
         body = mended.getvalue()
     layer = read_text_layer(body)
     table = _vendor_table(layer, tables) or glyph_table(body, layer, tables.codes)
-    decoder = LineDecoder(table)
+    decoder, is_sound = LineDecoder(table), not rubbish_reason(layer.sample().translate(table))
     pages: list[list[TextLine]] = []
     unread: dict[int, str | None] = {}
     for number in range(len(document)):
@@ -58,7 +56,7 @@ def _read(document: pypdfium2.PdfDocument, body: bytes, tables: Tables) -> Conte
         text = "\n".join(line.text for line in lines)
         if drawn is None:
             unread[number] = "the page is damaged"
-        elif fault := rubbish_reason(text, _MOST_FAULTY_IN_PAGE):
+        elif fault := rubbish_reason(text, leniently=is_sound):
             unread[number], lines = fault, []
         elif len(text) < _FEWEST_CHARACTERS and _may_show_text(document[number]):
             unread[number] = None

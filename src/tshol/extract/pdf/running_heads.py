@@ -18,7 +18,8 @@ _NUMBERS = re.compile(r"[\d\s]+")
 
 def without_running_heads(pages: list[list[TextLine]]) -> list[list[TextLine]]:
     """A head is at the top or bottom, and recurs at that height on a page nearby."""
-    pages = list(map(_without_side_titles, pages))
+    if any(len(line.text) > _LONGEST_SIDE_TITLE for lines in pages for line in lines):
+        pages = list(map(_without_side_titles, pages))
     edges = list(map(_edge_lines, pages))
     keys = [set(map(_key, lines)) for lines in edges]
     heads: set[tuple[int, TextLine]] = set()
@@ -52,8 +53,6 @@ def _without_side_titles(lines: list[TextLine]) -> list[TextLine]:
         lengths[line.angle] += len(line.text)
     main = max(lengths, key=lengths.__getitem__, default=0)
     across = [line for line in lines if abs((line.angle - main) % 180 - 90) < 5]
-    if not across or max(len(line.text) for line in lines) < _LONGEST_SIDE_TITLE:
-        return lines
     return [line for line in lines if line not in across or len(line.text) > _LONGEST_SIDE_TITLE]
 
 

@@ -6,13 +6,15 @@ from statistics import median
 import pypdfium2
 
 from tshol.extract.pdf.contents import TextLine
-from tshol.extract.pdf.fonts.syllable_model import listed_share, syllables
-from tshol.extract.pdf.ocr import OcrLine, read_page
+from tshol.extract.pdf.fonts.syllable_model import is_listed, listed_share, syllables
+from tshol.extract.pdf.ocr import OcrLine, Pixels, read_page
 
 _PIXELS = 5_000_000
 """An A4 page at 230 dots an inch. A scan's stated size means little."""
 _LONGEST_SIDE = 8000
+_DARK, _LEAST_INK_READ = 128, 0.95
 _LEAST_CONFIDENCE = 50
+_FEWEST_SYLLABLES = 4
 _LEAST_LISTED_IN_PAGE, _LEAST_LISTED_IN_LINE = 0.8, 0.5
 
 
@@ -27,10 +29,17 @@ def _read(page: pypdfium2.PdfPage) -> list[TextLine]:
     scale = min(math.sqrt(_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
     image = page.render(scale=scale, grayscale=True).to_numpy()
     page.close()
-    lines = [line for line in read_page(image) if _is_tibetan(line) or line.text.isdigit()]
+    lines = _tibetan_lines(image, as_one_block=False)
+    # Tesseract finds columns, but takes some Tibetan lines for pictures when it looks for them.
+    if _share_of_ink(image, lines) < _LEAST_INK_READ:
+        lines = max(lines, _tibetan_lines(image, as_one_block=True), key=_listed_count)
     if not lines or median(line.confidence for line in lines) < _LEAST_CONFIDENCE:
         return []
-    if listed_share(line.text for line in lines) < _LEAST_LISTED_IN_PAGE:
+    texts = [line.text for line in lines]
+    if (
+        listed_share(texts) < _LEAST_LISTED_IN_PAGE
+        or len(set(syllables(" ".join(texts)))) < _FEWEST_SYLLABLES
+    ):
         return []
     # A line's height depends on its deepest stack, so all get the usual one.
     size = median(line.bottom - line.top for line in lines) / scale
@@ -38,6 +47,23 @@ def _read(page: pypdfium2.PdfPage) -> list[TextLine]:
         TextLine(line.text, line.left / scale, line.right / scale, -line.top / scale, size)
         for line in lines
     ]
+
+
+def _tibetan_lines(image: Pixels, *, as_one_block: bool) -> list[OcrLine]:
+    lines = read_page(image, as_one_block=as_one_block)
+    return [line for line in lines if _is_tibetan(line) or line.text.isdigit()]
+
+
+def _share_of_ink(image: Pixels, lines: list[OcrLine]) -> float:
+    ink = image < _DARK
+    total = int(ink.sum())
+    for line in lines:
+        ink[line.top : line.bottom, line.left : line.right] = False
+    return 1 - int(ink.sum()) / max(total, 1)
+
+
+def _listed_count(lines: list[OcrLine]) -> int:
+    return sum(is_listed(syllable) for line in lines for syllable in syllables(line.text))
 
 
 def _is_tibetan(line: OcrLine) -> bool:

@@ -6,10 +6,11 @@ from itertools import takewhile
 from tshol.extract.pdf.contents import TextLine
 from tshol.extract.pdf.paragraphs import join_pages
 from tshol.extract.pdf.soundness import LOST, lost_as_one, rubbish_reason
-from tshol.extract.titles import is_title
+from tshol.extract.titles import LONGEST_TITLE_LINE, is_title
 from tshol.text.tokens import is_syllable, words
 
-_LONGEST_HEADING = 250
+_STATED_TITLE = re.compile("[^།]{,400}་བཞུགས(?:་སོ)?།")
+_LONG_CLAUSE = re.compile("[^།]{30,400}།")
 _FIRST_LINES = 8
 _CODE_OR_ADDRESS = re.compile(r"^[!-~]*\d[!-~]*$|^about:|://|\\")
 
@@ -39,11 +40,16 @@ def _heading(pages: list[list[TextLine]]) -> tuple[str, bool]:
         return "", False
     first = lines[:_FIRST_LINES]
     largest = max(line.size for line in first)
-    start = next(at for at, line in enumerate(first) if line.size > 0.9 * largest)
-    run = list(takewhile(lambda line: abs(line.size - largest) < 0.1 * largest, lines[start:]))
-    sizes = sorted(line.size for page in pages[:20] for line in page)
+    sizes = sorted(line.size for page in pages[:20] for line in page for _ in line.text[::10])
     is_large = largest > 1.1 * sizes[len(sizes) // 2]
-    text = join_pages([run])[0]
+    start = (
+        next(at for at, line in enumerate(first) if line.size > 0.9 * largest) if is_large else 0
+    )
+    size = lines[start].size
+    run = list(takewhile(lambda line: abs(line.size - size) < 0.1 * size, lines[start:]))
     # A heading goes on after a tsheg, however short its line.
-    heading = text.replace("་\n", "་").partition("\n")[0].lstrip("༄༅༆༇། " + LOST)
-    return (heading if len(heading) <= _LONGEST_HEADING else ""), is_large
+    text = join_pages([run])[0].replace("་\n", "་")
+    heading = text.partition("\n")[0].lstrip("༄༅༆༇། " + LOST)
+    if stated := _STATED_TITLE.match(heading) or (is_large and _LONG_CLAUSE.match(heading)):
+        return stated[0], True
+    return (heading if len(heading) <= LONGEST_TITLE_LINE else ""), is_large

@@ -10,6 +10,8 @@ from fontTools import agl
 from fontTools.ttLib import TTFont
 from playa.font import CIDFont, Font
 
+from tshol.text.normalize import normalize_syllable
+
 _SINGLE, _LIGATURE, _EXTENSION = 1, 4, 7
 _PRIVATE = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
 
@@ -34,13 +36,34 @@ def _texts_by_name(font: TTFont) -> dict[str, str]:
     codes = (font.getBestCmap() if "cmap" in font else None) or {}
     mapped = {name: chr(code) for code, name in sorted(codes.items(), reverse=True)}
     texts = {name: text for name, text in mapped.items() if not _PRIVATE.match(text)}
-    rules, size = list(_substitutions(font)), -1
-    while size < (size := len(texts)):
-        for sources, made in rules:
-            if made not in texts and all(map(texts.__contains__, sources)):
-                texts[made] = "".join(texts[source] for source in sources)
+    rules = list(_substitutions(font))
+    derived = _derive(texts, rules)
+    # Some fonts reach one glyph from several characters, which says nothing about it.
+    unclear = {
+        made
+        for sources, made in rules
+        if made not in texts and _differ(derived.get(made), _joined(sources, derived))
+    }
+    texts = _derive(texts, [rule for rule in rules if rule[1] not in unclear])
     named = {name: agl.toUnicode(name) for name in font.getGlyphOrder() if name.startswith("uni0F")}
     return mapped | named | texts
+
+
+def _derive(mapped: dict[str, str], rules: list[tuple[list[str], str]]) -> dict[str, str]:
+    texts, size = dict(mapped), -1
+    while size < (size := len(texts)):
+        for sources, made in rules:
+            if made not in texts and (text := _joined(sources, texts)):
+                texts[made] = text
+    return texts
+
+
+def _joined(names: list[str], texts: dict[str, str]) -> str | None:
+    return "".join(map(texts.__getitem__, names)) if all(map(texts.__contains__, names)) else None
+
+
+def _differ(one: str | None, other: str | None) -> bool:
+    return bool(one and other and normalize_syllable(one) != normalize_syllable(other))
 
 
 def _substitutions(font: TTFont) -> Iterator[tuple[list[str], str]]:

@@ -25,7 +25,7 @@ _LEAST_LEGIBLE, _LEAST_DECIPHERED = 0.7, 0.95
 _FEWEST_TO_DECIPHER = 200
 # In natural logarithms of odds.
 _SURE = 7.0
-_TIBETAN_CLAIM, _OTHER_CLAIM = 9.0, 4.0
+_TIBETAN_CLAIM, _SUSPECT_CLAIM, _OTHER_CLAIM = 9.0, 4.0, 4.0
 
 
 def learn(body: bytes, layer: TextLayer, table: Table, tshegs: set[str], known: set[str]) -> None:
@@ -84,6 +84,7 @@ class _Learner:
         ink = {symbol: float(self._shapes[symbol].ink.sum()) for symbol in self._chunks_of}
         readings: list[tuple[str, str]] = []
         read: Counter[str] = Counter()
+        suspect: set[str] = set()
         unsure, illegible = set(self._free), None
         for each in _READINGS:
             chosen = choose(unsure, self._chunks_of, each, read)[: _MOST_READINGS - len(readings)]
@@ -91,7 +92,8 @@ class _Learner:
             random.Random(len(readings)).shuffle(chosen)
             chosen.sort(key=lambda chunk: self._family_of[chunk.symbols[0]])
             readings += read_chunks(chosen, self._shapes, self._glyphs, self._tshegs)
-            votes = align(readings, self._marks, hints | dict.fromkeys(self._tshegs, "་"))
+            sound = {symbol: hints[symbol] for symbol in hints.keys() - self._free}
+            votes = align(readings, self._marks, sound | dict.fromkeys(self._tshegs, "་"))
             is_first = illegible is None
             illegible = self._illegible(readings, votes, hints) if illegible is None else illegible
             evidence = Evidence(votes, illegible, odds, self._marks, ink, self._family_of)
@@ -101,9 +103,13 @@ class _Learner:
                 self._decipher(illegible, hints)
             margins = solve(self._table, unsure, self._chunks_of, evidence)
             # Word's wrong texts can be syllables, so one in a font casts doubt on the others.
-            wrong = (s for s in unsure & hints.keys() if self._table[ord(s)] != hints[s])
-            more = self._whole_faces(wrong) - self._free
+            wrong = (
+                s for s in (unsure - illegible) & hints.keys() if self._table[ord(s)] != hints[s]
+            )
+            more = self._whole_faces(wrong) - suspect
+            suspect |= more
             self._free |= more
+            odds |= {symbol: dict.fromkeys(odds[symbol], _SUSPECT_CLAIM) for symbol in more}
 
             if not (unsure := ({s for s in unsure if margins[s] < _SURE} | more) - illegible):
                 break
