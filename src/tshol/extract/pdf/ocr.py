@@ -33,6 +33,9 @@ class OcrLine(NamedTuple):
 def _tesseract() -> Any:
     api = PyTessBaseAPI(path=str(Path(__file__).parent / "tessdata"), lang="bod")
     api.SetVariable("tessedit_do_invert", "0")
+    # It would take lines that are full of tshegs for specks of dirt.
+    api.SetVariable("textord_noise_rejrows", "0")
+    api.SetVariable("textord_noise_rejwords", "0")
     return api
 
 

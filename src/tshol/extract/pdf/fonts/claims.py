@@ -96,8 +96,10 @@ def is_plausible(symbols: list[str], table: Table, chunks_of: Mapping[str, list[
     sound = Counter[bool]()
     for chunk, count in seen.items():
         if is_tibetan(text := chunk.translate(table)) and syllable_model.syllables(text):
-            sound[_is_sound(text) and text[-1] in TSHEGS + "།"] += count
-    return sound[True] > _LEAST_PLAUSIBLE * sound.total() and sound[True] > sum(seen.values()) / 10
+            sound[_is_sound(text)] += count
+    knows_tsheg = any(table[ord(symbol)] in tuple(TSHEGS) for symbol in symbols)
+    is_enough = knows_tsheg or sound[True] > sum(seen.values()) / 10
+    return is_enough and sound[True] >= _LEAST_PLAUSIBLE * sound.total()
 
 
 def doubtful(

@@ -109,7 +109,8 @@ class _Learner:
             more = self._whole_faces(wrong) - suspect
             suspect |= more
             self._free |= more
-            odds |= {symbol: dict.fromkeys(odds[symbol], _SUSPECT_CLAIM) for symbol in more}
+            short = (s for s in more & hints.keys() if len(hints[s]) == 1 or s in self._marks)
+            odds |= {symbol: {hints[symbol]: _SUSPECT_CLAIM} for symbol in short}
 
             if not (unsure := ({s for s in unsure if margins[s] < _SURE} | more) - illegible):
                 break
