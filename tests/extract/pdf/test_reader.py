@@ -1,4 +1,5 @@
 import io
+import random
 
 import pikepdf
 import pytest
@@ -119,3 +120,23 @@ def test_tables_of_figures_are_no_legacy_font():
     lines = [f"Year {n}: 1.{n}4.2 3.{n}.77 0.5.{n}1 9.9.{n} in all of the towns" for n in range(20)]
     found = read(lines)
     assert (words(found.text), found.unreadable) == (words(" ".join(lines)), None)
+
+
+def test_what_a_browser_draws_again_across_a_page_break_is_left_out():
+    first, second = "ལྷ་སར་དཔེ་མཛོད་", "ཁང་གསར་པ་སྒོ་ཕྱེས།"
+    pages = [["༄"] * 20 + [first, second[:2]], [second]]
+    text = extract_document(typeset(pages, claims="sound"), URL).text
+    assert clauses(text) == clauses(first + second)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_damaged_pdf_is_read_or_refused(seed):
+    chance, body = random.Random(seed), bytearray(typeset([wrapped(STORY)], claims="scrambled"))
+    for _ in range(4):
+        body[chance.randrange(1500)] = chance.choice(b"0123456789/<>[] R")
+    try:
+        found = extract_document(bytes(body), URL, "application/pdf")
+    except Unreadable as error:
+        assert "PDF" in str(error)
+    else:
+        assert found.unreadable or words(found.text)[:2] == words(STORY)[:2]

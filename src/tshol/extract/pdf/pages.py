@@ -4,7 +4,9 @@ import io
 import logging
 import re
 
+import pikepdf
 import pypdfium2
+from playa.exceptions import PDFException
 from pypdfium2 import raw
 
 from tshol.extract.extracted import Unreadable
@@ -12,6 +14,7 @@ from tshol.extract.legacy_encodings import Tables, convert_legacy
 from tshol.extract.pdf.contents import Contents, TextLine
 from tshol.extract.pdf.fonts.table import glyph_table
 from tshol.extract.pdf.lines import LineDecoder, is_lost
+from tshol.extract.pdf.overflow import drop_overflow
 from tshol.extract.pdf.soundness import rubbish_reason
 from tshol.extract.pdf.text_layer import TextLayer, read_text_layer
 from tshol.text.dates import find_date
@@ -32,7 +35,7 @@ def read_pages(body: bytes, tables: Tables) -> Contents:
     except pypdfium2.PdfiumError as error:
         cause = "needs a password" if "password" in str(error) else "is damaged or cut short"
         raise Unreadable(f"the PDF {cause}") from None
-    except UnicodeError:
+    except (UnicodeError, PDFException, pikepdf.PdfError):
         raise Unreadable("the PDF is damaged or cut short") from None
 
 
@@ -46,6 +49,7 @@ def _read(document: pypdfium2.PdfDocument, body: bytes, tables: Tables) -> Conte
         document.save(mended := io.BytesIO(), flags=raw.FPDF_REMOVE_SECURITY)
         body = mended.getvalue()
     layer = read_text_layer(body)
+    drop_overflow(layer)
     table = _vendor_table(layer, tables) or glyph_table(body, layer, tables.codes)
     decoder, is_sound = LineDecoder(table), not rubbish_reason(layer.sample().translate(table))
     pages: list[list[TextLine]] = []
@@ -54,7 +58,7 @@ def _read(document: pypdfium2.PdfDocument, body: bytes, tables: Tables) -> Conte
         drawn = layer.pages[number] if number < len(layer.pages) else None
         lines = [line for line in map(decoder.decode, drawn or ()) if line.text]
         text = "\n".join(line.text for line in lines)
-        if drawn is None:
+        if drawn is None or number in layer.damaged:
             unread[number] = "the page is damaged"
         elif fault := rubbish_reason(text, leniently=is_sound):
             unread[number], lines = fault, []

@@ -21,10 +21,14 @@ _LEAST_LISTED_IN_PAGE, _LEAST_LISTED_IN_LINE = 0.8, 0.5
 def read_scanned_pages(body: bytes, numbers: list[int]) -> list[list[TextLine]]:
     """No lines for a page that does not come out as Tibetan. Call this in a child process."""
     with pypdfium2.PdfDocument(body) as document:
-        return [_read(document[number]) for number in numbers]
+        return [_read(document, number) for number in numbers]
 
 
-def _read(page: pypdfium2.PdfPage) -> list[TextLine]:
+def _read(document: pypdfium2.PdfDocument, number: int) -> list[TextLine]:
+    try:
+        page = document[number]
+    except pypdfium2.PdfiumError:
+        return []
     width, height = page.get_size()
     scale = min(math.sqrt(_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
     image = page.render(scale=scale, grayscale=True).to_numpy()

@@ -7,12 +7,14 @@ split with `re` and decoded with `str.translate`.
 import math
 from array import array
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from statistics import median, median_low
 from typing import NamedTuple
 
 import playa
 from playa.content import MarkedContent, TextObject
+from playa.exceptions import PDFException
 from playa.font import CIDFont, Font, Type3Font
 from playa.pdftypes import PDFObject
 from playa.utils import decode_text, mult_matrix
@@ -82,6 +84,7 @@ class TextLayer:
     """The fonts live as long as it does."""
     glyphs: dict[str, Glyph] = field(default_factory=dict)
     pages: list[list[Line]] = field(default_factory=list)
+    damaged: set[int] = field(default_factory=set)
 
     def lines(self) -> Iterator[Line]:
         return (line for page in self.pages for line in page)
@@ -95,22 +98,35 @@ class TextLayer:
 def read_text_layer(body: bytes) -> TextLayer:
     layer = TextLayer(playa.parse(body, space="page"))
     reader = _GlyphReader(layer.glyphs)
-    seen: set[int] = set()
-    for page in layer.document.pages:
-        _forbid_guessed_maps(page.resources, seen)
-        layer.pages.append(list(map(_line, _split_lines(reader.drawn(page.texts)))))
+    seen: dict[int, object] = {}
+    for number, page in enumerate(_pages(layer.document)):
+        try:
+            _forbid_guessed_maps(page.resources, seen)
+            layer.pages.append(list(map(_line, _split_lines(reader.drawn(page.texts)))))
+        except (Unreadable, MemoryError):
+            raise
+        except Exception:  # A damaged page fails in any way, and may still be read by OCR.
+            layer.pages.append([])
+            layer.damaged.add(number)
     return layer
 
 
-def _forbid_guessed_maps(resources: PDFObject, seen: set[int]) -> None:
+def _pages(document: playa.Document) -> Iterator[playa.Page]:
+    """As far as the tree of pages can be followed."""
+    with suppress(PDFException, TypeError, ValueError, LookupError):
+        yield from document.pages
+
+
+def _forbid_guessed_maps(resources: PDFObject, seen: dict[int, object]) -> None:
     """playa reads the font program of a font with no map, and loses the font if that fails."""
     if not isinstance(resources := playa.resolve(resources), dict) or id(resources) in seen:
         return
-    seen.add(id(resources))
+    seen[id(resources)] = resources
     for kind in ("Font", "XObject"):
         listed = playa.resolve(resources.get(kind))
         for found in map(playa.resolve, listed.values() if isinstance(listed, dict) else ()):
-            if isinstance(found, playa.ContentStream):
+            # Once compiled, ContentStream takes any mapping for an instance.
+            if type(found) is playa.ContentStream:
                 _forbid_guessed_maps(found.get("Resources"), seen)
             elif isinstance(found, dict) and "DescendantFonts" in found:
                 found.setdefault("ToUnicode", None)

@@ -19,7 +19,7 @@ _PRIVATE = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
 def texts_by_code(font: Font, codes: list[int]) -> dict[int, str]:
     """From its character map, by way of its substitutions, and from the names of its glyphs."""
     program = playa.resolve(font.descriptor.get("FontFile2"))
-    if not isinstance(font, CIDFont) or not isinstance(program, playa.ContentStream):
+    if not isinstance(font, CIDFont) or type(program) is not playa.ContentStream:
         return {}
     try:
         if (numbers := font.cid2gid) is None:

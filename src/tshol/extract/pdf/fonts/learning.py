@@ -20,8 +20,8 @@ _READINGS = (3, 3, 4)
 _MOST_READINGS = 4000
 _NARROWEST_SPACE = 0.1
 _LEAST_AGREED = 0.45
-_LEAST_LEGIBLE, _LEAST_DECIPHERED = 0.7, 0.95
-"""Shares of a typeface's distinct syllables that are in the lexicon."""
+_LEAST_LEGIBLE, _LEAST_DECIPHERED = 0.7, 0.965
+"""Shares of a typeface's commonest syllables that are in the lexicon."""
 _FEWEST_TO_DECIPHER = 200
 # In natural logarithms of odds.
 _SURE = 7.0
@@ -134,8 +134,9 @@ class _Learner:
 
     def _texts(self, family: str, table: Table) -> list[str]:
         """Of its commonest chunks."""
-        chunks = (c for c in self._chunks if self._family_of[c.symbols[0]] == family)
-        return [chunk.symbols.translate(table) for chunk in chunks][:_FEWEST_TO_DECIPHER]
+        chunks = [c for c in self._chunks if self._family_of[c.symbols[0]] == family]
+        commonest = chunks[: max(_FEWEST_TO_DECIPHER, len(chunks) // 3)]
+        return [chunk.symbols.translate(table) for chunk in commonest]
 
     def _illegible(
         self, readings: list[tuple[str, str]], votes: Votes, hints: dict[str, str]
