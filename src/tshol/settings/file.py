@@ -27,6 +27,8 @@ _LOGICAL_LINE = re.compile(
 )
 _ASSIGNMENT = re.compile(r"\s*([\w.-]+)\s*[=＝]\s*(.*)", re.DOTALL)
 _QUOTED = re.compile(r"""(?:"([^"]*)"|[“”‘]([^“”’]*)[“”’])\s*(?:#.*)?""")
+_LIST = re.compile(r"\[([^][#]*)\]\s*(?:#.*)?")
+_ITEM = re.compile(r"""["“”‘]([^"“”’]*)["“”’]|'([^']*)'|([^,，、\s]+)""")
 _COMMENT = re.compile(r"(?:^|\s)#")
 _LIST_SEPARATOR = re.compile(r"[,;，、\s]+")
 
@@ -83,6 +85,10 @@ def _as_toml(line: str) -> str:
     if assignment is None:
         return line
     name, value = assignment.groups()
+    if (listed := _LIST.fullmatch(value)) and not _is_value(value):
+        # Its items have curly quotes, or none.
+        items = ("".join(item) for item in _ITEM.findall(listed[1]))
+        return f"{name} = [{', '.join(map(_string, items))}]"
     if value.startswith(("[", "{", "'", '"""')) or _is_value(value):
         return f"{name} = {value}"
     if quoted := _QUOTED.fullmatch(value):
@@ -118,7 +124,12 @@ def _entries(document: Mapping[str, Any], fields: _Fields) -> Iterator[tuple[str
         if not isinstance(value, dict):
             yield "", _key(name), value
         elif _key(name) in fields:
-            yield from ((_key(name), _key(inner), item) for inner, item in value.items())
+            for inner, item in value.items():
+                if _key(inner) == _key(name) and isinstance(item, dict):
+                    # The manual's `server.port`, written under [server].
+                    yield from _entries({name: item}, fields)
+                else:
+                    yield _key(name), _key(inner), item
         else:
             raise ValueError(f"there is no section [{name}]. {_advice(_key(name), fields)}")
 
@@ -153,9 +164,11 @@ def _advice(name: str, known: Iterable[str]) -> str:
 
 def _checked(value: Any, field: "dataclasses.Field[Any]", section: str) -> Any:
     try:
-        return _converted(value, field.default, field.metadata)
-    except ValueError as wanted:
-        given = f", not {value!r:.60}" if field.repr else ""
+        converted = _converted(value, field.default, field.metadata)
+        return read(converted) if (read := field.metadata.get("read")) else converted
+    except ValueError as error:
+        wanted, fault, *_ = *error.args, value
+        given = f", not {fault!r:.60}" if field.repr else ""
         raise ValueError(f"{field.name} in [{section}] must be {wanted}{given}.") from None
 
 

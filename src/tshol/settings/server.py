@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tshol.settings.origins import origins
 from tshol.settings.record import setting
 
 
@@ -14,3 +15,9 @@ class ServerSettings:
     )
     name: str = setting("tshol", "What the site is called in its pages, feeds and citations.")
     workers: int = setting(0, "Serving processes. 0 means one for each core, up to four.")
+    allowed_origins: tuple[str, ...] = setting(
+        (),
+        "Websites whose pages may show the search box and read the API, "
+        "such as https://example.org.",
+        read=origins,
+    )

@@ -6,6 +6,7 @@ from time import perf_counter
 import falcon
 from falcon import Request, Response
 
+from tshol.web.api.cors import Cors
 from tshol.web.api.endpoints import Api
 from tshol.web.api.openapi import OpenApi
 from tshol.web.assets import Assets
@@ -13,6 +14,7 @@ from tshol.web.bodies import BODY, LIMIT
 from tshol.web.console.views import Console
 from tshol.web.context import Context
 from tshol.web.durations import Durations
+from tshol.web.embed.script import EmbedScript
 from tshol.web.errors import ErrorHandler
 from tshol.web.metrics import Metrics
 from tshol.web.overload import Occupancy, thread_count
@@ -69,7 +71,10 @@ class _EveryRequest:
 
 
 def create_app(context: Context, durations: Durations) -> falcon.App[Request, Response]:
-    app: falcon.App[Request, Response] = falcon.App(middleware=[_EveryRequest(context, durations)])
+    origins = context.settings.server.allowed_origins
+    app: falcon.App[Request, Response] = falcon.App(
+        middleware=[_EveryRequest(context, durations), Cors(origins)]
+    )
     app.req_options.strip_url_path_trailing_slash = True
     errors = ErrorHandler(context)
     app.add_error_handler(Exception, errors.handle)
@@ -97,6 +102,7 @@ def create_app(context: Context, durations: Durations) -> falcon.App[Request, Re
     app.add_route("/parallels", ParallelsPage(context))
     app.add_route("/snapshot/{key}", Snapshots(context))
     app.add_route("/static/{name}", Assets())
+    app.add_route("/embed.js", EmbedScript(origins))
 
     console = Console(context)
     app.add_route("/console", console)

@@ -10,9 +10,11 @@ import falcon
 from falcon import Request, Response
 
 DIRECTORY = Path(__file__).parent / "static"
+FONT = "noto-serif-tibetan.woff2"
+JAVASCRIPT = "text/javascript; charset=utf-8"
 _TYPES = {
     ".css": "text/css; charset=utf-8",
-    ".js": "text/javascript; charset=utf-8",
+    ".js": JAVASCRIPT,
     ".svg": "image/svg+xml",
     ".txt": "text/plain; charset=utf-8",
     ".woff2": "font/woff2",

@@ -11,6 +11,7 @@ from tshol.search.core.results import MODES, SORTS, Hit, Results
 from tshol.search.query.parser import wylie_preview
 from tshol.search.searcher import DEEPEST_OFFSET, MOST_HITS
 from tshol.web import parameters
+from tshol.web.api.site_query import SiteQuery
 from tshol.web.context import Context
 from tshol.web.parallels_request import ParallelsRequest, send_csv
 
@@ -35,8 +36,9 @@ class Api:
         self._context = context
 
     def on_get_search(self, request: Request, response: Response) -> None:
+        query = SiteQuery(parameters.text(request, "q"), parameters.text(request, "site"))
         results = self._context.searcher.search(
-            parameters.text(request, "q"),
+            query.text,
             limit=parameters.number(request, "limit", 10, 0, MOST_HITS),
             offset=parameters.number(request, "offset", 0, 0, DEEPEST_OFFSET),
             mode=parameters.choice(request, "mode", MODES),
@@ -44,7 +46,7 @@ class Api:
             collapse=parameters.flag(request, "collapse", True),
             narrow=parameters.flag(request, "narrow", False),
         )
-        self._send_results(request, response, results)
+        self._send_results(request, response, query.as_typed(results))
 
     def on_get_similar(self, request: Request, response: Response, key: str) -> None:
         limit = parameters.number(request, "limit", 10, 1, MOST_HITS)

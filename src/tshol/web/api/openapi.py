@@ -101,6 +101,7 @@ def _paths() -> Schema:
             "Hits for a query. Highlights are code-point offsets into the snippet.",
             results,
             _parameter("q", str, "The query.", minLength=1),
+            _parameter("site", str, "Only these sites, with commas between.", default=""),
             _parameter("limit", int, "Hits to return.", default=10, minimum=0, maximum=MOST_HITS),
             _parameter(
                 "offset", int, "Hits to skip.", default=0, minimum=0, maximum=DEEPEST_OFFSET
