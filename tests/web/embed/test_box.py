@@ -90,7 +90,7 @@ def visit(browser, host):
         (host.folder / "page.html").write_text(
             f'<!doctype html><html lang="{lang}"><title>News</title>'
             + f'<meta http-equiv="Content-Security-Policy" content="{policy}">' * strict
-            + f'<link rel="stylesheet" href="page.css"><main><h1>News</h1>{tags}</main>'
+            + f'<link rel="stylesheet" href="page.css"><main><h1 id="top">News</h1>{tags}</main>'
         )
         tab = context.new_page()
         tab.said, tab.asked = [], []
@@ -183,9 +183,9 @@ def test_boxes_are_independent_fit_a_phone_and_pass_axe(visit, check_layout):
 
 
 def test_slips_empty_answers_and_failures_are_explained(visit):
-    tab = visit("", 'data-site="uncrawled.example"')
+    tab = visit("", 'data-site="uncrawled.example" data-target="#top"')
     expect(tab.get_by_role("searchbox")).to_have_count(2)
-    box, uncrawled = tab.locator("tshol-search").all()
+    box, uncrawled = tab.locator("div > tshol-search"), tab.locator("#top > tshol-search")
     status = box.get_by_role("status")
     search(box, "བཀྲ་ཤིས་བདེ་ལེགད")
     box.get_by_role("button", name="བཀྲ་ཤིས་བདེ་ལེགས").click()
