@@ -1,6 +1,7 @@
 import random
 
 from tests.support.office import read
+from tshol.extract.volumes import front_of
 
 FORMULA = "༄༅། །རྒྱ་གར་སྐད་དུ། སཱུརྱ་\n[2a.2]སཱུ་ཏྲ། བོད་སྐད་དུ། ཉི་མའི་{མདོའ,མདོ}། བམ་པོ་དང་པོ། "
 WORDS = "འདི་སྐད་བདག་གིས་ཐོས་པ་དུས་གཅིག་ན། "
@@ -17,7 +18,7 @@ def test_works_are_titled_and_know_their_folio():
         f"{{D14a}}{WORDS}\n[3b.1]{{D15}}{{D15-1}}{FORMULA}{{D15-2}}{WORDS}{{D13}}{WORDS}"
     )
     assert {fragment: (part.title, part.places) for fragment, part in parts.items()} == {
-        "": ("མདོ་སྡེ་ཁ་བཞུགས་སོ། (before D13)", ()),
+        "": ("མདོ་སྡེ་ཁ་བཞུགས་སོ།", ()),
         "D13": (TITLE, ()),
         "D14a": (f"{WORDS.strip()} (D14a)", ((0, "f. 2a.2"),)),
         "D15-1": (TITLE, ()),
@@ -29,7 +30,8 @@ def test_works_are_titled_and_know_their_folio():
 
 
 def test_a_continuation_does_not_take_the_next_works_title():
-    assert split(f"[1a.1]{WORDS * 10}{{D13}}{FORMULA}")[""].title == "vol 2 (before D13)"
+    volume = read(f"[1a.1]{WORDS * 10}{{D13}}{FORMULA}".encode(), "vol_2.txt", "text/plain")
+    assert front_of(volume, "file:///vol_2.txt").title == "vol 2 (before D13)"
 
 
 def test_a_mention_of_a_marker_splits_nothing():

@@ -14,7 +14,15 @@ import zstandard
 
 from tests.support import office
 from tests.support.documents import make_pdf
-from tests.support.import_export import TIBETAN, exported, html, import_into, write
+from tests.support.import_export import (
+    TIBETAN,
+    export_to,
+    exported,
+    html,
+    import_into,
+    jsonl,
+    write,
+)
 from tshol.errors import TsholError
 from tshol.extract.archives import warc
 from tshol.importing import warc as reader
@@ -234,10 +242,18 @@ def test_a_wacz_is_imported_under_its_own_addresses_but_served_under_the_files(r
     members = {"datapackage.json": "{}", "archive/a.warc.gz": gzip.compress(response() + document)}
     wacz = office.zipped(members)
     assert [page["text"] for page in read(wacz)[1]] == [TIBETAN, "ཀ"]
-    assert [part.url("a.wacz") for part in office.read(wacz).parts] == [
-        "a.wacz#https://a.example/",
-        "a.wacz#https://a.example/t",
-    ]
+    assert list(dict(office.read(wacz).parts)) == ["https://a.example/", "https://a.example/t"]
+
+
+def test_details_survive_an_export_and_an_import(tmp_path):
+    fields = {"author": "ཀ\r\nX: 50%", "id": 2**70, "more": {"a": [1.5, None]}}
+    page = {"url": "https://a.example/", "text": TIBETAN, "nosnippet": True, **fields}
+    page["places"] = [[0, "p. 1"], [9, "ལེའུ་ ༢"]]
+    import_into(tmp_path / "a", write(tmp_path / "a.jsonl", jsonl(page)))
+    warc = export_to(tmp_path / "a", tmp_path / "a.warc")
+    import_into(tmp_path / "b", warc)
+    assert page.items() <= exported(tmp_path / "b")[0].items()
+    assert export_to(tmp_path / "b", tmp_path / "b.warc").read_bytes() == warc.read_bytes()
 
 
 def test_the_details_of_an_export(monkeypatch, read):

@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from tshol.crawl.admin.messages import reason_text
+from tshol.settings.crawl import CrawlSettings
 from tshol.store import migrations, pages, removals
 from tshol.store.crawl import urls
 from tshol.store.database import STORE_FILE, Store
@@ -53,7 +54,7 @@ def test_a_sentence_becomes_a_verdict_that_reads_the_same(tmp_path, outcome, sen
     format_1(tmp_path, outcome, sentence)
     with Store(tmp_path) as store:
         verdict = urls.find(store, URL).verdict
-        assert (verdict.outcome, reason_text(verdict, URL)) == (outcome, sentence)
+        assert (verdict.outcome, reason_text(verdict, URL, CrawlSettings())) == (outcome, sentence)
         assert pages.hidden_verdict(store, URL) == verdict
 
 

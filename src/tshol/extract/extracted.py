@@ -34,9 +34,6 @@ class Part(NamedTuple):
     """Percent-encoded. It is empty for the text before a volume's first work."""
     document: "Extracted"
 
-    def url(self, file_url: str) -> str:
-        return f"{file_url}#{self.fragment}" if self.fragment else file_url
-
 
 @dataclass(slots=True, kw_only=True)
 class Extracted:
@@ -51,7 +48,7 @@ class Extracted:
     places: tuple[Place, ...] = ()
     """In order. Markers that stand in the text itself, such as [12b.3], are not listed."""
     parts: tuple[Part, ...] = ()
-    """If there are any, they are stored in the place of the whole, and keep no original."""
+    """If there are any, they are stored in the place of the whole text."""
     omissions: tuple[str, ...] = ()
     """What could not be read and is missing from the text, in words for the operator."""
     doubts: str = ""

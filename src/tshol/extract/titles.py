@@ -35,9 +35,12 @@ def first_line_title(text: str) -> str:
     return line
 
 
+def file_name_title(url: str) -> str:
+    path = PurePosixPath(unquote(urlsplit(url).path))
+    return " ".join(path.stem.replace("_", " ").split())[:LONGEST_TITLE_LINE]
+
+
 def ensure_title(document: Extracted, url: str) -> None:
     """Fall back on the file's name."""
     if document.text.strip() and not is_title(document.title):
-        path = PurePosixPath(unquote(urlsplit(url).path))
-        document.title = " ".join(path.stem.replace("_", " ").split())[:LONGEST_TITLE_LINE]
-        document.title_is_file_name = True
+        document.title, document.title_is_file_name = file_name_title(url), True

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 from tshol.extract.extracted import Extracted, Part
+from tshol.extract.titles import file_name_title
 from tshol.text.editions.places import Place
 from tshol.text.editions.works import Work, find_works, incipit, opening_titles
 from tshol.text.language import detect_language
@@ -28,12 +29,26 @@ def split_volume(volume: Extracted) -> tuple[Part, ...]:
         page.language = detect_language(text)
         if work.number:
             _name(page, work.number, collections)
-        elif len(text) > _LONGEST_TITLE_PAGE:
-            page.title = f"{volume.title} (before {works[1].number})"
         seen[work.number] += 1
         repeat = f".{seen[work.number]}" if seen[work.number] > 1 else ""
         parts.append(Part(work.number + repeat, page))
     return tuple(parts)
+
+
+def front_of(file: Extracted, url: str) -> Extracted:
+    """What stands at the address of a file with parts: the text before them, or a list of them."""
+    (fragment, first), *others = file.parts
+    # A title out of a part would be found twice, and outlast that part's removal.
+    title = file.title if file.title_is_file_name else file_name_title(url)
+    if not fragment and others:
+        if file.title in first.text or not any(file.title in part.text for _, part in others):
+            title = file.title
+        before = f" (before {others[0].fragment})" if len(first.text) > _LONGEST_TITLE_PAGE else ""
+        return replace(first, title=title + before)
+    # Markers match no query.
+    works = [f"{{{part.fields['work']}}}" for _, part in file.parts if "work" in part.fields]
+    text = " ".join(works) or file_name_title(url) or url
+    return Extracted(title=title, text=text, date=file.date, language=file.language)
 
 
 def _name(page: Extracted, number: str, collections: dict[str, str]) -> None:

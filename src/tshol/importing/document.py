@@ -46,18 +46,13 @@ def packed_pages(
     fetched_at: str | None,
     original: Original | None = None,
 ) -> list[Prepared]:
-    """The document or its parts, then what was left out. Never empty."""
+    """The document, then what was left out. Never empty."""
     if found.unreadable:
         return [Problem(place, found.unreadable)]
     if found.refresh and found.is_stub:
         return [Problem(place, "it only redirects to another page")]
     if not (found.text.strip() or found.title):
         return [Problem(place, "it holds no text")]
-    prepared: list[Prepared] = []
-    for address, each in [(p.url(url), p.document) for p in found.parts] or [(url, found)]:
-        page = Page.from_extracted(
-            address, each, fetched_at or context.now, noarchive=found.noarchive
-        )
-        page.is_dated = fetched_at is not None
-        prepared.append(pack_page(page, None if found.parts else original))
-    return prepared + [Omission(place, omission) for omission in found.omissions]
+    page = Page.from_extracted(url, found, fetched_at or context.now)
+    page.is_dated = fetched_at is not None
+    return [pack_page(page, original), *(Omission(place, missing) for missing in found.omissions)]

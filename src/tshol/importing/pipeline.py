@@ -128,8 +128,8 @@ def store_spooled(spool: Spool, store: Store, report: ImportReport, progress: Pr
         with store.write():
             deadline = time.monotonic() + TRANSACTION_SECONDS
             for page in pages:
-                outcome = store_versions(store, page, spool.earlier(page))
-                setattr(report, outcome, getattr(report, outcome) + 1)
+                for outcome in store_versions(store, page, spool.earlier(page)):
+                    setattr(report, outcome, getattr(report, outcome) + 1)
                 done += 1
                 if time.monotonic() > deadline:
                     break

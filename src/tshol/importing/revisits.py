@@ -13,6 +13,7 @@ from tshol.importing.items import Captured, Problem, Revisit
 from tshol.importing.storing import store_versions
 from tshol.store import pages, versions
 from tshol.store.database import Store
+from tshol.store.extraction import parts
 from tshol.store.page_types import Version
 from tshol.store.pages import ignore_damage
 
@@ -41,12 +42,14 @@ class Revisits:
                 known = next(filter(None, captures), None)
                 url, sha256 = known or (revisit.original_url, "")
                 by_name = stored(url)
-                names = (sha256,) if known else revisit.names
+                # Versions of a volume share the text before their works, so the hash comes last.
+                names = (*revisit.names, sha256) if known else revisit.names
                 if version := next(filter(None, map(by_name.get, names)), None):
-                    page = version._replace(fetched_at=revisit.fetched_at).packed(revisit.url)
+                    version = version._replace(fetched_at=revisit.fetched_at)
+                    page = parts.repacked(store, version, url, revisit.url)
                     with store.write():
-                        outcome = store_versions(store, page, ())
-                    yield outcome
+                        outcomes = store_versions(store, page, ())
+                    yield from outcomes
                 elif revisit.is_page:
                     reason = "it repeats a capture that is not stored: import the two together"
                     yield Problem(revisit.place, reason)

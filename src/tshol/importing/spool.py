@@ -54,7 +54,7 @@ class Spool:
 
     def add(self, page: PackedPage) -> None:
         start = self._file.tell()
-        length = self._file.write(marshal.dumps(tuple(page)))
+        length = self._file.write(marshal.dumps((*page[:-1], [*map(tuple, page.parts)])))
         place = _Place(page.version_state != VersionState.EARLIER, page.fetched_at, start, length)
         if page.moved_to:
             self.moves.append(Move(page.url, page.sha256, page.version_state, page.moved_to))
@@ -65,7 +65,8 @@ class Spool:
 
     def _read(self, place: _Place) -> PackedPage:
         self._file.seek(place.start)
-        return PackedPage._make(marshal.loads(self._file.read(place.length)))
+        *values, parts = marshal.loads(self._file.read(place.length))
+        return PackedPage._make((*values, tuple(map(PackedPage._make, parts))))
 
     def __iter__(self) -> Iterator[PackedPage]:
         """The latest version of each URL."""

@@ -1,6 +1,6 @@
 """Where an imported version goes: in the place of the stored one, or among the earlier ones."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from tshol.importing.spool import Move
 from tshol.store import moves, pages, saving, versions
@@ -12,15 +12,17 @@ from tshol.store.page_types import PackedPage, Source, StoredPage, VersionState,
 from tshol.store.saving import Saved
 
 
-def store_versions(store: Store, latest: PackedPage, earlier: Iterable[PackedPage]) -> str:
-    """Returns what became of the latest, as the name of a count in the import's report."""
-    outcome = _store_latest(store, templates.without_template(store, latest))
+def store_versions(
+    store: Store, latest: PackedPage, earlier: Iterable[PackedPage]
+) -> Sequence[str]:
+    """Returns what became of the latest and of its parts, as names of the report's counts."""
+    outcomes = _store_latest(store, templates.without_template(store, latest))
     for page in (templates.without_template(store, page) for page in earlier):
         if pages.id_of(store, page.url):
             saving.save_earlier(store, page)
         else:  # The latest has a removed text.
             _store_latest(store, page._replace(version_state=VersionState.HIDDEN))
-    return outcome
+    return outcomes
 
 
 def _is_outdated(store: Store, stored: StoredPage, page: PackedPage) -> bool:
@@ -42,20 +44,21 @@ def _stays_noarchive(store: Store, stored: StoredPage, page: PackedPage) -> bool
     return bool(is_crawled) or page.fetched_at < stored.fetched_at
 
 
-def _store_latest(store: Store, page: PackedPage) -> str:
-    stored = pages.find(store, page.url)
+def _store_latest(store: Store, page: PackedPage) -> Sequence[str]:
+    stored, count = pages.find(store, page.url), 1 + len(page.parts)
     if stored and _is_outdated(store, stored, page):
         if reads_the_same(stored, page):
-            return Saved.UNCHANGED
-        return Saved.REMOVED if saving.save_earlier(store, page) is Saved.REMOVED else "older"
+            return [Saved.UNCHANGED] * count
+        is_removed = saving.save_earlier(store, page) is Saved.REMOVED
+        return [Saved.REMOVED if is_removed else "older"] * count
     if stored and _stays_noarchive(store, stored, page):
         page = page._replace(noarchive=max(page.noarchive, stored.noarchive))
-    saved = saving.save(store, page)
+    saved = saving.save_with_parts(store, page, Source.IMPORT)
     if page.version_state != VersionState.CURRENT:
         saving.hide(store, page.url, Verdict(Outcome.WITHDRAWN))
-    elif stored and stored.hidden in TAKEN_DOWN and saved is Saved.CHANGED:
+    elif stored and stored.hidden in TAKEN_DOWN and saved[0] is Saved.CHANGED:
         urls.set_verdict(store, page.url, Verdict(Outcome.KEPT))
-    if saved is Saved.CHANGED:
+    if saved[0] is Saved.CHANGED:
         # The site has the last word, and must not be let off with "not modified".
         urls.queue_whole(store, page.url)
     return saved

@@ -1,13 +1,12 @@
 """Reading WARC, WET and WACZ files: other crawlers' captures, and our own exports."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
 from urllib.parse import unquote, urlsplit
 
-import orjson
-
-from tshol.exporting.warc import FIELD_HEADERS, ORIGINAL_HEADER
+from tshol.exporting.warc import DETAILS_HEADER, FIELD_HEADERS, ORIGINAL_HEADER
 from tshol.extract.archives.wacz import warc_members
 from tshol.extract.archives.warc import (
     PAYLOAD_ERRORS,
@@ -27,7 +26,6 @@ from tshol.text.editions.places import Place
 from tshol.urls.typed import imported_url
 
 _MAX_TITLE_LINE = 300
-_DETAILS_HEADER = "Tshol-Details"
 
 
 def read_warc(stream: BinaryIO, source: str) -> Iterator[Item]:
@@ -79,7 +77,7 @@ class _Text:
                 fields["title"] = first_line
             fields.update(url=record.url, text=text, fetched_at=record.headers.get("warc-date", ""))
             page = page_from(fields, context)
-            if details := record.headers.get(_DETAILS_HEADER.lower()):
+            if details := record.headers.get(DETAILS_HEADER.lower()):
                 _add_details(page, details)
         except ValueError as error:
             return [Problem(record.place, str(error))]
@@ -89,17 +87,17 @@ class _Text:
 
 def _add_details(page: Page, header: str) -> None:
     try:
-        details = orjson.loads(unquote(header))
+        details = json.loads(unquote(header))  # orjson has no integers above 64 bits.
         page.fields = dict(details.get("fields", {}))
         page.places = tuple(Place(*place) for place in details.get("places", ()))
         page.nosnippet = details.get("nosnippet") is True
         texts = [*page.fields, *(label for _, label in page.places)]
         offsets = [0, *(offset for offset, _ in page.places), len(page.text)]
         is_typed = all(type(t) is str for t in texts) and all(type(o) is int for o in offsets)
-    except (ValueError, TypeError, AttributeError):
+    except (ValueError, TypeError, AttributeError, RecursionError):
         is_typed = False
     if not is_typed or offsets != sorted(offsets):
-        raise ValueError(f"its {_DETAILS_HEADER} header is not as an export writes it")
+        raise ValueError(f"its {DETAILS_HEADER} header is not as an export writes it")
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +124,7 @@ class _Capture:
             record.place, url, capture.content_type, capture.body, when, capture.noarchive
         )
         prepared = document.prepare(context)
-        if isinstance(page := prepared[0], PackedPage) and page.url == url:
+        if isinstance(page := prepared[0], PackedPage):
             prepared.append(Captured(_names(record, "warc-record-id", when, url), url, page.sha256))
         return prepared
 

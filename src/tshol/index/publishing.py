@@ -1,5 +1,6 @@
 """From the store's changes to a new generation, and back to an old one."""
 
+import json
 import logging
 import secrets
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 from tshol import locks
 from tshol.errors import DamagedIndexError, OutdatedIndexError, TsholError, UnavailableError
 from tshol.extract.legacy_encodings import load_tables
+from tshol.index.cluster.layout import PARTLY_INDEXED
 from tshol.index.engine import Engine, Generation, Progress
 from tshol.index.terms import ANALYSER_VERSION
 from tshol.store import pages, removals
@@ -41,6 +43,12 @@ def index_status(store: Store, engine: Engine) -> IndexStatus:
     published = live.change if live else 0
     waiting = (store.last_change() > published, pages.count_changed(store, published))
     return IndexStatus(engine.describe(), live, None, *waiting, is_paused(store))
+
+
+def partly_indexed(engine: Engine) -> dict[int, str]:
+    """The pages that the live generation holds only in part, each with how much and why."""
+    listed = json.loads(bytes(engine.reader().asset(PARTLY_INDEXED)) or b"{}")
+    return {int(page_id): words for page_id, words in listed.items()}
 
 
 def is_paused(store: Store) -> bool:

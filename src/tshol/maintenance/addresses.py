@@ -13,9 +13,10 @@ from tshol.errors import TsholError
 from tshol.store import pages, removals
 from tshol.store.crawl import urls
 from tshol.store.database import Store
+from tshol.store.extraction import parts
 from tshol.store.outcomes import Outcome
 from tshol.urls.page_keys import key_in, page_key
-from tshol.urls.parts import is_web_url, path_of
+from tshol.urls.parts import as_fragment, is_web_url, path_of
 from tshol.urls.same_site import ALIAS_PREFIXES, site_key, spellings_of
 from tshol.urls.typed import imported_url, typed_url
 
@@ -40,9 +41,15 @@ def locate(store: Store, typed: str) -> Located:
     """Takes a URL however spelt, a copy's, an old one, a snapshot's address, or a file's path."""
     typed = typed.strip()
     # An imported page may have a fragment, or no web address at all.
-    others = [Path(os.path.normpath(Path(typed).absolute())).as_uri()]
+    others = [_file_url(typed)]
+    address, _, fragment = typed.rpartition("#")
+    fragments = dict.fromkeys((fragment, as_fragment(fragment))) if address else ()
+    others += [f"{_file_url(address)}#{spelt}" for spelt in fragments]
     with suppress(ValueError):
         others.append(imported_url(typed))
+    with suppress(TsholError):
+        files = spellings_of(typed_url(address)) if fragment and address else ()
+        others += [f"{url}#{spelt}" for url in files for spelt in fragments]
     for url in (url for url in (*others, typed) if "#" in url or not is_web_url(url)):
         if pages.id_of(store, url):
             return Located(url, url)
@@ -53,8 +60,16 @@ def locate(store: Store, typed: str) -> Located:
             return Located(url, None)
     if _FILE_NAME.fullmatch(typed):
         raise _only_a_file_name(store, typed)
+    for url in others:
+        # Otherwise a slip in a work's number would stand for its whole volume.
+        if file := parts.file_of(store, url):
+            raise TsholError(f"{file.url} has no part #{url.partition('#')[2]}.")
     given = typed_url(typed)
     return Located(given, _stored_at(store, given), may_be_site=True)
+
+
+def _file_url(path: str) -> str:
+    return Path(os.path.normpath(Path(path).absolute())).as_uri()
 
 
 def _only_a_file_name(store: Store, typed: str) -> TsholError:

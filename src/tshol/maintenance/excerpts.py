@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from tshol.crawl.policy.page_similarity import Excerpts
 from tshol.store import versions
 from tshol.store.database import Store
+from tshol.store.extraction import parts
 
 _SHORTEST_EXCERPT = 80
 """Characters; or half of a text that is shorter than twice this."""
@@ -30,8 +31,13 @@ def pages_with_excerpts(
             exact.add(version.sha256)
             enough = min(enough, len(version.text) // 2 or enough)
     found: dict[int, set[str]] = {}
+    works: dict[str, set[str]] = {}
+    for file, _, fragment in (url.partition("#") for url in sources.values() if "#" in url):
+        works.setdefault(file, set()).add(fragment)
     for page_id, url in others.items():
         for version in versions.every(store, page_id, url):
+            if url in works and parts.has_work(version.text, works[url]):
+                continue  # It is erased with the work.
             if version.sha256 not in exact and (clauses := excerpts.found_in(version.text)):
                 found.setdefault(page_id, set()).update(clauses)
     holders = Counter(clause for clauses in found.values() for clause in clauses)

@@ -11,6 +11,7 @@ from tshol.importing.record_fields import fetch_time
 from tshol.maintenance.addresses import stored_page
 from tshol.store import moves, pages, removals, saving, versions
 from tshol.store.database import Store
+from tshol.store.extraction import parts
 from tshol.store.page_types import Source, Version, VersionState, reads_the_same
 from tshol.store.pages import OnDamage, log_damage
 from tshol.urls.page_keys import page_key
@@ -148,7 +149,7 @@ def _put_back(store: Store, page_id: int, url: str, version: Version, unhide: bo
             version = version._replace(noarchive=max(version.noarchive, current.noarchive))
         if current and not current.hidden and reads_the_same(current, version):
             return Reverted.UNCHANGED
-        saving.save(store, version.packed(url), Source.REVERT)
+        saving.save(store, parts.repacked(store, version, url, url), Source.REVERT)
         return Reverted.REVERTED
 
 

@@ -10,6 +10,7 @@ from tshol.maintenance.excerpts import pages_with_excerpts
 from tshol.store import erasure, moves, near_duplicates, pages, removals, versions
 from tshol.store.crawl import sites, urls
 from tshol.store.database import Store
+from tshol.store.extraction import parts
 from tshol.store.near_duplicates import is_same_article
 from tshol.store.outcomes import Outcome
 from tshol.store.page_types import text_hash
@@ -102,6 +103,8 @@ def plan_removal(
     for page_id in list(plan.pages):
         former = moves.former_pages(store, page_id)
         plan.pages.update((old, url) for old, url in former if not _is_reused(store, url))
+    for page_id, url in list(plan.pages.items()):
+        plan.pages |= parts.ever_listed(store, page_id, url)
     _find_copies(store, plan, addresses, subdomains)
     hosts = _hosts(plan.pages.values())
     hosts |= {h for h in _hosts(addresses.values()) if any(_is_under(h, own) for own in hosts)}
@@ -161,6 +164,7 @@ def _find_copies(store: Store, plan: Removal, addresses: dict[int, str], subdoma
             plan.alike.update(other for other, _ in found)
     plan.alike |= near_duplicates.group_members(store.db, plan.pages)
     hosts = {host for _, host in plan.texts}
+    fronts: set[str] = set()
     for page_id, held in erasure.holders(store, hashes).items():
         plan.alike.add(page_id)
         url = addresses.get(page_id, "")
@@ -169,13 +173,16 @@ def _find_copies(store: Store, plan: Removal, addresses: dict[int, str], subdoma
         if subdomains and any(_is_under(host_of(url), host) for host in hosts):
             plan.texts.update((sha256, host_of(url)) for sha256 in held)
         copied = {sha256 for sha256 in held if (sha256, host_of(url)) in plan.texts}
+        if parts.listed(url, pages.details(store, url)):
+            fronts |= copied  # Two volumes may have one title page.
+            continue
         if copied - present:
             plan.former_copies[page_id] = copied - present
         if copied & present:
             plan.copies[page_id] = copied & present
             if not ((page := pages.by_id(store, page_id)) and page.title in titles):
                 plan.retitled_copies[page_id] = url
-    spared = set().union(*plan.former_copies.values())
+    spared = fronts.union(*plan.former_copies.values())
     plan.texts = {(sha256, host) for sha256, host in plan.texts if sha256 not in spared}
 
 

@@ -4,11 +4,17 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
+from tshol.extract.extracted import Extracted
+from tshol.extract.volumes import split_volume
 from tshol.store import moves, near_duplicates, pages, removals, saving, versions
-from tshol.store.crawl import pending_changes, urls
+from tshol.store.crawl import pending_changes, scans, urls
 from tshol.store.database import Store
+from tshol.store.extraction import parts
 from tshol.store.outcomes import Outcome, Verdict
+from tshol.store.page_types import Page, StoredPage, Version, pack_page
 from tshol.store.pages import ignore_damage
+from tshol.text.editions.details import Details
+from tshol.text.language import detect_language
 from tshol.urls.parts import is_web_url
 from tshol.urls.same_site import host_of
 
@@ -52,7 +58,10 @@ def enforce(store: Store) -> Erased:
     for key, whole_site, _ in listed.addresses:
         doomed |= removals.covered(store, "pages", key, whole_site)
         marked |= removals.covered(store, "urls", key, whole_site)
-    for batch in _batches(list(doomed)):
+    for page_id, url in list(doomed.items()):
+        doomed |= parts.ever_listed(store, page_id, url)
+    # Parts go first, since only their file says which they are.
+    for batch in _batches(sorted(doomed, key=lambda page_id: "#" not in doomed[page_id])):
         with store.write():
             for page_id in batch:
                 erased.earlier_versions += versions.count(store, page_id)
@@ -60,6 +69,10 @@ def enforce(store: Store) -> Erased:
                 erase_page(store, page_id)
     for batch in _batches(list(marked)):
         urls.set_removed(store, batch, True)
+    for key in {key.partition("#")[0] for key, _, _ in listed.addresses if "#" in key}:
+        for page_id, url in removals.covered(store, "pages", key, False).items():
+            _erase_from_file(store, page_id, url)
+            _drop_unread_copies(store, url)
     _erase_texts(store, {(text.host, text.sha256) for text in listed.texts}, erased)
     return erased
 
@@ -71,6 +84,10 @@ def _batches(ids: list[int]) -> Iterable[list[int]]:
 def _erase_texts(store: Store, removed: set[tuple[str, str]], erased: Erased) -> None:
     holding = holders(store, {sha256 for _, sha256 in removed})
     addresses = pages.addresses(store) if holding else {}
+    held_at = (addresses.get(page_id, "") for page_id in holding)
+    for url in {url.partition("#")[0] for url in held_at if "#" in url}:
+        if file_id := pages.id_of(store, url):
+            _erase_from_file(store, file_id, url)
     for page_id, held in holding.items():
         url = addresses.get(page_id, "")
         if banned := {h for h in held if is_web_url(url) and (host_of(url), h) in removed}:
@@ -79,9 +96,67 @@ def _erase_texts(store: Store, removed: set[tuple[str, str]], erased: Erased) ->
     hosts = {host for host, _ in removed}
     for change in pending_changes.every(store):
         new = host_of(change.url) in hosts and pending_changes.new_version(store, change)
-        if new and (host_of(change.url), new.sha256) in removed:
+        if new and any((host_of(new.url), page.sha256) in removed for page in (new, *new.parts)):
             pending_changes.drop(store, change.url)
             store.mark_purge_due()
+
+
+def _erase_from_file(store: Store, page_id: int, url: str) -> None:
+    """A removed part is also in its file's originals, and in any version of it as one text."""
+    works = parts.removed_works(store, url)
+
+    def is_whole(version: Version | StoredPage) -> bool:
+        return not parts.listed(url, version.details) and parts.has_work(version.text, works)
+
+    def is_tainted(version: Version | StoredPage) -> bool:
+        return parts.lists_removed_part(store, url, version.details)
+
+    with store.write():
+        if (current := pages.by_id(store, page_id)) and is_whole(current):
+            _split(store, current)
+        earlier = list(versions.earlier(store, page_id, url, ignore_damage, with_originals=True))
+        whole = {
+            version.sha256 for version in versions.every(store, page_id, url) if is_whole(version)
+        }
+        if whole or any(version.original and is_tainted(version) for version in earlier):
+            erase_versions(store, page_id, url, whole)
+        if not ((current := pages.by_id(store, page_id)) and is_tainted(current)):
+            return
+        if pages.original(store, page_id, ignore_damage):
+            saving.write_original(store, page_id, None, None)
+            store.mark_purge_due()
+
+
+def _drop_unread_copies(store: Store, url: str) -> None:
+    """What the crawler has fetched of a file and not yet stored. It is fetched again."""
+    with store.write():
+        record = urls.find(store, url)
+        if record and scans.has(store, record.id):
+            scans.drop(store, record.id)
+            urls.queue_whole(store, url)
+            store.mark_purge_due()
+        change = pending_changes.find(store, url)
+        if change and (new := pending_changes.new_version(store, change)) and new.original:
+            pending_changes.drop(store, url)
+            store.mark_purge_due()
+
+
+def _split(store: Store, whole: StoredPage) -> None:
+    """A backup may hold a volume from before it was split. Its other works are to stay."""
+    details, hidden = Details.decode(whole.details), pages.hidden_verdict(store, whole.url)
+    volume = Extracted(
+        title=whole.title,
+        text=whole.text,
+        date=whole.date,
+        language=detect_language(whole.text),
+        fields=dict(details.fields),
+        places=tuple(details.listed),
+    )
+    volume.parts = split_volume(volume)
+    page = pack_page(Page.from_extracted(whole.url, volume, whole.fetched_at))
+    saving.save(store, page._replace(noarchive=whole.noarchive), whole.source)
+    if hidden:
+        saving.hide(store, whole.url, hidden)
 
 
 def _note_erasure(store: Store, page_id: int) -> None:
@@ -107,7 +182,11 @@ def erase_versions(store: Store, page_id: int, url: str, hashes: Collection[str]
     """
     with store.write() as db:
         earlier = versions.earlier(store, page_id, url, ignore_damage, with_originals=True)
-        kept = [version for version in earlier if version.sha256 not in hashes]
+        kept = [
+            v._replace(original=None) if parts.lists_removed_part(store, url, v.details) else v
+            for v in earlier
+            if v.sha256 not in hashes
+        ]
         current = pages.by_id(store, page_id)
         if current is None or current.sha256 in hashes:
             if not kept:

@@ -1,17 +1,23 @@
 """A page as a value: as it is extracted, as it is packed for the store, and as it is read back."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
 from tshol.extract.extracted import Extracted
+from tshol.extract.volumes import front_of
 from tshol.files.zstd_blocks import pack, pack_text, unpack, unpack_text
 from tshol.store.near_duplicates import sketch
 from tshol.text.editions.details import Details
 
 NOSNIPPET = 2
 """A stored `noarchive` is 0, 1, or this: a page that forbids snippets forbids a copy too."""
+PARTS = "parts"
+"""The field in which a file's page lists its parts. `extraction.parts` explains them."""
+OMISSIONS = "omissions"
+"""The field that says what could not be read."""
+_MOST_OMISSIONS = 100
 
 
 class Source(StrEnum):
@@ -52,18 +58,31 @@ class Page:
     nosnippet: bool = False
     doubts: str = ""
     """As in `Extracted`."""
+    parts: "list[Page]" = field(default_factory=list)
 
     @classmethod
-    def from_extracted(
-        cls, url: str, found: Extracted, fetched_at: str, *, noarchive: bool = False
-    ) -> Self:
-        """`noarchive` is for a directive from outside the document, such as a header."""
-        content = (found.title, found.text, found.date, found.language)
-        page = cls(url, *content, fetched_at, noarchive or found.noarchive, doubts=found.doubts)
+    def from_extracted(cls, url: str, found: Extracted, fetched_at: str) -> Self:
+        own = front_of(found, url) if found.parts else found
+        content = (own.title, own.text, own.date, own.language)
+        page = cls(url, *content, fetched_at, found.noarchive, doubts=own.doubts)
         # As plain tuples, since a pending change keeps the page as JSON.
-        page.places = tuple((offset, label) for offset, label in found.places)
-        page.fields, page.nosnippet = found.fields, found.nosnippet
+        page.places = tuple((offset, label) for offset, label in own.places)
+        page.fields, page.nosnippet = dict(own.fields), found.nosnippet
+        for fragment, part in found.parts:
+            if fragment:
+                # An archive's pages may be any site's, and must not shape this one's template.
+                plain = replace(part, doubts="")
+                page.parts.append(cls.from_extracted(f"{url}#{fragment}", plain, fetched_at))
+                page.fields.setdefault(PARTS, {})[fragment] = text_hash(part.text)
+        if found.omissions:
+            more = len(found.omissions) - _MOST_OMISSIONS
+            rest = [f"and {more:,} more"] if more > 0 else []
+            page.fields[OMISSIONS] = [*found.omissions[:_MOST_OMISSIONS], *rest]
         return page
+
+    @property
+    def whole_text(self) -> str:
+        return "\n\n".join(page.text for page in (self, *self.parts))
 
 
 class Original(NamedTuple):
@@ -74,7 +93,7 @@ class Original(NamedTuple):
 
 
 class PackedPage(NamedTuple):
-    """A page as the store keeps it. Only plain values, so that it can be staged on disk."""
+    """A page as the store keeps it."""
 
     url: str
     title: str
@@ -93,6 +112,8 @@ class PackedPage(NamedTuple):
     doubts: str
     details: str
     """As `Details` encodes them."""
+    parts: "tuple[PackedPage, ...]" = ()
+    """They are saved with it."""
 
     @property
     def original(self) -> Original | None:
@@ -182,4 +203,5 @@ def pack_page(page: Page, original: Original | None = None) -> PackedPage:
         page.is_dated,
         page.doubts,
         Details(page.fields, page.places).encode(),
+        tuple(map(pack_page, page.parts)),
     )

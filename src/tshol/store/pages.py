@@ -70,6 +70,14 @@ def by_id(store: Store, page_id: int) -> StoredPage | None:
         return None
 
 
+def details(store: Store, url: str) -> str:
+    """Quick for the many pages that have none."""
+    query = "SELECT id FROM pages JOIN texts ON page = id WHERE url = ? AND details IS NOT NULL"
+    row = store.db.execute(query, (url,)).fetchone()
+    page = by_id(store, row[0]) if row else None
+    return page.details if page else ""
+
+
 def id_of(store: Store, url: str) -> int | None:
     """Of a damaged page too."""
     row = store.db.execute("SELECT id FROM pages WHERE url = ?", (url,)).fetchone()

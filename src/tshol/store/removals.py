@@ -64,6 +64,14 @@ def is_removed(store: Store, url: str) -> bool:
     )
 
 
+def removed_fragments(store: Store, url: str) -> list[str]:
+    key = url_key(url)
+    rows = store.db.execute(
+        "SELECT url FROM removals WHERE url > ? AND url < ?", (f"{key}#", f"{key}$")
+    )
+    return [removed[len(key) + 1 :] for (removed,) in rows]
+
+
 def is_removed_text(store: Store, url: str, sha256: str) -> bool:
     rows = store.db.execute("SELECT host FROM removed_texts WHERE sha256 = ?", (sha256,)).fetchall()
     return bool(rows) and is_web_url(url) and (host_of(url),) in rows
@@ -119,6 +127,9 @@ def allow_again(store: Store, url: str) -> list[str]:
             db.executemany(f"DELETE FROM {table} WHERE root = ?", [(root,) for root in roots])
         for key, whole_site, _ in lifted:
             urls.set_removed(store, covered(store, "urls", key, whole_site), False)
+            if "#" in key:  # A part comes back with its file.
+                for file in covered(store, "urls", key.partition("#")[0], False).values():
+                    urls.queue_whole(store, file)
         _note_change(store)
     return [removed.key for removed in lifted]
 

@@ -1,5 +1,6 @@
 """Writing pages. A new version never destroys an earlier one; only `erasure` does."""
 
+from collections.abc import Iterator
 from enum import StrEnum
 
 from tshol.clock import timestamp
@@ -7,12 +8,11 @@ from tshol.files.zstd_blocks import pack, unpack_text
 from tshol.store import moves, near_duplicates, pages, versions
 from tshol.store.checksums import page_checksum, row_checksum
 from tshol.store.database import Store
-from tshol.store.extraction import templates
+from tshol.store.extraction import parts, templates
 from tshol.store.near_duplicates import is_same_article
-from tshol.store.outcomes import Verdict
+from tshol.store.outcomes import Outcome, Verdict
 from tshol.store.page_types import PackedPage, Source, StoredPage, Version, reads_the_same
 from tshol.store.pages import ignore_damage
-from tshol.store.removals import is_removed, is_removed_text
 
 
 class Saved(StrEnum):
@@ -24,41 +24,86 @@ class Saved(StrEnum):
 
 
 def _is_refused(store: Store, page: PackedPage) -> bool:
-    return is_removed(store, page.url) or is_removed_text(store, page.url, page.sha256)
+    if parts.is_refused(store, page.url, page.sha256):
+        return True
+    works = parts.removed_works(store, page.url)
+    if not works or parts.listed(page.url, page.details):
+        return False
+    return parts.has_work(unpack_text(page.text), works)
+
+
+def _without_removed_parts(store: Store, page: PackedPage) -> PackedPage:
+    if parts.lists_removed_part(store, page.url, page.details):
+        return page._replace(content_type=None, body=None)
+    return page
+
+
+def _parts_of(file: PackedPage) -> Iterator[PackedPage]:
+    return (part._replace(noarchive=max(part.noarchive, file.noarchive)) for part in file.parts)
+
+
+def save_with_parts(store: Store, page: PackedPage, source: str) -> list[Saved]:
+    """As `save`. Returns what became of the page, and then of each of its parts."""
+    with store.write():
+        if _is_refused(store, page):
+            return [Saved.REMOVED] * (1 + len(page.parts))
+        before = parts.listed(page.url, pages.details(store, page.url))
+        saved = [_save(store, _without_removed_parts(store, page), source)]
+        if saved[0] is Saved.REMOVED:
+            return saved
+        for part in _parts_of(page):
+            if source != Source.REVERT and _stays_reverted(store, part, before.get(part.url)):
+                saved.append(Saved.UNCHANGED)
+            else:
+                saved.append(save(store, part, source))
+        for lost in before.keys() - parts.listed(page.url, page.details).keys():
+            hide(store, lost, Verdict(Outcome.GONE))
+        return saved
+
+
+def _stays_reverted(store: Store, part: PackedPage, hash_before: str | None) -> bool:
+    """The operator has gone back from this very text."""
+    stored = pages.find(store, part.url) if part.sha256 == hash_before else None
+    if stored is None or stored.hidden:
+        return False
+    return stored.source == Source.REVERT and stored.noarchive >= part.noarchive
 
 
 def save(store: Store, page: PackedPage, source: str = Source.IMPORT) -> Saved:
     """Make this the page's current version, and searchable.
 
     A version that reads the same as the current one keeps its `fetched_at`, the time at which
-    that content was first seen.
+    that content was first seen. Its parts are saved too, and those that it has lost are hidden.
     """
-    with store.write():
-        if _is_refused(store, page):
-            return Saved.REMOVED
-        for outdated in templates.learn(store, page):
-            _trim(store, *outdated)
-        whole, page = page, templates.without_template(store, page)
-        if page is not whole and _is_refused(store, page):
-            return Saved.REMOVED
-        page_id = pages.id_of(store, page.url)
-        if page_id is None:
-            write_current(store, None, page, source)
-            return Saved.ADDED
-        stored = pages.by_id(store, page_id)
-        if stored and reads_the_same(stored, page):
-            return _confirm(store, stored, page, source)
-        if stored:
-            replaced = Version.of(stored, stored.source, pages.original(store, page_id))
-            versions.Appender(store, page_id).add(replaced, page.original)
-            _leave_moved_versions(store, stored, page)
-        elif page.sha256 != pages.recorded_hash(store, page_id):
-            versions.set_aside_damaged(store, page_id)
-        elif page.body is None:
-            page = with_stored_original(store, page_id, page)
-        _show(store, page_id)
-        write_current(store, page_id, page, source)
-        return Saved.CHANGED
+    own, *others = save_with_parts(store, page, source)
+    has_news = Saved.ADDED in others or Saved.CHANGED in others
+    return Saved.CHANGED if own is Saved.UNCHANGED and has_news else own
+
+
+def _save(store: Store, page: PackedPage, source: str) -> Saved:
+    for outdated in templates.learn(store, page):
+        _trim(store, *outdated)
+    whole, page = page, templates.without_template(store, page)
+    if page is not whole and _is_refused(store, page):
+        return Saved.REMOVED
+    page_id = pages.id_of(store, page.url)
+    if page_id is None:
+        write_current(store, None, page, source)
+        return Saved.ADDED
+    stored = pages.by_id(store, page_id)
+    if stored and reads_the_same(stored, page):
+        return _confirm(store, stored, page, source)
+    if stored:
+        replaced = Version.of(stored, stored.source, pages.original(store, page_id))
+        versions.Appender(store, page_id).add(replaced, page.original)
+        _leave_moved_versions(store, stored, page)
+    elif page.sha256 != pages.recorded_hash(store, page_id):
+        versions.set_aside_damaged(store, page_id)
+    elif page.body is None:
+        page = with_stored_original(store, page_id, page)
+    _show(store, page_id)
+    write_current(store, page_id, page, source)
+    return Saved.CHANGED
 
 
 def _trim(store: Store, page_id: int, lines: set[int]) -> None:
@@ -154,7 +199,12 @@ def save_earlier(store: Store, page: PackedPage) -> Saved:
         page_id = pages.id_of(store, page.url)
         if page_id is None or _is_refused(store, page):
             return Saved.REMOVED
-        current = pages.by_id(store, page_id)
+        for part in _parts_of(page):
+            if pages.id_of(store, part.url):
+                save_earlier(store, part)
+            elif save(store, part) is Saved.ADDED:
+                hide(store, part.url, Verdict(Outcome.GONE))
+        page, current = _without_removed_parts(store, page), pages.by_id(store, page_id)
         if current and reads_the_same(current, page) and page.fetched_at >= current.fetched_at:
             return Saved.UNCHANGED
         if page.sha256 in versions.hashes(store, page_id):
@@ -170,7 +220,7 @@ def save_earlier(store: Store, page: PackedPage) -> Saved:
 def hide(store: Store, url: str, verdict: Verdict) -> bool:
     """Take a page out of results, snapshots and export, until it is saved again.
 
-    Its text stays in the store. Returns whether anything changed.
+    Its text stays in the store. Its parts go with it. Returns whether anything changed.
     """
     with store.write() as db:
         if pages.id_of(store, url) is None or pages.hidden_verdict(store, url) == verdict:
@@ -180,4 +230,6 @@ def hide(store: Store, url: str, verdict: Verdict) -> bool:
             " hidden_at = coalesce(hidden_at, ?) WHERE url = ?",
             (*verdict, store.mark_change(), timestamp(), url),
         )
+        for part in parts.listed(url, pages.details(store, url)):
+            hide(store, part, verdict)
         return True

@@ -1,6 +1,7 @@
 import pytest
 
 from tshol.crawl.admin.messages import MEANINGS, REASONS, reason_text
+from tshol.settings.crawl import CrawlSettings
 from tshol.store.outcomes import Outcome, Reason, Verdict
 
 
@@ -19,4 +20,9 @@ def test_every_outcome_and_reason_has_words():
     ],
 )
 def test_a_value_is_put_into_words(reason, detail, words):
-    assert reason_text(Verdict(Outcome.TRAP, reason, detail), "http://x.example/a/a/b/a/a") == words
+    assert (
+        reason_text(
+            Verdict(Outcome.TRAP, reason, detail), "http://x.example/a/a/b/a/a", CrawlSettings()
+        )
+        == words
+    )

@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from cryptography.hazmat.primitives.serialization import Encoding, pkcs7
 
+from tests.support.legacy_tls import legacy_server
 from tests.support.raw_server import RawServer, Tripwire
 from tests.support.websites import Answer, article, tibetan
 
@@ -62,6 +63,15 @@ def tls(tmp_path):
         return made
 
     return context
+
+
+@pytest.mark.parametrize("is_trusted", [True, False])
+def test_a_server_may_lack_secure_renegotiation(operator, root, is_trusted):
+    key, issuer = rsa.generate_private_key(65537, 2048), root if is_trusted else Party("other")
+    with legacy_server(Party("site", issuer, address="127.0.0.1", key=key), article(0)) as url:
+        summary = operator.crawl(url)
+    assert operator.texts() == ({url: tibetan(0)} if is_trusted else {})
+    assert is_trusted or "certificate is not valid" in str(summary)
 
 
 @pytest.mark.parametrize("cipher", ["AES128-GCM-SHA256", "ECDHE-RSA-AES128-SHA", "AES256-SHA"])

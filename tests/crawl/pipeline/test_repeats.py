@@ -41,6 +41,21 @@ def test_a_print_version_is_kept_only_while_it_is_all_there_is(operator):
     assert "/print/1" in operator.kept(site)
 
 
+def test_the_sites_template_is_not_a_versions_own_text(operator):
+    def page(n, links=(), head=""):
+        notice = f"</article><div><p>{tibetan('notice', 6)}</p></div>"
+        return html(tibetan(n, 30), links, title=f"Post {n}", head=head).replace(
+            "</article>", notice
+        )
+
+    pages = {f"/p/{n}": page(n) for n in range(5)}
+    operator.crawl(site := operator.website({"/": article("home", pages), **pages}))
+    site.pages["/"] = article("home", [*pages, "/print/4"])
+    site.pages["/print/4"] = page(4).replace("<title>", "<title>Print: ")
+    operator.crawl(refresh=True)
+    assert "a version of" in operator.explain(site, "/print/4").reason
+
+
 def test_tag_and_calendar_pages(operator):
     empty = ["/tag/a/", "/tag/b/page/2/", "/2019/03/", "/2019/03/22/", "/?m=201904"]
     pages = {path: html(f"{path} {NOTHING}", title=path) for path in empty}

@@ -12,4 +12,4 @@ def test_what_is_missing_is_named(monkeypatch, tmp_path):
     assert "crawl.chromium" in missing_for_rendering(CrawlSettings(chromium="/no/such"))
     assert "crawl.render" in missing_for_rendering(CrawlSettings(render=False))
     monkeypatch.setattr(availability, "find_spec", lambda name: None)
-    assert "tshol[browser]" in missing_for_rendering()
+    assert "tshol[browser]" in missing_for_rendering(CrawlSettings())

@@ -7,10 +7,13 @@ from tests.support.raw_server import Tripwire
 from tests.support.websites import Answer, article, redirect, tibetan, with_etag
 from tshol.crawl.rendering import page_requests, page_scripts
 from tshol.crawl.rendering.availability import missing_for_rendering
+from tshol.settings.crawl import CrawlSettings
 
 pytestmark = [
     pytest.mark.slow,
-    pytest.mark.skipif(bool(missing_for_rendering()), reason=missing_for_rendering() or ""),
+    pytest.mark.skipif(
+        bool(missing := missing_for_rendering(CrawlSettings())), reason=missing or ""
+    ),
 ]
 APP = """
 const route = location.hash.replace(/^#!?/, "") || location.pathname;

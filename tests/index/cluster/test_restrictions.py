@@ -116,11 +116,18 @@ def test_a_page_that_cannot_be_whole_is_named_and_fails_nothing(
 ):
     proxy.rules[part], text = lambda call: answer, book(1)
     searcher = publish_book(collection, text)
-    assert re.search(rf"Only the first \d+% of {BOOK} can be searched.*{cause}", caplog.text)
+    assert re.search(rf"{BOOK}: Only the first \d+% can be searched.*{cause}", caplog.text)
     assert found_numbers(searcher) == [0, 1, 2]
     (hit,) = searcher.search(text[:27], mode="exact").hits
     assert searcher.snapshot(hit.key).text == text
     assert searcher.verify().pages == 4
+    store_pages(collection.store, [{"url": f"{BOOK}/other", "text": "ཀ"}])
+    collection.publish()
+    assert cause in collection.explain(BOOK).partly_indexed
+    assert collection.explain(f"{BOOK}/other").partly_indexed is None
+    store_pages(collection.store, [{"url": BOOK, "text": "ཁ"}])
+    collection.publish()
+    assert collection.explain(BOOK).partly_indexed is None
 
 
 def test_batches_of_pages_and_searches_are_halved(collection, proxy):

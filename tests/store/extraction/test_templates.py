@@ -26,7 +26,7 @@ def markup(text, *beside, links=""):
 def save(store, path, body, host="a.example"):
     url = f"http://{host}/{path}"
     page = Page.from_extracted(url, extract(body, url=url), "2020-01-01T00:00:00Z")
-    return store_versions(store, pack_page(page, Original("text/html", body.encode())), [])
+    return store_versions(store, pack_page(page, Original("text/html", body.encode())), [])[0]
 
 
 def texts(store):

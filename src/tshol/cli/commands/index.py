@@ -21,6 +21,9 @@ def index(
     opensearch: OpenSearch = None,
 ) -> None:
     """Publish the store's changes as a new generation of the index."""
+    from tshol.index.publishing import partly_indexed
+    from tshol.store import pages
+
     with collection_from(data, opensearch) as collection, reporting_damage() as on_damage:
         with progress_bar("Indexing") as progress:
             generation = collection.publish(rebuild=rebuild, progress=progress, on_damage=on_damage)
@@ -28,6 +31,9 @@ def index(
             say(f"Published generation {generation.number}: {counted(generation.pages, 'page')}.")
         else:
             say("The index is up to date.")
+        for page_id, words in partly_indexed(collection.engine).items():
+            if page := pages.by_id(collection.store, page_id):
+                say(f"{page.url}: {words}")
 
 
 @generations.command("list")

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from tshol.crawl.admin.messages import reason_text, short_text
 from tshol.crawl.pipeline.find_moves import final_record
+from tshol.settings import load_settings
+from tshol.settings.crawl import CrawlSettings
 from tshol.store.crawl import hosts, sites, urls
 from tshol.store.crawl.sites import Site
 from tshol.store.crawl.urls import UrlRecord
@@ -35,27 +37,35 @@ class Cause:
     text: str
 
 
-def empty_sites(store: Store, outcomes: Mapping[int, Mapping[str, int]]) -> dict[int, Cause]:
-    """By site id, for those that have been tried. `outcomes` is `urls.outcome_counts`."""
+def empty_sites(
+    store: Store, outcomes: Mapping[int, Mapping[str, int]], settings: CrawlSettings | None = None
+) -> dict[int, Cause]:
+    """By site id, for those that have been tried. `outcomes` is `urls.outcome_counts`.
+
+    The `settings` are by default those of the store's directory.
+    """
     failing = {host.name: host.reason for host in hosts.all_hosts(store) if host.postponements}
     causes = {}
     for site in sites.all_sites(store):
         counts = outcomes.get(site.id, {})
         if Outcome.KEPT in counts or Outcome.IN_DOUBT in counts:
             continue
+        settings = settings or load_settings(store.directory).crawl
         if trouble := failing.get(host_of(site.url)):
             causes[site.id] = Cause("unreachable", trouble)
-        elif cause := _cause(store, site, counts):
+        elif cause := _cause(store, settings, site, counts):
             causes[site.id] = cause
     return causes
 
 
-def _cause(store: Store, site: Site, counts: Mapping[str, int]) -> Cause | None:
+def _cause(
+    store: Store, settings: CrawlSettings, site: Site, counts: Mapping[str, int]
+) -> Cause | None:
     start = final_record(store, site.url)
     if start is None or (start.outcome is Outcome.WAITING and not start.verdict.reason):
         return None
     if start.outcome not in _READ or start.verdict.reason is Reason.NEEDS_SCRIPTS:
-        return _cause_at_start(start)
+        return _cause_at_start(start, settings)
     if Outcome.WAITING in counts:
         return None
     found = (r for kind in _TELLING for r in urls.with_outcome(store, site.id, kind, _SAMPLE))
@@ -63,12 +73,12 @@ def _cause(store: Store, site: Site, counts: Mapping[str, int]) -> Cause | None:
     shell = next((r for r in telling if r.verdict.reason is Reason.NEEDS_SCRIPTS), None)
     example = shell or next(iter(telling), None)
     if start.outcome is Outcome.NO_TEXT and site.pages_read <= 1 and not example:
-        return _cause_at_start(start)
+        return _cause_at_start(start, settings)
     text = f"no Tibetan page was found among the {site.pages_read:,} read"
     if site.pages_tibetan:
         text = f"none of the {site.pages_read:,} pages read could be kept"
     if example:
-        text += f"; {example.url} was left out ({_words(example)})"
+        text += f"; {example.url} was left out ({_words(example, settings)})"
     return Cause(Reason.NEEDS_SCRIPTS if shell else Outcome.OTHER_LANGUAGE, text)
 
 
@@ -77,11 +87,13 @@ def _is_telling(record: UrlRecord) -> bool:
     return not (record.listing or is_blank)
 
 
-def _words(record: UrlRecord) -> str:
-    return short_text(record.outcome, record.error or reason_text(record.verdict, record.url))
+def _words(record: UrlRecord, settings: CrawlSettings) -> str:
+    return short_text(
+        record.outcome, record.error or reason_text(record.verdict, record.url, settings)
+    )
 
 
-def _cause_at_start(start: UrlRecord) -> Cause:
+def _cause_at_start(start: UrlRecord, settings: CrawlSettings) -> Cause:
     outcome, reason, target = start.verdict
     if reason is Reason.REDIRECT_OUT_OF_SCOPE:
         advice = f"`tshol sites add {target}` crawls that"
@@ -93,4 +105,4 @@ def _cause_at_start(start: UrlRecord) -> Cause:
             Outcome.REDIRECTED, f"its start page redirects to {start.url}, of another site"
         )
     kind = reason if reason is Reason.NEEDS_SCRIPTS else outcome
-    return Cause(kind, f"its start page gave no text ({_words(start)})")
+    return Cause(kind, f"its start page gave no text ({_words(start, settings)})")

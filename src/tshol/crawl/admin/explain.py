@@ -5,22 +5,26 @@ from dataclasses import dataclass
 
 from tshol.clock import iso
 from tshol.crawl.admin.empty_sites import empty_sites
-from tshol.crawl.admin.messages import reason_text, sentence, short_text
+from tshol.crawl.admin.messages import REASONS, reason_text, sentence, short_text
 from tshol.crawl.admin.sites import scopes_of
 from tshol.crawl.policy.scope import UNLINKED, owner
 from tshol.errors import NoIndexError, UnavailableError
 from tshol.index.engine import Count, Engine
 from tshol.index.plan import Term
+from tshol.index.publishing import partly_indexed
 from tshol.index.tags import tag
 from tshol.settings.crawl import CrawlSettings
 from tshol.store import moves, pages, versions
 from tshol.store.crawl import candidates, hosts, pending_changes, scans, sites, urls
 from tshol.store.crawl.urls import PARKED, QUEUED, UrlRecord
 from tshol.store.database import Store
-from tshol.store.outcomes import Outcome
+from tshol.store.extraction import parts
+from tshol.store.outcomes import Outcome, Reason
+from tshol.store.page_types import OMISSIONS
 from tshol.store.removals import is_removed
+from tshol.text.editions.details import Details
 from tshol.urls.page_keys import page_key
-from tshol.urls.parts import split
+from tshol.urls.parts import as_fragment, split
 from tshol.urls.same_site import host_of, spellings_of
 from tshol.urls.typed import typed_url
 
@@ -52,6 +56,12 @@ class Explanation:
     earlier_versions: int = 0
     moved_to: str | None = None
     damaged: bool | None = None
+    parts: int | None = None
+    """How many pages it is stored as, beside its own."""
+    part_of: str | None = None
+    omissions: str | None = None
+    """What could not be read, and is missing from its text."""
+    partly_indexed: str | None = None
 
     @property
     def is_in_order(self) -> bool:
@@ -63,16 +73,19 @@ class Explanation:
 
 
 def explain(store: Store, settings: CrawlSettings, address: str, engine: Engine) -> Explanation:
-    # An imported page's URL need not be a web address.
-    spellings = [address] if pages.id_of(store, address) else spellings_of(typed_url(address))
-    url = next((u for u in spellings if urls.find(store, u) or pages.id_of(store, u)), spellings[0])
+    url = _meant(store, address)
     found = Explanation(url)
+    if file := parts.file_of(store, url):
+        found.part_of = file.url
     if page := pages.find(store, url):
+        found.parts = len(parts.listed(url, page.details)) or None
+        if isinstance(missing := Details.decode(page.details).fields.get(OMISSIONS), list):
+            found.omissions = "; ".join(map(str, missing))
         found.stored = True
         found.stored_version_from = page.fetched_at
         found.title, found.language = page.title, page.language
         if hidden := pages.hidden_verdict(store, url):
-            found.hidden_because = short_text(hidden.outcome, reason_text(hidden, url))
+            found.hidden_because = short_text(hidden.outcome, reason_text(hidden, url, settings))
         found.earlier_versions = versions.count(store, page.id)
         if new := pages.by_id(store, moves.moved_to(store, page.id) or 0):
             found.moved_to = new.url
@@ -81,14 +94,36 @@ def explain(store: Store, settings: CrawlSettings, address: str, engine: Engine)
     if is_removed(store, url):
         found.outcome, found.reason = Outcome.REMOVED, sentence(Outcome.REMOVED)
     elif record := urls.find(store, url):
-        _describe_record(store, record, found)
+        _describe_record(store, settings, record, found)
+    elif file and url not in parts.listed(file.url, file.details):
+        found.outcome, found.reason = Outcome.GONE, "Its file has no such part."
+    elif file and not found.stored:
+        found.outcome = Outcome.REMOVED
+        found.reason = sentence(Outcome.REMOVED, REASONS[Reason.REMOVED_TEXT])
+    elif file and (record := urls.find(store, file.url)):
+        _describe_record(store, settings, record, found)
     elif found.stored:
         found.outcome = "stored"
         found.reason = "It was imported, or its site is no longer crawled."
     else:
         _describe_unknown_url(store, settings, found)
     _describe_index(engine, found, is_shown=bool(page and not page.hidden))
+    if page and found.searchable:
+        found.partly_indexed = partly_indexed(engine).get(page.id)
     return found
+
+
+def _meant(store: Store, address: str) -> str:
+    # An imported page's URL need not be a web address.
+    if pages.id_of(store, address):
+        return address
+    url, _, fragment = address.strip().partition("#")
+    if not parts.file_of(store, f"{url}#"):
+        spellings = spellings_of(typed_url(address))
+        known = (u for u in spellings if urls.find(store, u) or pages.id_of(store, u))
+        url = next(known, spellings[0])
+    is_part = fragment and "#" not in url and parts.file_of(store, f"{url}#")
+    return f"{url}#{as_fragment(fragment)}" if is_part else url
 
 
 def _describe_index(engine: Engine, found: Explanation, *, is_shown: bool) -> None:
@@ -105,11 +140,13 @@ def _describe_index(engine: Engine, found: Explanation, *, is_shown: bool) -> No
         found.unpublished = f"it {change} the results at the next publish; `tshol index` does that"
 
 
-def _describe_record(store: Store, record: UrlRecord, found: Explanation) -> None:
+def _describe_record(
+    store: Store, settings: CrawlSettings, record: UrlRecord, found: Explanation
+) -> None:
     site = next((site for site in sites.all_sites(store) if site.id == record.site), None)
     source = urls.by_id(store, record.found_on)
     pending = pending_changes.find(store, record.url)
-    reason = reason_text(record.verdict, record.url)
+    reason = reason_text(record.verdict, record.url, settings)
     if record.outcome is Outcome.FAILED:
         reason = record.error or ""
     elif record.outcome is Outcome.IN_DOUBT and pending and not reason:
@@ -156,8 +193,8 @@ def _describe_unknown_url(store: Store, settings: CrawlSettings, found: Explanat
         found.outcome, found.reason = Outcome.WAITING, "It is a start page, and waits for a crawl."
     elif verdict := scope.rules_out(found.url):
         found.outcome = verdict.outcome
-        found.reason = sentence(verdict.outcome, reason_text(verdict, found.url))
-    elif cause := empty_sites(store, urls.outcome_counts(store)).get(scope.site.id):
+        found.reason = sentence(verdict.outcome, reason_text(verdict, found.url, settings))
+    elif cause := empty_sites(store, urls.outcome_counts(store), settings).get(scope.site.id):
         found.reason = f"It was not reached, and its site has given no page: {cause.text}."
     else:
         found.reason = "No page, sitemap or feed that was read and followed links to it."

@@ -1,5 +1,6 @@
 """Verdicts in words, for the operator."""
 
+from tshol.settings.crawl import CrawlSettings
 from tshol.store.outcomes import Outcome, Reason, Verdict
 from tshol.urls.parts import path_of
 
@@ -18,7 +19,9 @@ MEANINGS: dict[Outcome, str] = {
     Outcome.WITHDRAWN: "The site no longer lets it be read",
     Outcome.SOFT_404: "The site answers with an error or parking page",
     Outcome.UNREADABLE: "Its text cannot be read",
-    Outcome.NOT_A_PAGE: "It is not HTML, text or PDF",
+    Outcome.NOT_A_PAGE: (
+        "It is not HTML, text, PDF, DOCX, ODT, RTF, EPUB, TEI, a MediaWiki dump or a WACZ"
+    ),
     Outcome.FAILED: "It could not be fetched",
     Outcome.IN_DOUBT: "It seems to be gone or replaced; the stored version stays for now",
     Outcome.ROBOTS: "The site's robots.txt forbids it",
@@ -62,7 +65,7 @@ REASONS = {
 _LANGUAGE_NAMES = {"bo": "Tibetan", "dz": "Dzongkha", "other": "not Tibetan"}
 
 
-def reason_text(verdict: Verdict, url: str) -> str:
+def reason_text(verdict: Verdict, url: str, settings: CrawlSettings) -> str:
     """Empty if the outcome says it all."""
     detail = verdict.detail or ""
     match verdict.reason:
@@ -73,7 +76,7 @@ def reason_text(verdict: Verdict, url: str) -> str:
         case Reason.NEEDS_SCRIPTS:
             from tshol.crawl.rendering.availability import missing_for_rendering
 
-            remedy = missing_for_rendering()
+            remedy = missing_for_rendering(settings)
             detail = f". {remedy.rstrip('.')}" if remedy else ", and no browser has made text of it"
         case Reason.PAGE_CAP:
             detail = f"{int(detail):,}"

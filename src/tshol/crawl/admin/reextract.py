@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from tshol.crawl.policy.archive_languages import keep_languages
 from tshol.crawl.policy.link_titles import apply_link_title
 from tshol.crawl.policy.scope import Scope, owner
 from tshol.errors import TsholError
@@ -141,6 +142,8 @@ def _reextract_page(store: Store, stored: StoredPage, scopes: list[Scope], table
         return "unreadable"
     if found.title_is_file_name and (record := urls.find(store, stored.url)):
         apply_link_title(found, record.link_text)
+    if scope and stored.source != Source.IMPORT:
+        keep_languages(found, scope.options.languages)
     if was_unreadable and scope and found.language not in scope.options.languages:
         return "unchanged"
     packed = pack_page(Page.from_extracted(stored.url, found, stored.fetched_at), original)

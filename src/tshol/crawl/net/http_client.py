@@ -14,7 +14,7 @@ from urllib.parse import quote
 
 import pycurl
 
-from tshol.crawl.net import raw_http
+from tshol.crawl.net import legacy_tls, raw_http
 from tshol.crawl.net.answer_reader import BROKE_OFF, NOT_HTTP, AnswerReader
 from tshol.crawl.net.cookies import CookieJar
 from tshol.crawl.net.ip_filter import IpFilter
@@ -285,6 +285,7 @@ class HttpClient:
 
     def _new_handle(self) -> pycurl.Curl:
         curl = pycurl.Curl()
+        legacy_tls.allow_legacy_servers()
         self.cookies.attach(curl)
         options: dict[int, Any] = {
             pycurl.PROTOCOLS: pycurl.PROTO_HTTP | pycurl.PROTO_HTTPS,
@@ -372,6 +373,8 @@ class HttpClient:
             return kind(Fault.TRANSIENT, f"its TLS certificate is not valid: {cause}")
         if code in (pycurl.E_PEER_FAILED_VERIFICATION, pycurl.E_SSL_CACERT_BADFILE):
             cause = "this machine trusts no certificates: install ca-certificates"
+        elif code == pycurl.E_SSL_CONNECT_ERROR and legacy_tls.REFUSAL in message:
+            cause = "it lacks secure renegotiation: allow UnsafeLegacyServerConnect in OPENSSL_CONF"
         elif code == pycurl.E_SSL_CONNECT_ERROR:
             cause = "no TLS connection could be made"
         elif self._proxy and (unreached or curl.getinfo(pycurl.HTTP_CONNECTCODE) >= 300):

@@ -30,7 +30,8 @@ from tshol.extract.sitemaps_feeds import Listing
 from tshol.store import pages, versions
 from tshol.store.crawl import pending_changes
 from tshol.store.crawl.urls import UrlRecord
-from tshol.store.extraction import templates
+from tshol.store.database import Store
+from tshol.store.extraction import parts, templates
 from tshol.store.near_duplicates import is_edit
 from tshol.store.outcomes import WITHDRAWALS, Outcome, Reason, Verdict
 from tshol.store.page_types import (
@@ -40,6 +41,7 @@ from tshol.store.page_types import (
     Page,
     Source,
     StoredPage,
+    Version,
     pack_page,
 )
 from tshol.store.removals import is_like_removed_text, is_removed_text
@@ -76,9 +78,13 @@ class Judge:
             verdict = Verdict(Outcome.SOFT_404)
         else:
             verdict = _verdict_on(content, record.url, scope)
-        if verdict.outcome is Outcome.KEPT:
-            verdict = repetition(self._buffer, record, content) or verdict
-        judged = self._document(visit, response, content, verdict, hops)
+        page = Page.from_extracted(record.url, content, timestamp())
+        page.text, page.doubts = templates.text_without_template(
+            self._buffer.store, record.url, page.text, page.doubts
+        )
+        if verdict.outcome is Outcome.KEPT and not page.parts:
+            verdict = repetition(self._buffer, record, content, page.text) or verdict
+        judged = self._document(visit, response, content, page, verdict, hops)
         judged.may_repeat_articles = judged.action is PageAction.SAVE and is_archive_url(record.url)
         if verdict.reason is Reason.NEEDS_SCRIPTS:
             judged.validators = Validators()  # A browser may be there by the next visit.
@@ -135,7 +141,8 @@ class Judge:
 
     def _no_page(self, visit: Visit, verdict: Verdict, *, certain: bool = False) -> Judged:
         judged = Judged(verdict, PageAction.NONE)
-        _judge_loss(visit.record, pages.find(self._buffer.store, visit.record.url), judged, certain)
+        store, record = self._buffer.store, visit.record
+        _judge_loss(store, record, pages.find(store, record.url), judged, certain)
         return judged
 
     def _document(
@@ -143,22 +150,21 @@ class Judge:
         visit: Visit,
         response: Response,
         document: Extracted,
+        page: Page,
         verdict: Verdict,
         hops: list[Hop],
     ) -> Judged:
         store, url = self._buffer.store, visit.record.url
         judged = Judged(verdict, PageAction.NONE, document, validators_of(response))
         stored = pages.find(store, url)
-        page = Page.from_extracted(url, document, timestamp())
-        page.text, page.doubts = templates.text_without_template(store, url, page.text, page.doubts)
         original = Original(response.content_type, response.body)
         if verdict.outcome is Outcome.KEPT:
             packed = pack_page(page, original)
-            is_new_text = stored is None or stored.sha256 != packed.sha256
+            is_new_text = stored is None or _texts(url, stored) != _texts(url, packed)
             if (
                 stored
                 and (is_new_text or not stored.hidden)
-                and self._was_turned_down(stored, page)
+                and self._was_turned_down(stored, page, packed)
             ):
                 return judged
             if is_removed_text(store, url, packed.sha256) or (
@@ -167,26 +173,26 @@ class Judge:
                 judged.verdict = Verdict(Outcome.REMOVED, Reason.REMOVED_TEXT)
             elif self._repeats_withdrawn_page(visit.record, page, hops):
                 judged.verdict = visit.record.verdict
-            elif is_new_text or (stored and stored.hidden):
+            elif (is_new_text or (stored and stored.hidden)) and not page.parts:
                 self._find_duplicates(packed, hops, judged)
             if judged.verdict is verdict:
-                judged.version, judged.packed = (page, original), packed
+                judged.packed = packed
                 judged.is_new_text, judged.replaces_text = is_new_text, bool(stored and is_new_text)
                 judged.action = PageAction.SAVE
-                if stored and is_new_text and not self._continues(stored, page.text):
-                    _verify_first(judged, stored)
+                if stored and is_new_text and not self._continues(stored, page.whole_text):
+                    judged.version = _to_set_aside(store, page, original, packed)
+                    _verify_first(store, judged, stored)
                 return judged
         if verdict.outcome is Outcome.UNREADABLE and not (stored and stored.text):
             judged.action = PageAction.SAVE_HIDDEN
-            judged.packed = pack_page(replace(page, title="", text=""), original)
+            judged.packed = pack_page(replace(page, title="", text="", parts=[]), original)
         else:
             # If the text is mostly unchanged, this is no outage and needs no verifying.
-            _judge_loss(
-                visit.record, stored, judged, bool(stored and is_edit(stored.text, page.text))
-            )
+            is_alike = stored and is_edit(parts.whole_text(store, stored), page.whole_text)
+            _judge_loss(store, visit.record, stored, judged, bool(is_alike))
         return judged
 
-    def _was_turned_down(self, stored: StoredPage, page: Page) -> bool:
+    def _was_turned_down(self, stored: StoredPage, page: Page, packed: PackedPage) -> bool:
         """Whether the site still gives the version that the operator has gone back from."""
         noarchive = NOSNIPPET if page.nosnippet else page.noarchive
         if stored.source != Source.REVERT or noarchive > stored.noarchive:
@@ -194,6 +200,8 @@ class Judge:
         theirs = versions.last_crawled(self._buffer.store, stored.id)
         if theirs is None:
             return False
+        if page.parts:
+            return _texts(page.url, theirs) == _texts(page.url, packed) != _texts(page.url, stored)
         if theirs.text == page.text:
             return stored.text != page.text or (theirs.title, theirs.date) == (
                 page.title,
@@ -203,7 +211,8 @@ class Judge:
 
     def _continues(self, stored: StoredPage, text: str) -> bool:
         """Whether a new text is an edit of the page, or the page back after an import or error."""
-        current, is_imported = stored.text, stored.source == Source.IMPORT
+        current = parts.whole_text(self._buffer.store, stored)
+        is_imported = stored.source == Source.IMPORT
         # Another program's extraction may have kept the menus too.
         if is_edit(current, text) or (is_imported and is_edit(text, current)):
             return True
@@ -244,6 +253,24 @@ class Judge:
                 return
 
 
+def _texts(url: str, page: StoredPage | PackedPage | Version) -> tuple[str, dict[str, str]]:
+    return page.sha256, parts.listed(url, page.details)
+
+
+def _to_set_aside(
+    store: Store, page: Page, original: Original, packed: PackedPage
+) -> tuple[Page, Original]:
+    """A pending change is in the store too, so it may hold no removed part."""
+    kept = [
+        part
+        for part, as_packed in zip(page.parts, packed.parts, strict=True)
+        if not parts.is_refused(store, part.url, as_packed.sha256)
+    ]
+    if len(kept) == len(page.parts):
+        return page, original
+    return replace(page, parts=kept), original._replace(body=b"")
+
+
 def _is_known_notice(record: UrlRecord, document: Extracted) -> bool:
     """Whether the URL still gives the text that it and other pages turned into."""
     _, reason, detail = record.verdict
@@ -273,7 +300,7 @@ def _verdict_on(document: Extracted, url: str, scope: Scope) -> Verdict:
 
 
 def _judge_loss(
-    record: UrlRecord, stored: StoredPage | None, judged: Judged, certain: bool
+    store: Store, record: UrlRecord, stored: StoredPage | None, judged: Judged, certain: bool
 ) -> None:
     """The URL no longer gives a page to keep. `certain`: that cannot be an outage."""
     if stored is None or stored.hidden or record.outcome is judged.verdict.outcome:
@@ -281,12 +308,12 @@ def _judge_loss(
     if certain:
         judged.action = PageAction.HIDE
     else:
-        _verify_first(judged, stored)
+        _verify_first(store, judged, stored)
 
 
-def _verify_first(judged: Judged, stored: StoredPage) -> None:
+def _verify_first(store: Store, judged: Judged, stored: StoredPage) -> None:
     new_text = judged.document.text if judged.document else ""
     judged.action = PageAction.VERIFY
     judged.sightings_needed = lasting.sightings_needed(
-        judged.verdict.outcome, stored.text, new_text
+        judged.verdict.outcome, parts.whole_text(store, stored), new_text
     )

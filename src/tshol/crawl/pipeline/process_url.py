@@ -26,6 +26,7 @@ from tshol.crawl.pipeline.results import (
     SameWithoutSession,
 )
 from tshol.crawl.pipeline.unchanged import changes_directives, is_same_file, validators_of
+from tshol.crawl.policy.archive_languages import keep_languages
 from tshol.crawl.policy.link_titles import apply_link_title
 from tshol.crawl.rendering.renderer import Renderer
 from tshol.crawl.state import url_state
@@ -139,6 +140,7 @@ class Pipeline:
                 return SameWithoutSession(bare)
             host.sessions.strip_links(content)
             apply_link_title(content, record.link_text)
+            keep_languages(content, scope.options.languages)
         result = await self._judge.answer(visit, response, content, hops)
         if isinstance(result, Redirect):
             return replace(result, url=host.sessions.strip(result.url))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import islice
 
 from tshol.crawl.policy.page_similarity import Excerpts
@@ -31,10 +32,17 @@ _OPENING = 20_000
 """Characters of each linked page that are compared."""
 
 
-def repetition(buffer: WriteBuffer, record: UrlRecord, document: Extracted) -> Verdict | None:
-    """The verdict on a page that adds next to nothing to the stored pages."""
+def repetition(
+    buffer: WriteBuffer, record: UrlRecord, document: Extracted, text: str
+) -> Verdict | None:
+    """The verdict on a page that adds next to nothing to the stored pages.
+
+    `text` is the document's without its site's template, as theirs are.
+    """
     if record.depth == 0:
         return None
+    if text != document.text:
+        document = replace(document, text=text)
     if is_archive_url(record.url) and _is_bare_archive(buffer.committed(), record.url, document):
         return Verdict(Outcome.ARCHIVE)
     original = _original(buffer, record, document)

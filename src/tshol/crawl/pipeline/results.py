@@ -82,7 +82,7 @@ class Judged:
     document: Extracted | None = None
     validators: Validators = field(default_factory=Validators)
     version: tuple[Page, Original] | None = None
-    """The page to keep, if the document is one."""
+    """For VERIFY: the page that would take the place of the stored one."""
     packed: PackedPage | None = None
     """What SAVE and SAVE_HIDDEN store."""
     is_new_text: bool = False

@@ -20,9 +20,8 @@ def find_chromium(settings: CrawlSettings) -> str | None:
     return next(filter(None, map(shutil.which, names)), None)
 
 
-def missing_for_rendering(settings: CrawlSettings | None = None) -> str | None:
+def missing_for_rendering(settings: CrawlSettings) -> str | None:
     """A sentence on what to install or set, or None if pages can be rendered."""
-    settings = settings or CrawlSettings()
     if not settings.render:
         return "Set crawl.render to true."
     steps = []

@@ -145,7 +145,9 @@ class WriteBuffer:
         with self.store.write():
             urls.insert(self.store, self._new.values())
             urls.update(self.store, self._changed.values())
-            saved = [saving.save(self.store, page, Source.CRAWL) for page in self._pages]
+            saved = []
+            for page in self._pages:
+                saved += saving.save_with_parts(self.store, page, Source.CRAWL)
             for write in self._deferred:
                 write()
             for site in self._sites.values():

@@ -7,15 +7,22 @@ import io
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from urllib.parse import quote
 
 from tshol.extract.archives.mediawiki import read_dump
 from tshol.extract.archives.wacz import warc_members
-from tshol.extract.archives.warc import PAYLOAD_ERRORS, Flaw, Record, read_capture, whole_records
+from tshol.extract.archives.warc import (
+    PAYLOAD_ERRORS,
+    Capture,
+    Flaw,
+    Record,
+    read_capture,
+    whole_records,
+)
 from tshol.extract.extracted import Extracted, Part, Unreadable
 from tshol.extract.legacy_encodings import Tables
 from tshol.files.file_types import FileType
 from tshol.text.language import detect_language
+from tshol.urls.parts import as_fragment
 
 MOST_PAGES = 5000
 _SUMMARY_CHARACTERS = 500
@@ -41,7 +48,9 @@ def read_archive(
         except Unreadable as error:
             omissions.append(f"{fragment}: {error}")
         else:
-            if page.text.strip():
+            if page.noindex:
+                omissions.append(f"{fragment}: it asks to be left out of search engines")
+            elif page.text.strip() and fragment:
                 parts[fragment] = replace(page, parts=())
     text = "\n\n".join(page.text[:_SUMMARY_CHARACTERS] for page in parts.values())
     return Extracted(
@@ -71,12 +80,18 @@ def _captures(body: bytes, extract: Extractor) -> _Pages:
 
 
 def _page(record: Record, extract: Extractor) -> _Pages:
-    fragment = quote(record.url, safe=":/?=&%")
+    fragment = as_fragment(record.url)
     try:
         if capture := read_capture(record):
-            yield fragment, partial(extract, capture.body, record.url, capture.content_type)
+            yield fragment, partial(_extracted, capture, record.url, extract)
     except PAYLOAD_ERRORS as error:
         yield fragment, partial(_refuse, str(error))
+
+
+def _extracted(capture: Capture, url: str, extract: Extractor) -> Extracted:
+    page = extract(capture.body, url, capture.content_type)
+    page.noarchive |= capture.noarchive
+    return page
 
 
 def _refuse(reason: str) -> Extracted:

@@ -2,7 +2,6 @@
 
 import io
 import re
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, BinaryIO, NamedTuple
@@ -10,10 +9,11 @@ from typing import Any, BinaryIO, NamedTuple
 from fastwarc import stream_io
 from fastwarc.warc import ArchiveIterator, HeaderMap, WarcRecord
 
+from tshol.files.content_encoding import decode_content
 from tshol.files.file_types import DOCUMENT_TYPES, FileType, served_type
 
 MOST_RECORD_BYTES = 64 << 20
-PAYLOAD_ERRORS = (ValueError, OSError, zlib.error)
+PAYLOAD_ERRORS = (ValueError, OSError)
 _TOO_LARGE = f"larger than the limit of {MOST_RECORD_BYTES >> 20} MB"
 _CONTENT_RECORDS = ("response", "resource", "conversion", "revisit")
 _MOST_INTERIM_ANSWERS = 20
@@ -159,28 +159,17 @@ def _payload(http: HeaderMap, body: bytes, *, may_be_cut: bool) -> bytes:
     length = (http.get("Content-Length") or "").strip()
     # Some crawlers undo the chunking and the gzip, but keep the headers that announce them.
     if "chunked" in (http.get("Transfer-Encoding") or "").lower() and _CHUNK_START.match(body):
-        body = _read_bounded(stream_io.ChunkedReader, body)
+        body = _without_chunks(body)
     elif length.isdecimal() and len(body) < int(length) and not may_be_cut:
         raise ValueError(f"the download broke off after {len(body):,} of {int(length):,} bytes")
-    match (http.get("Content-Encoding") or "").strip().lower():
-        case "gzip" | "x-gzip" | "deflate" as coding if coding == "deflate" or body[:1] == b"\x1f":
-            has_header = body.startswith((b"\x1f", b"\x78"))
-            inflater = zlib.decompressobj(zlib.MAX_WBITS | 32 if has_header else -zlib.MAX_WBITS)
-            body = inflater.decompress(body, MOST_RECORD_BYTES + 1)
-            if not (inflater.eof or may_be_cut or len(body) > MOST_RECORD_BYTES):
-                raise ValueError("its compressed body is cut short")
-        case "br":
-            body = _read_bounded(stream_io.BrotliReader, body)
-        case "zstd":
-            body = _read_bounded(stream_io.ZstdReader, body)
+    codings = ",".join(http.get_multiple("Content-Encoding")).lower()
+    if body.startswith(b"\x1f") or not codings.strip().endswith("gzip"):
+        body = decode_content(body, codings, MOST_RECORD_BYTES, may_be_cut=may_be_cut)
     if len(body) > MOST_RECORD_BYTES:
         raise ValueError(f"it is {_TOO_LARGE}")
     return body
 
 
-def _read_bounded(decoder: Any, data: bytes) -> bytes:
-    reader = decoder(io.BytesIO(data))
-    decoded = bytearray()
-    while len(decoded) <= MOST_RECORD_BYTES and (piece := reader.read(2**16)):
-        decoded += piece
-    return bytes(decoded)
+def _without_chunks(body: bytes) -> bytes:
+    reader = stream_io.ChunkedReader(io.BytesIO(body))
+    return b"".join(iter(lambda: reader.read(1 << 16), b""))

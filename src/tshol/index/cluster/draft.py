@@ -7,10 +7,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
+import orjson
+
 from tshol.errors import UnavailableError
 from tshol.index.cluster import bulk, large_pages, layout
-from tshol.index.cluster.catalog import Catalog
+from tshol.index.cluster.catalog import Catalog, join_parts
 from tshol.index.cluster.client import WRITE_SECONDS, RefusedError
+from tshol.index.cluster.layout import PARTLY_INDEXED
 from tshol.index.engine import TEXT_FIELDS, Assets, Document, Generation, VersionChain
 from tshol.index.stored_fields import Record
 from tshol.index.terms import PAIR_JOINT
@@ -55,6 +58,7 @@ class ClusterDraft:
         self._index = catalog.names.new_index(number)
         self._inherited: dict[str, list[str]] = {}
         self._records: dict[str, list[str]] = {}
+        self._partly_indexed: dict[str, str] = {}
         self._switching = False
         catalog.delete(catalog.drafts())
         definition: dict[str, Any] = {
@@ -65,6 +69,9 @@ class ClusterDraft:
             source = catalog.index_of(base.number)
             for description in catalog.descriptions([source]):
                 self._inherited, self._records = description.assets, description.records
+            if listed := self._inherited.get(PARTLY_INDEXED):
+                joined = join_parts(self._client, source, {PARTLY_INDEXED: listed})
+                self._partly_indexed = orjson.loads(joined[PARTLY_INDEXED])
             path = f"/{source}/_clone/{self._index}"
         else:
             definition["settings"]["number_of_shards"] = settings.shards
@@ -126,6 +133,7 @@ class ClusterDraft:
         def items() -> Iterator[bytes]:
             for identity in ids:
                 self._records.pop(str(identity), None)
+                self._partly_indexed.pop(str(identity), None)
                 yield bulk.erase(identity)
 
         self._write(items())
@@ -152,13 +160,11 @@ class ClusterDraft:
         except RefusedError as refusal:
             share = large_pages.add_beginning(self._client, self._index, fields)
             if share < 1:
-                logger.warning(
-                    "Only the first %d%% of %s can be searched. %s When that is mended, run: "
-                    "tshol index --rebuild",
-                    100 * share,
-                    Record(document.record).metadata.url,
-                    refusal,
+                words = self._partly_indexed[str(document.id)] = (
+                    f"Only the first {int(100 * share)}% can be searched. {refusal} "
+                    "When that is mended, run: tshol index --rebuild"
                 )
+                logger.warning("%s: %s", Record(document.record).metadata.url, words)
 
     def add_version_chains(self, chains: Iterable[VersionChain]) -> None:
         def item(chain: VersionChain) -> bytes:
@@ -169,6 +175,8 @@ class ClusterDraft:
         self._write(map(item, chains))
 
     def _other_items(self, generation: Generation, assets: Assets) -> Iterator[bytes]:
+        if self._partly_indexed:
+            assets = assets | {PARTLY_INDEXED: orjson.dumps(self._partly_indexed)}
         parts = {
             name: self._inherited[name] if content is None else self._in_parts(content)
             for name, content in assets.items()

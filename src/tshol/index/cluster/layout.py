@@ -24,6 +24,8 @@ from tshol.index.engine import FACETS, TEXT_FIELDS, Generation
 
 DESCRIPTION_ID = "description"
 WITHHELD_ID = "withheld"
+PARTLY_INDEXED = "partly_indexed"
+"""An asset: by page id, the words on a page that the cluster could not take whole."""
 PART_BYTES = 700_000
 """In base64 it fits into 1 MiB, which is nginx's default limit on a request."""
 

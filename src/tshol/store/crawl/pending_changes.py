@@ -130,7 +130,9 @@ def new_version(store: Store, change: PendingChange) -> PackedPage | None:
         (change.page,),
     ).fetchone()
     with suppress(ZstdError, ValueError, TypeError, MemoryError):
-        return pack_page(Page(**orjson.loads(unpack(row[1]))), Original(row[0], unpack(row[2])))
+        page, body = Page(**(saved := orjson.loads(unpack(row[1])))), unpack(row[2])
+        page.parts = [Page(**part) for part in saved.get("parts", ())]
+        return pack_page(page, Original(row[0], body) if body else None)
     return None
 
 
