@@ -142,4 +142,4 @@ def test_every_file_of_a_folder_is_accounted_for(tmp_path, data):
 def test_a_volume_is_stored_as_its_works(tmp_path, data):
     write(tmp_path / "in/v.txt", f"[1b.1]{{D1}}{TIBETAN}{{D2}}{TIBETAN}")
     import_into(data, tmp_path / "in", base_url="https://a.example/")
-    assert urls(data) == ["https://a.example/v.txt#D1", "https://a.example/v.txt#D2"]
+    assert urls(data) == [f"https://a.example/v.txt{part}" for part in ("", "#D1", "#D2")]

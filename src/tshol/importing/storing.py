@@ -6,7 +6,7 @@ from tshol.importing.spool import Move
 from tshol.store import moves, pages, saving, versions
 from tshol.store.crawl import urls
 from tshol.store.database import Store
-from tshol.store.extraction import templates
+from tshol.store.extraction import parts, templates
 from tshol.store.outcomes import TAKEN_DOWN, Outcome, Verdict
 from tshol.store.page_types import PackedPage, Source, StoredPage, VersionState, reads_the_same
 from tshol.store.saving import Saved
@@ -33,7 +33,8 @@ def _is_outdated(store: Store, stored: StoredPage, page: PackedPage) -> bool:
         return True
     if stored.hidden in TAKEN_DOWN and page.fetched_at < pages.hidden_at(store, stored.id):
         return True
-    return stored.fetched_at > page.fetched_at and stored.sha256 != page.sha256
+    is_older = stored.fetched_at > page.fetched_at
+    return is_older and parts.hashes(page.url, stored) != parts.hashes(page.url, page)
 
 
 def _stays_noarchive(store: Store, stored: StoredPage, page: PackedPage) -> bool:

@@ -18,7 +18,7 @@ pytestmark = [
 APP = """
 const route = location.hash.replace(/^#!?/, "") || location.pathname;
 fetch(API + route + ".json").then(answer => answer.json()).then(({text, links}) => {
-  app.innerHTML = `<article><p>${text}</p></article><nav>` +
+  app.innerHTML = `<article><h1>At ${route}</h1><p>${text}</p></article><nav>` +
     links.map(link => `<a href="${link}">link</a>`).join("") + "</nav>";
 }, () => { app.textContent = "Error"; });
 """
@@ -63,6 +63,7 @@ def test_an_application_is_crawled_searchable_and_followed_as_its_data_changes(o
     operator.crawl(site)
     paths = ["/", "/a/1", "/#/a/2", "/#!/a/3"]
     assert operator.texts(site) == {path: tibetan(n) for n, path in enumerate(paths)}
+    assert operator.stored(site, "/a/1").title == "At /a/1"
     assert cdn.paths == ["/robots.txt", "/app.js", "/v2.js"]
     assert "/style.css" not in site.paths
     assert {request.headers["User-Agent"][:6] for request in api.requests} == {"tshol/"}

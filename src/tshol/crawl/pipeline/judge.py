@@ -41,7 +41,6 @@ from tshol.store.page_types import (
     Page,
     Source,
     StoredPage,
-    Version,
     pack_page,
 )
 from tshol.store.removals import is_like_removed_text, is_removed_text
@@ -160,7 +159,7 @@ class Judge:
         original = Original(response.content_type, response.body)
         if verdict.outcome is Outcome.KEPT:
             packed = pack_page(page, original)
-            is_new_text = stored is None or _texts(url, stored) != _texts(url, packed)
+            is_new_text = stored is None or parts.hashes(url, stored) != parts.hashes(url, packed)
             if (
                 stored
                 and (is_new_text or not stored.hidden)
@@ -201,7 +200,8 @@ class Judge:
         if theirs is None:
             return False
         if page.parts:
-            return _texts(page.url, theirs) == _texts(page.url, packed) != _texts(page.url, stored)
+            then, now, ours = (parts.hashes(page.url, each) for each in (theirs, packed, stored))
+            return then == now != ours
         if theirs.text == page.text:
             return stored.text != page.text or (theirs.title, theirs.date) == (
                 page.title,
@@ -251,10 +251,6 @@ class Judge:
                 judged.verdict = Verdict(Outcome.DUPLICATE, Reason.ORIGINAL, url)
                 judged.has_moved_here = False
                 return
-
-
-def _texts(url: str, page: StoredPage | PackedPage | Version) -> tuple[str, dict[str, str]]:
-    return page.sha256, parts.listed(url, page.details)
 
 
 def _to_set_aside(

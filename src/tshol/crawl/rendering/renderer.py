@@ -1,6 +1,7 @@
 """Turns an empty shell into the page that its scripts make."""
 
 import codecs
+import html
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
@@ -62,6 +63,7 @@ class Renderer:
         result = await self._run(response, content.encoding.partition("+")[0], requests)
         if isinstance(result, Redirect):
             return response, replace(content, text="", refresh=result.url, needs_scripts=False)
+        result += _name_of_application(content.title, result)
         headers["Content-Type"] = "text/html; charset=utf-8"
         # The mark outranks a site's own `encoding` when the page is extracted again.
         body = codecs.BOM_UTF8 + result.encode(errors="replace")
@@ -93,6 +95,17 @@ class Renderer:
     async def close(self) -> None:
         if self._browser:
             await self._browser.close()
+
+
+def _name_of_application(shell_title: str, rendered: str) -> str:
+    """A title that scripts neither change nor show is the whole site's, so a headline is better.
+
+    That is said in the markup, to hold when the page is extracted again.
+    """
+    title, (head, _, body) = html.escape(shell_title, quote=False), rendered.partition("<body")
+    if f"<title>{title}</title>" in head and "<h1" in body and f">{title}<" not in body:
+        return f'<meta name="application-name" content="{html.escape(shell_title)}">'
+    return ""
 
 
 def _needs_rendering(response: Response, page: Extracted) -> bool:

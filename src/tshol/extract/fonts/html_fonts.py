@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
@@ -18,6 +19,7 @@ _MENTIONS = (
     re.compile(rb"font(?:-family)?\s*:(?:&\w+;|[^;}<>,]){1,100}"),
     re.compile(rb"face\s*=\s*[\"']?([^\"'<>,]{1,100})"),
 )
+_LONGEST_MENTION = 1000
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 _NOT_SHOWN = ("script", "style", "head", "template")
 
@@ -35,11 +37,16 @@ def _declared_font(css: str) -> str:
     return "" if font.lower() in ("inherit", "unset") else font
 
 
+@lru_cache(maxsize=1 << 8)
+def _mentioned_font(style: bytes) -> str:
+    return _declared_font(html.unescape(style.decode(errors="replace")))
+
+
 def named_fonts(markup: bytes) -> list[str]:
     """Found without parsing, in lower case."""
     lowered = markup.lower()
     styles, faces = (dict.fromkeys(pattern.findall(lowered)) for pattern in _MENTIONS)
-    names = [_declared_font(html.unescape(style.decode(errors="replace"))) for style in styles]
+    names = [_mentioned_font(style[:_LONGEST_MENTION]) for style in styles]
     names += [_first_family(face.decode(errors="replace")) for face in faces]
     return list(filter(None, dict.fromkeys(names)))
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from string import ascii_letters, digits
 
 from tshol.extract.fonts.tables import font_key, glyph_code
 
@@ -13,7 +14,7 @@ _LEGACY_NAME = re.compile(
 _TIBETAN = re.compile("[\u0f00-\u0fff]")
 _BYTE = re.compile("[!-\xff\u0152-\u02dc\u2013-\u2122\uf021-\uf0ff]")
 _WORD = re.compile(r"(?<![^\W_])(?:[A-Z]?[a-z]{2,}|[A-Z]{3,})(?![^\W_])|[a-z]{4,}|\d{3,}")
-_NEVER_A_TSHEG = re.compile(r"""[A-Za-z0-9"'\\,:]""")
+_NEVER_TSHEGS = f"{ascii_letters}{digits}\"'\\,:".encode()
 _SAMPLE = 4000
 _SHORTEST_GARBLE = 40
 
@@ -38,13 +39,16 @@ def is_prose(text: str) -> bool:
 def is_garble(text: str) -> bool:
     """Whether it is no prose, and one character parts it into syllables, as a tsheg would."""
     sample = "".join(text[:_SAMPLE].split())
+    # Most texts have too few marks for any of them to be the tsheg.
+    if len(sample.encode().translate(None, _NEVER_TSHEGS)) <= 0.1 * len(sample):
+        return False
     if len(sample) < _SHORTEST_GARBLE or len(_BYTE.findall(sample)) < 0.9 * len(sample):
         return False
     if sum(map(len, _WORD.findall(text, 0, _SAMPLE))) > 0.3 * len(sample):
         return False
     sample = "".join(chr(glyph_code(ord(character))) for character in sample)
     ((tsheg, count),) = Counter(sample).most_common(1)
-    if not 0.1 < count / len(sample) < 0.45 or _NEVER_A_TSHEG.match(tsheg):
+    if not 0.1 < count / len(sample) < 0.45 or tsheg.encode() in _NEVER_TSHEGS:
         return False
     syllables = sample.split(tsheg)
     # Figures, dates and formulas have few kinds of character. Spelt-out sounds have only letters.

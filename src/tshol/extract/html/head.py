@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser
 
+from tshol.extract.html.elements import Elements
 from tshol.extract.html.scripts import Literal, literals
 
 _ROBOT_NAMES = ("robots", "tshol")
@@ -44,13 +45,13 @@ class Head:
     styles: list[str] = field(default_factory=list)
 
 
-def read_head(tree: LexborHTMLParser) -> Head:
+def read_head(tree: LexborHTMLParser, elements: Elements) -> Head:
     head = Head()
-    for title in tree.tags("title"):
+    for title in elements.by_tag["title"]:
         if title.parent and title.parent.tag in ("head", "body", "div", "td", "center", "form"):
             head.title = " ".join(title.text().split())
             break
-    for meta in tree.tags("meta"):
+    for meta in elements.by_tag["meta"]:
         get = meta.attributes.get
         name = get("name") or get("property") or get("http-equiv") or get("itemprop")
         if name and (content := get("content")):
@@ -62,10 +63,10 @@ def read_head(tree: LexborHTMLParser) -> Head:
             if head.refresh is None and (get("http-equiv") or "").lower() == "refresh":
                 head.refresh = parse_refresh(content)
     if "article:published_time" not in head.fields or "author" not in head.fields:
-        for script in tree.tags("script"):
+        for script in elements.by_tag["script"]:
             if script.attrs.get("type") == "application/ld+json":
                 _read_linked_data(script.text(), head.fields)
-    head.styles = [style.text() for style in tree.tags("style")]
+    head.styles = [style.text() for style in elements.by_tag["style"]]
     claims = [head.fields.get(name) for name in _LANGUAGE_FIELDS]
     for element in filter(None, (tree.body, tree.root)):
         get = element.attributes.get

@@ -11,13 +11,13 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from tshol.extract.extracted import Link
 from tshol.extract.html import scripts
+from tshol.extract.html.elements import EMBEDDING, Elements
 from tshol.files.file_types import DOCUMENT_TYPES, FileType, media_type, served_type, type_by_name
 from tshol.urls.normalize import normalize_url
 
 _LONGEST_ANCHOR_TEXT = 200
 _LINK_TAG = re.compile("<(?:[aA]|i?frame|I?FRAME)")
 _NODES_READ = 10
-_EMBEDDING = ("area", "frame", "iframe", "embed", "object")
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml")
 _RESOURCES = frozenset({"stylesheet", "preload", "icon", "preconnect", "dns-prefetch"})
 _PAGE_RELATIONS = frozenset({"alternate", "next", "prev", "previous"})
@@ -30,28 +30,27 @@ _new_link = partial(tuple.__new__, Link)
 class PageLinks:
     """Iterating gives each URL once. The page's body is read only when that is first done."""
 
-    def __init__(self, tree: LexborHTMLParser, url: str, charset: str) -> None:
+    def __init__(self, elements: Elements, url: str, charset: str) -> None:
         self.feeds: list[str] = []
         self.canonical: str | None = None
-        self._base = _base(tree, url)
+        self._base = _base(elements, url)
         self._charset = charset
         self._links: dict[str, Link] = {}
-        self._unread: LexborHTMLParser | None = tree
-        for link in tree.tags("link"):
+        self._unread: Elements | None = elements
+        for link in elements.by_tag["link"]:
             self._add_relation(link)
 
     def __iter__(self) -> Iterator[Link]:
         if self._unread is not None:
-            tree, self._unread = self._unread, None
-            self._add_anchors(tree)
-            self._add_written(tree)
-            for markup in self._add_embedded(tree):
+            elements, self._unread = self._unread, None
+            clickable = self._add_anchors(elements)
+            self._add_written(elements)
+            for markup in self._add_embedded(clickable + elements.others):
                 # Inline documents inside this one are not entered, which bounds the work.
-                inner = LexborHTMLParser(markup)
+                inner = Elements(LexborHTMLParser(markup))
                 frame = PageLinks(inner, self._base, "utf-8")
                 frame._links = self._links
-                frame._add_anchors(inner)
-                frame._add_embedded(inner)
+                frame._add_embedded(frame._add_anchors(inner) + inner.others)
         return iter(self._links.values())
 
     def resolve(self, href: str) -> str | None:
@@ -89,11 +88,15 @@ class PageLinks:
             elif declared in _FEED_TYPES and (href := get("href")):
                 self.feeds += filter(None, [self.resolve(href)])
 
-    def _add_anchors(self, tree: LexborHTMLParser) -> None:
+    def _add_anchors(self, elements: Elements) -> list[LexborNode]:
+        """Returns those that have a click handler."""
+        clickable = []
         # Pages repeat their menus, for wide and for narrow screens.
         settled: set[str | None] = set()
-        for anchor in tree.tags("a"):
+        for anchor in elements.by_tag["a"]:
             get = anchor.attributes.get
+            if get("onclick"):
+                clickable.append(anchor)
             href = get("href")
             if href in settled and not get("hreflang"):
                 continue
@@ -107,24 +110,25 @@ class PageLinks:
             elif text and not nofollow:
                 settled.add(href)
             self.add(href, text[:_LONGEST_ANCHOR_TEXT], lang.lower(), nofollow)
+        return clickable
 
-    def _add_written(self, tree: LexborHTMLParser) -> None:
-        for code in scripts.inline_scripts(tree):
+    def _add_written(self, elements: Elements) -> None:
+        for code in scripts.inline_scripts(elements):
             if "document.write" in code and _LINK_TAG.search(code):
                 for href, text in scripts.written_links(code):
                     self.add(href, " ".join(text.split())[:_LONGEST_ANCHOR_TEXT])
 
-    def _add_embedded(self, tree: LexborHTMLParser) -> list[str]:
+    def _add_embedded(self, elements: list[LexborNode]) -> list[str]:
         """Image maps, frames, objects and click handlers. Returns the documents held inline."""
         inline = []
-        for element in tree.css(",".join((*_EMBEDDING, "[onclick]"))):
+        for element in elements:
             get = element.attributes.get
             if (code := get("onclick")) and scripts.addresses(code):
                 # A handler may be on a box that holds much, so only its first text is read.
                 texts = (node.text_content or "" for node in element.traverse(include_text=True))
                 words = next(filter(None, map(str.split, islice(texts, _NODES_READ))), [])
                 self.add_scripted(code, " ".join(words), "nofollow" in (get("rel") or "").lower())
-            if element.tag not in _EMBEDDING:
+            if element.tag not in EMBEDDING:
                 continue
             if element.tag == "area":
                 text = " ".join((get("alt") or "").split())[:_LONGEST_ANCHOR_TEXT]
@@ -138,8 +142,8 @@ class PageLinks:
         return inline
 
 
-def _base(tree: LexborHTMLParser, url: str) -> str:
-    for base in tree.tags("base"):
+def _base(elements: Elements, url: str) -> str:
+    for base in elements.by_tag["base"]:
         if "href" in base.attrs:
             try:
                 joined = join_url(url, base.attrs.sget("href"))

@@ -8,6 +8,7 @@ from tshol.extract.extracted import Extracted, Unreadable
 from tshol.extract.html import scripts
 from tshol.extract.html.author import find_author
 from tshol.extract.html.doubtful_lines import doubtful_lines, is_liturgy
+from tshol.extract.html.elements import Elements
 from tshol.extract.html.head import Head, read_head, tibetan_fonts
 from tshol.extract.html.layout import Layout, lay_out
 from tshol.extract.html.links import PageLinks
@@ -44,14 +45,15 @@ def extract_html(
         tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
     except SelectolaxError:
         raise Unreadable("the page's markup is too large to parse") from None
-    head = read_head(tree)
-    found = PageLinks(tree, url, encoding)
+    elements = Elements(tree)
+    head = read_head(tree, elements)
+    found = PageLinks(elements, url, encoding)
     layout = _lay_out_page(tree)
     legacy = _convert_page(head, layout, found, tables)
     main, doubtful = _choose_lines(layout)
     needs_scripts = False
     if not head.refresh and _is_short(layout, main + doubtful):
-        code = scripts.inline_scripts(tree)
+        code = scripts.inline_scripts(elements)
         _follow_scripts(tree, code, head, found)
         needs_scripts = is_shell(tree, layout, main + doubtful)
         if (needs_scripts or _is_short(layout, main, _SHORTEST_HIDDEN_ARTICLE)) and (

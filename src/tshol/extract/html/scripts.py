@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborHTMLParser
+from tshol.extract.html.elements import Elements
 
 # An unclosed string ends with its line, so that no text is scanned twice.
 _STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?|`(?:[^`\\]++|\\.)*+`?"""
@@ -40,8 +40,8 @@ class Literal(NamedTuple):
     text: str
 
 
-def inline_scripts(tree: LexborHTMLParser) -> list[str]:
-    return [text for script in tree.tags("script") if (text := script.text())]
+def inline_scripts(elements: Elements) -> list[str]:
+    return [text for script in elements.by_tag["script"] if (text := script.text())]
 
 
 def addresses(code: str) -> list[str]:

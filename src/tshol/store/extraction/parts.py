@@ -23,6 +23,11 @@ def listed(url: str, details: str) -> dict[str, str]:
     return {f"{url}#{fragment}": sha256 for fragment, sha256 in found.items()}
 
 
+def hashes(url: str, page: StoredPage | PackedPage | Version) -> tuple[str, dict[str, str]]:
+    """Equal for two versions that have the same texts, in their parts too."""
+    return page.sha256, listed(url, page.details)
+
+
 def ever_listed(store: Store, page_id: int, url: str) -> dict[int, str]:
     """The ids and URLs of the stored parts of any of a page's versions."""
     named = {part for v in versions.every(store, page_id, url) for part in listed(url, v.details)}
