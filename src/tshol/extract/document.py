@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from w3lib.encoding import html_encoding, html_to_unicode, resolve_encoding
@@ -10,7 +11,8 @@ from tshol.extract.extracted import Extracted, Link, Unreadable
 from tshol.extract.fonts.conversion import legacy_font_reason
 from tshol.extract.fonts.html_fonts import convert_markup, named_fonts, names_legacy_font
 from tshol.extract.fonts.recognition import is_garble
-from tshol.extract.html.page import extract_html
+from tshol.extract.html.menus import cut_menus
+from tshol.extract.html.page import MenusNeeded, extract_html
 from tshol.extract.html.parse_cost import is_cheap_to_parse
 from tshol.extract.legacy_encodings import Tables
 from tshol.extract.plain_text import extract_text
@@ -109,7 +111,7 @@ def _extract_page(
     if kind is not FileType.HTML and markup.count(b"\0", 0, 1024) > 1:
         raise Unreadable("the file is not a page, a text or a document")
     if kind is FileType.HTML or (kind is FileType.UNDECLARED and has_markup(markup)):
-        extracted = _run(partial(_read_html, markup, url, encoding, tables, links), markup)
+        extracted = _html(markup, url, encoding, tables, links)
     else:
         text = markup.decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n")
         extracted = _as_file(extract_text(text, "", encoding, tables), url)
@@ -118,6 +120,18 @@ def _extract_page(
         if not extracted.unreadable and is_garble(extracted.text):
             extracted.unreadable = legacy_font_reason(named_fonts(markup))
     return extracted
+
+
+def _html(markup: bytes, url: str, encoding: str, tables: Tables | None, links: bool) -> Extracted:
+    lean, menus = cut_menus(markup)
+    if (
+        menus
+        and is_cheap_to_parse(lean)
+        and not names_legacy_font(lean, tables.fonts if tables else {})
+    ):
+        with suppress(MenusNeeded):
+            return extract_html(lean, url, encoding, tables, links, menus)
+    return _run(partial(_read_html, markup, url, encoding, tables, links), markup)
 
 
 def _read_html(

@@ -1,7 +1,7 @@
 """The links that a browser follows or loads as pages, and those that scripts spell out."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from urllib.parse import unquote
@@ -27,10 +27,30 @@ _new_link = partial(tuple.__new__, Link)
 """Twice as quick as `Link(...)`, which a crawl would call for every link of every page."""
 
 
+MENU_MARK = "data-tshol-menu"
+"""On a link that stands for those of a menu."""
+Anchor = tuple[str | None, str, str, bool]
+"""The address as it is written, and then as in `Link`."""
+
+
+def read_anchor(node: LexborNode, attributes: Mapping[str, str | None]) -> Anchor:
+    get = attributes.get
+    text = " ".join(node.text().split() or (get("title") or "").split())
+    return (
+        get("xlink:href") if (href := get("href")) is None else href,
+        text[:_LONGEST_ANCHOR_TEXT],
+        (get("hreflang") or get("lang") or "").lower(),
+        "nofollow" in rel.lower() if (rel := get("rel")) else False,
+    )
+
+
 class PageLinks:
     """Iterating gives each URL once. The page's body is read only when that is first done."""
 
-    def __init__(self, elements: Elements, url: str, charset: str) -> None:
+    def __init__(
+        self, elements: Elements, url: str, charset: str, menus: Sequence[list[Anchor]] = ()
+    ) -> None:
+        self._menus = menus
         self.feeds: list[str] = []
         self.canonical: str | None = None
         self._base = _base(elements, url)
@@ -93,23 +113,22 @@ class PageLinks:
         clickable = []
         # Pages repeat their menus, for wide and for narrow screens.
         settled: set[str | None] = set()
-        for anchor in elements.by_tag["a"]:
-            get = anchor.attributes.get
-            if get("onclick"):
-                clickable.append(anchor)
-            href = get("href")
-            if href in settled and not get("hreflang"):
-                continue
-            text = " ".join(anchor.text().split() or (get("title") or "").split())
-            lang = get("hreflang") or get("lang") or ""
-            nofollow = "nofollow" in rel.lower() if (rel := get("rel")) else False
-            if href is None:
-                href = get("xlink:href")
-            elif href.startswith(("j", "J")) and href[:11].lower() == "javascript:":
-                self.add_scripted(unquote(href[11:]), text, nofollow)
-            elif text and not nofollow:
-                settled.add(href)
-            self.add(href, text[:_LONGEST_ANCHOR_TEXT], lang.lower(), nofollow)
+        menus = iter(self._menus)
+        for node in elements.by_tag["a"]:
+            attributes = node.attributes
+            if attributes.get("onclick"):
+                clickable.append(node)
+            anchors = (
+                next(menus, ()) if MENU_MARK in attributes else [read_anchor(node, attributes)]
+            )
+            for href, text, lang, nofollow in anchors:
+                if href in settled and not lang:
+                    continue
+                if href and href[0] in "jJ" and href[:11].lower() == "javascript:":
+                    self.add_scripted(unquote(href[11:]), text, nofollow)
+                elif text and not nofollow:
+                    settled.add(href)
+                self.add(href, text, lang, nofollow)
         return clickable
 
     def _add_written(self, elements: Elements) -> None:

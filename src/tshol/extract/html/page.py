@@ -1,6 +1,7 @@
 """An HTML page to its title, main text, date and links."""
 
 import re
+from collections.abc import Sequence
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, SelectolaxError
 
@@ -11,8 +12,9 @@ from tshol.extract.html.doubtful_lines import doubtful_lines, is_liturgy
 from tshol.extract.html.elements import Elements
 from tshol.extract.html.head import Head, read_head, tibetan_fonts
 from tshol.extract.html.layout import Layout, lay_out
-from tshol.extract.html.links import PageLinks
+from tshol.extract.html.links import Anchor, PageLinks
 from tshol.extract.html.main_text import find_main_text, join_lines, weight
+from tshol.extract.html.menus import were_in_menus
 from tshol.extract.html.published_date import find_published, scripted_date
 from tshol.extract.html.shell import embedded_article, is_shell
 from tshol.extract.html.title import find_title
@@ -35,10 +37,19 @@ _SELF_CLOSED = re.compile(
 )
 
 
+class MenusNeeded(Exception):
+    """The page must be read with its menus in it."""
+
+
 def extract_html(
-    markup: bytes, url: str, encoding: str, tables: Tables | None, links: bool
+    markup: bytes,
+    url: str,
+    encoding: str,
+    tables: Tables | None,
+    links: bool,
+    menus: Sequence[list[Anchor]] = (),
 ) -> Extracted:
-    """`markup` is UTF-8, whatever `encoding` the page came in."""
+    """`markup` is UTF-8, whatever `encoding` the page came in. `menus` were cut out of it."""
     if markup.find(_XHTML, 0, 2048) >= 0:
         markup = _SELF_CLOSED.sub(rb"\g<0></\1>", markup)
     try:
@@ -46,9 +57,11 @@ def extract_html(
     except SelectolaxError:
         raise Unreadable("the page's markup is too large to parse") from None
     elements = Elements(tree)
+    if menus and not were_in_menus(elements, len(menus)):
+        raise MenusNeeded
     head = read_head(tree, elements)
-    found = PageLinks(elements, url, encoding)
-    layout = _lay_out_page(tree)
+    found = PageLinks(elements, url, encoding, menus)
+    layout = _lay_out_page(tree, is_whole=not menus)
     legacy = _convert_page(head, layout, found, tables)
     main, doubtful = _choose_lines(layout)
     needs_scripts = False
@@ -56,6 +69,8 @@ def extract_html(
         code = scripts.inline_scripts(elements)
         _follow_scripts(tree, code, head, found)
         needs_scripts = is_shell(tree, layout, main + doubtful)
+        if needs_scripts and menus:
+            raise MenusNeeded
         if (needs_scripts or _is_short(layout, main, _SHORTEST_HIDDEN_ARTICLE)) and (
             carried := _carried_text(code, head, layout, main + doubtful, needs_scripts)
         ):
@@ -97,12 +112,14 @@ def extract_html(
     )
 
 
-def _lay_out_page(tree: LexborHTMLParser) -> Layout:
+def _lay_out_page(tree: LexborHTMLParser, *, is_whole: bool) -> Layout:
     if tree.body is None:
         return Layout()
     shown = lay_out(tree.body)
     if len(shown.lines) > _FEWEST_LINES or _prose(shown) >= _SHORTEST_ARTICLE:
         return shown
+    if not is_whole:
+        raise MenusNeeded
     # Perhaps a script was to show the page, or a menu was never closed.
     whole = lay_out(tree.body, everything=True)
     return whole if _prose(whole) > _SHORTEST_HIDDEN_ARTICLE else shown

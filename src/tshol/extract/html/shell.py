@@ -4,7 +4,7 @@ import html
 import re
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from tshol.extract.html.class_hints import Hint
 from tshol.extract.html.layout import Box, Layout, Line
@@ -55,7 +55,7 @@ def is_shell(tree: LexborHTMLParser, layout: Layout, main: list[int]) -> bool:
         return False
     if all("json" in script.attrs.sget("type") for script in tree.tags("script")):
         return False
-    if waiting or any(not node.text().strip() for node in tree.css(_MOUNT)[:_NEAR]):
+    if waiting or any(not node.text().strip() for node in _places(tree, _MOUNT)[:_NEAR]):
         return True
     if rest or any(weight(link.text().strip()) > _LONGEST_MENU_ITEM for link in tree.tags("a")):
         return False
@@ -64,9 +64,17 @@ def is_shell(tree: LexborHTMLParser, layout: Layout, main: list[int]) -> bool:
     # A menu, and an empty place for the text.
     return not any(box.tag in ("main", "article") for box in layout.boxes) and any(
         next(place.iter(), None) is None and not place.text().strip()
-        for place in tree.css("main,article,div[id],section[id],div[class*=content]")
+        for place in _places(tree, "main,article,div[id],section[id],div[class*=content]")
         if not _ACCESSORY.search(place.id or "")
     )
+
+
+def _places(tree: LexborHTMLParser, selector: str) -> list[LexborNode]:
+    """No text is awaited in a menu."""
+    if not (found := tree.css(selector)):
+        return []
+    in_menus = {node.mem_id for node in tree.css(f"nav :is({selector})")}
+    return [node for node in found if node.mem_id not in in_menus]
 
 
 def embedded_article(scripts: list[str]) -> Article | None:
