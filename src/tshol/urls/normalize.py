@@ -28,6 +28,7 @@ _PATH_SESSION = re.compile(
     re.IGNORECASE,
 )
 _ROUTE = re.compile("(?:!/?|/)[^/]")
+_PLAIN_PATH = re.compile(r"(?:/[\w-][\w.-]*+)++/?", re.ASCII)
 _ESCAPES = re.compile("(?:%[0-9a-fA-F]{2})+")
 _UNRESERVED_ESCAPE = re.compile("%(?:2[DE]|3[0-9]|[46][1-9A-F]|[57][0-9A]|5F|7E)")
 _STRAY_PERCENT = re.compile("%(?![0-9a-fA-F]{2})")
@@ -104,4 +105,10 @@ def _without_noise(path: str, query: str) -> str:
     return "&".join(parts)
 
 
-_resolve_cached = lru_cache(maxsize=1 << 14)(_resolve)
+@lru_cache(maxsize=1 << 14)
+def _resolve_cached(url: str, base: str) -> str | None:
+    """Most links are a plain path on the page's own origin, and need no parsing."""
+    root = _resolve_cached("/", base) if url != "/" and base[-1:] == "/" else None
+    if root and _PLAIN_PATH.fullmatch(path := url.removeprefix(root[:-1])):
+        return root + path[1:]
+    return _resolve(url, base)

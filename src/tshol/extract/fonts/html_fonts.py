@@ -14,10 +14,11 @@ from tshol.extract.fonts.tables import FontTables, font_key
 
 _DECLARATION = re.compile(r"(?<![\w-])font(-family)?\s*:([^;}<>]{1,200})", re.IGNORECASE)
 _SIZE = re.compile(r"^[^,'\"]*\d(?:px|pt|r?em|%)\S*\s")
-# Each starts with a literal, for which `re` scans quickly.
-_MENTIONS = (
-    re.compile(rb"font(?:-family)?\s*:(?:&\w+;|[^;}<>,]){1,100}"),
-    re.compile(rb"face\s*=\s*[\"']?([^\"'<>,]{1,100})"),
+# It starts with a literal, for which `re` scans quickly.
+_MENTION = re.compile(
+    rb"""font(?:((?:-family)?\s*:(?:&\w+;|[^;}<>,]){1,100})
+    |(?<=<font)(?=[^<>]*?face\s*=\s*["']?([^"'<>,]{1,100})))""",
+    re.VERBOSE,
 )
 _LONGEST_MENTION = 1000
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
@@ -38,16 +39,16 @@ def _declared_font(css: str) -> str:
 
 
 @lru_cache(maxsize=1 << 8)
-def _mentioned_font(style: bytes) -> str:
-    return _declared_font(html.unescape(style.decode(errors="replace")))
+def _mentioned_font(style: bytes, face: bytes) -> str:
+    if face:
+        return _first_family(face.decode(errors="replace"))
+    return _declared_font("font" + html.unescape(style.decode(errors="replace")))
 
 
 def named_fonts(markup: bytes) -> list[str]:
     """Found without parsing, in lower case."""
-    lowered = markup.lower()
-    styles, faces = (dict.fromkeys(pattern.findall(lowered)) for pattern in _MENTIONS)
-    names = [_mentioned_font(style[:_LONGEST_MENTION]) for style in styles]
-    names += [_first_family(face.decode(errors="replace")) for face in faces]
+    mentions = dict.fromkeys(_MENTION.findall(markup.lower()))
+    names = (_mentioned_font(style[:_LONGEST_MENTION], face) for style, face in mentions)
     return list(filter(None, dict.fromkeys(names)))
 
 

@@ -50,7 +50,10 @@ def cut_menus(markup: bytes) -> tuple[bytes, list[list[Anchor]]]:
     """The page with an empty, marked link in the place of each such menu, and their links."""
     kept, menus = [], []
     done = at = 0
-    while len(markup) <= _LARGEST_PAGE and (start := _START.search(markup, at)):
+    while len(markup) <= _LARGEST_PAGE and (at := markup.find(b"<nav", at)) >= 0:
+        if (start := _START.match(markup, at)) is None:
+            at += 1
+            continue
         if (end := markup.find(b"</nav>", start.end())) < 0:
             break
         at = end
