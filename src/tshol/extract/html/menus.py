@@ -105,7 +105,7 @@ def _read(piece: bytes) -> _Piece:
     if is_link:
         tree = LexborHTMLParser(piece, options=LexborDocumentOptions.WO_EVENTS)
         link = next(iter(tree.tags("a")), None)
-    return _Piece(" ".join(tags), link and read_anchor(link, link.attributes))
+    return _Piece(" ".join(tags), read_anchor(link, link.attributes) if link else None)
 
 
 @lru_cache(maxsize=256)
