@@ -42,11 +42,9 @@ def test_a_print_version_is_kept_only_while_it_is_all_there_is(operator):
 
 
 def test_the_sites_template_is_not_a_versions_own_text(operator):
-    def page(n, links=(), head=""):
-        notice = f"</article><div><p>{tibetan('notice', 6)}</p></div>"
-        return html(tibetan(n, 30), links, title=f"Post {n}", head=head).replace(
-            "</article>", notice
-        )
+    def page(n):
+        text = f"<div class=entry-content><p>{tibetan(n, 30)}</p></div>"
+        return f"<title>Post {n}</title>{text}<div><p>{tibetan('notice', 6)}</p></div>"
 
     pages = {f"/p/{n}": page(n) for n in range(5)}
     operator.crawl(site := operator.website({"/": article("home", pages), **pages}))
