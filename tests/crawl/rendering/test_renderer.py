@@ -7,15 +7,18 @@ from tests.support.raw_server import Tripwire
 from tests.support.websites import Answer, article, redirect, tibetan, with_etag
 from tshol.crawl.rendering import page_requests, page_scripts
 from tshol.crawl.rendering.availability import missing_for_rendering
+from tshol.settings.crawl import CrawlSettings
 
 pytestmark = [
     pytest.mark.slow,
-    pytest.mark.skipif(bool(missing_for_rendering()), reason=missing_for_rendering() or ""),
+    pytest.mark.skipif(
+        bool(missing := missing_for_rendering(CrawlSettings())), reason=missing or ""
+    ),
 ]
 APP = """
 const route = location.hash.replace(/^#!?/, "") || location.pathname;
 fetch(API + route + ".json").then(answer => answer.json()).then(({text, links}) => {
-  app.innerHTML = `<article><p>${text}</p></article><nav>` +
+  app.innerHTML = `<article><h1>At ${route}</h1><p>${text}</p></article><nav>` +
     links.map(link => `<a href="${link}">link</a>`).join("") + "</nav>";
 }, () => { app.textContent = "Error"; });
 """
@@ -60,6 +63,7 @@ def test_an_application_is_crawled_searchable_and_followed_as_its_data_changes(o
     operator.crawl(site)
     paths = ["/", "/a/1", "/#/a/2", "/#!/a/3"]
     assert operator.texts(site) == {path: tibetan(n) for n, path in enumerate(paths)}
+    assert operator.stored(site, "/a/1").title == "At /a/1"
     assert cdn.paths == ["/robots.txt", "/app.js", "/v2.js"]
     assert "/style.css" not in site.paths
     assert {request.headers["User-Agent"][:6] for request in api.requests} == {"tshol/"}
