@@ -49,8 +49,8 @@ def results_page(
         if narrow and retrieved.matching:
             session.facets(retrieved.matching, VALUES_COUNTED)
 
-    execution.rehearse(mode, depth, feedback)
-    reading = execution.read(mode, depth)
+    execution.rehearse(work.mode_for_words(mode), depth, feedback)
+    reading = execution.read(work.mode_for_words(mode), depth)
     retrieved = execution.retrieve(reading, depth)
     session.ask_ahead(rehearse_the_rest)
     ranking = execution.rank(retrieved, depth)
@@ -69,12 +69,13 @@ def results_page(
         exact_total=retrieved.exact_total,
         searched_as=searched_as,
         misspelled=[misspelling.syllable for misspelling in spelling],
-        suggestions=suggestions,
+        suggestions=[f"{query.within} {s}" if query.within else s for s in suggestions],
         hits=hits,
         has_more=len(ranking.hits) > shown.stop,
         spelling=spelling,
         words=word_readings(retrieved.meaning),
         ignored=ignored_words(retrieved.meaning, retrieved.exact_total, index),
+        within=query.within,
     )
     if has_work:  # Its name was understood as a whole, whatever became of its words.
         results.ignored, results.suggestions, results.words = [], [], []

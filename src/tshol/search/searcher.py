@@ -21,16 +21,23 @@ from tshol.search.core.results import (
     FeedEntry,
     MatchedPage,
     Mode,
+    Repost,
     Results,
     Sort,
 )
 from tshol.search.executor import Execution
 from tshol.search.interpret.interpretation import Interpretation
 from tshol.search.present.explanation import Explainer, Explanation
-from tshol.search.present.hits import BY_VARIANTS, build_hit, build_page, earlier_record
-from tshol.search.present.named_works import NamedWork
+from tshol.search.present.hits import (
+    BY_VARIANTS,
+    build_hit,
+    build_page,
+    build_repost,
+    earlier_record,
+)
+from tshol.search.present.named_works import NamedWork, within_work
 from tshol.search.query.filters import filter_plans
-from tshol.search.query.parser import parse
+from tshol.search.query.parser import ParsedQuery, parse
 from tshol.search.rerank.order import by_relevance, folded
 from tshol.search.results_page import results_page, with_work
 from tshol.search.retrieve.candidates import Depth, retrieve
@@ -53,6 +60,16 @@ def _check(name: str, value: object, allowed: tuple[str, ...] | range) -> None:
             f"{allowed[0]} to {allowed[-1]}" if isinstance(allowed, range) else ", ".join(allowed)
         )
         raise QueryError(f"{name} cannot be {value!r}; it may be {listed}.")
+
+
+def _understood(typed: str, index: IndexView, session: Session) -> ParsedQuery:
+    """Parsed, and with what the index knows of the work and the authors that it names."""
+    query = within_work(parse(typed, index.syllables), index, session)
+    if any(given.name == "author" for given in query.filters):
+        from tshol.search.query.authors import with_other_names
+
+        query.filters = with_other_names(query.filters, index, session)
+    return query
 
 
 class Searcher:
@@ -115,7 +132,7 @@ class Searcher:
         _check("sort", sort, SORTS)
         index, session = self._begin()
         depth = Depth(offset + limit + 1, "recency" if sort == "date" else "score", collapse)
-        parsed, shown = parse(query, index.syllables), slice(offset, offset + limit)
+        parsed, shown = _understood(query, index, session), slice(offset, offset + limit)
         return results_page(parsed, index, session, mode, depth, shown, narrow=narrow)
 
     def feed(
@@ -127,7 +144,8 @@ class Searcher:
         _check("limit", limit, range(1, MOST_HITS + 1))
         _check("mode", mode, MODES)
         index, session = self._begin()
-        return feed_entries(parse(query, index.syllables), index, session, mode, limit, collapse)
+        parsed = _understood(query, index, session)
+        return feed_entries(parsed, index, session, mode, limit, collapse)
 
     def matching_pages(
         self, query: str, mode: Mode = "exact", sort: Sort = "relevance", *, most: int | None = None
@@ -141,9 +159,10 @@ class Searcher:
         index, timed = self._begin()
         session = timed if most else Session(index.reader)
         depth = Depth(most or index.size + 1, "recency" if sort == "date" else "score", False)
-        execution = Execution(parsed := parse(query, index.syllables), index, session)
-        retrieved = execution.retrieve(execution.read(mode, depth), depth)
-        work, ranking = NamedWork(parsed, index, session), execution.rank(retrieved, depth)
+        execution = Execution(parsed := _understood(query, index, session), index, session)
+        work = NamedWork(parsed, index, session)
+        retrieved = execution.retrieve(execution.read(work.mode_for_words(mode), depth), depth)
+        ranking = execution.rank(retrieved, depth)
         ranking, explainer, _ = with_work(work, mode, session, retrieved, ranking, depth)
         return (
             build_page(record, explainer.explain(record) or BY_VARIANTS, most or inf)
@@ -179,11 +198,16 @@ class Searcher:
         explanation = None if query else Explanation("exact", ())
         # A link with a faulty query still opens the page.
         with suppress(QueryError):
-            execution = Execution(parse(query, index.syllables), index, session)
+            execution = Execution(_understood(query, index, session), index, session)
             explanation = execution.explainer_for(record).explain(record)
         page = build_page(record, explanation, _SNAPSHOT_HIGHLIGHTS)
         page.is_current = is_current
         return page
+
+    def heading(self, key: str) -> Repost | None:
+        """What a list of results shows of any page, even one that has no snapshot."""
+        found = self._find(self._begin()[1], key)
+        return found and build_repost(found[0])
 
     def similar(self, key: str, limit: int = 10) -> Results:
         """Pages on the same subject as one page, its own reposts left out."""
@@ -221,12 +245,14 @@ class Searcher:
         from tshol.search.parallels.passage import read_filters, read_typed
         from tshol.search.parallels.results import CHARACTERS_PER_DEADLINE
         from tshol.search.parallels.search import find_parallels
+        from tshol.search.query.authors import with_other_names
 
         if limit is not None:
             _check("limit", limit, range(1, MOST_HITS + 1))
         index, session = self._begin()
         text, typed_filters = read_typed(passage, index.syllables)
-        must, must_not = filter_plans([*typed_filters, *read_filters(filters)])
+        given = [*typed_filters, *read_filters(filters)]
+        must, must_not = filter_plans(with_other_names(given, index, session))
         if key:
             found = self._find(session, key)
             if found and not text.strip():

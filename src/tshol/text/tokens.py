@@ -122,8 +122,10 @@ def _token_or_marker() -> re.Pattern[str]:
 
 
 def word_finder(text: str) -> Callable[[int], Iterator[re.Match[str]]]:
-    """Gives where the words of `tokenize` stand from a place on, without reading them."""
+    """Gives where the words of `tokenize` stand from a place on, without reading them.
 
+    A text that `may_split_a_syllable` must have its asides blanked first.
+    """
     pattern = _token_or_marker() if "[" in text or "{" in text else _TOKEN
 
     def less_asides(start: int) -> Iterator[re.Match[str]]:

@@ -48,7 +48,11 @@ def _environment(language: Language) -> jinja2.Environment:
         date=language.date,
         number=language.number,
         numerals=language.numerals,
+        heading=typesetting.heading,
         marked=typesetting.marked,
+        readable_host=typesetting.readable_host,
+        readable_url=typesetting.readable_url,
+        shortened=typesetting.shortened,
         script=typesetting.script,
         short_address=typesetting.short_address,
     )

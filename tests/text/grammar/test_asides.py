@@ -18,6 +18,13 @@ from tshol.text.tokens import clauses, words
         ("ཅད\r\n[41b]\r\n[41b.1]{D841a}སྟོང", "ཅད་སྟོང"),
         ("འདུག \n[93xa.2]དེ", "འདུག དེ"),
         ("དོ། །\n[1a.2]དེ", "དོ། །དེ"),
+        ("ཁང་{བཟངས་,བཟང་}ཆེན", "ཁང་བཟངས་ཆེན"),
+        ("རྫོགས་{སྷོ,སོ}། །{D43}ཀ", "རྫོགས་སྷོ། །ཀ"),
+        ("ཉེན་ལ་(བསྟན་,བསྟེན་)པར", "ཉེན་ལ་བསྟན་པར"),
+        ("ལ་(ཡི་དགས,ཡི་དྭགས)། དེ", "ལ་ཡི་དགས། དེ"),
+        ("དེ་(,ལ་)ནི་(ནི་,)མེད", "དེ་ནི་ནི་མེད"),
+        ("ཏེ་{གོ་\n[2a.1]རིམས་,གོ་རིམ་}བཞིན", "ཏེ་གོ་རིམས་བཞིན"),
+        ("ཆོས་བ(ས,ར)ྟན་པ", "ཆོས་བསྟན་པ"),
         ("one\n[p. 12]\ntwo", "one two"),
     ],
 )
@@ -31,6 +38,13 @@ def test_asides_make_no_difference(marked, plain):
 )
 def test_a_real_digit_stays(text):
     assert "7" in "".join(words(text))
+    assert without_asides(text) == text
+
+
+@pytest.mark.parametrize(
+    "text", ["(ལྷ་ས,ཆབ་མདོ)", "(ཀ་, ཁ་)", "(ཀ་,ཁ་,ག་)", "(༢,༠༡༨)", "(a,b)", "{ཀ་,ཁ་)", "{,}"]
+)
+def test_a_list_in_brackets_is_no_variant_note(text):
     assert without_asides(text) == text
 
 
@@ -48,6 +62,6 @@ def test_markers_between_any_syllables_change_nothing():
         assert clauses(marked) == clauses("".join(parts)), marked
 
 
-@pytest.mark.parametrize("unit", ["\n", "[1a] ", "༸ ", "༧་"])
+@pytest.mark.parametrize("unit", ["\n", "[1a] ", "༸ ", "༧་", "(ཀ,", "{ཀ,ཁ}"])
 def test_long_runs_take_linear_time(unit):
     assert words(unit * 30_000 + "[1a]ཀ")[-1] == "ཀ"

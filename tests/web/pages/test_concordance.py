@@ -50,7 +50,6 @@ def test_lines_are_sorted_over_all_their_pages(client):
 def test_a_line_opens_its_own_match(client):
     link = concordance(client, "ཆོས་ཁ").css_first(".keyword a").attrs["href"]
     address, anchor = link.split("#")
-    assert "part=2" in address
     assert parse(client.request("GET", address)).css_first(f"#{anchor}").text() == "ཆོས་ཁ"
 
 

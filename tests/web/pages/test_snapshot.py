@@ -68,7 +68,7 @@ def test_parts_lose_no_text_and_no_highlight(monkeypatch):
         assert "".join(part.text for part in each) == text
         assert max(len(part.text) for part in each) <= 50
         holders = [part.number for part in each for _ in part.highlights]
-        assert holders == [parts.holding(number + 1) for number in range(len(highlights))]
+        assert holders == [parts.at(start) for start, _ in highlights]
 
 
 def test_no_reader_sees_the_folders_of_an_imported_file(tmp_path):

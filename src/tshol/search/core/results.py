@@ -118,6 +118,8 @@ class Results:
     """Filled where the query was translated or divided into words."""
     ignored: list[str] = field(default_factory=list)
     """The words of the query that played no part."""
+    within: str | None = None
+    """A work's name or number, as the query had it, if only that work was searched."""
     facets: Facets | None = None
     related: list[str] = field(default_factory=list)
     """Terms to narrow by. Filled, like `facets`, only with `narrow=True`."""

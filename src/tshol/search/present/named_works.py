@@ -1,22 +1,26 @@
-"""A query that is a work's number or name lists that work first."""
+"""A work's number or name as a query lists it first. Before other words, it says where to look."""
 
 import re
 from collections.abc import Callable, Sequence
 from itertools import product
 from typing import TYPE_CHECKING
 
+from tshol.errors import QueryError
 from tshol.index.engine import Scored
-from tshol.index.plan import Constant, Term
+from tshol.index.plan import Combined, Constant, Plan, Term
 from tshol.index.session import Session
 from tshol.index.stored_fields import Record
 from tshol.index.tags import tag
 from tshol.index.terms import to_stream, to_word
 from tshol.search.core.highlighter import Needle
 from tshol.search.core.index_view import IndexView, Words, any_of, phrase_plan
-from tshol.search.core.results import Why
-from tshol.search.interpret.interpretation import Interpretation
+from tshol.search.core.results import Mode, Why
+from tshol.search.interpret.interpretation import Interpretation, interpret
 from tshol.search.present.explanation import Explainer, Explanation
-from tshol.search.query.parser import ParsedQuery
+from tshol.search.query.editing import without_first_words
+from tshol.search.query.parser import Filter, ParsedQuery, parse
+from tshol.search.retrieve.plans import exact_plans
+from tshol.text.editions.work_names import work_number
 from tshol.text.tokens import BREAK, is_syllable, words
 
 if TYPE_CHECKING:
@@ -24,6 +28,7 @@ if TYPE_CHECKING:
 
 _MOST_PAGES = 20
 _LONGEST_NAME = 150
+_MOST_WORDS_IN_A_NAME = 8
 _HEAD = 1000
 _OPENING = ("བོད", "སྐད", "དུ")
 _HONORIFICS = " འཕགས་པ འཕགས་མ དཔལ བཅོམ་ལྡན་འདས བཅོམ་ལྡན་འདས་མ འཕགས་པ་བཅོམ་ལྡན་འདས་མ"
@@ -45,6 +50,43 @@ def _work_named(query: ParsedQuery) -> "Work | None":
     from tshol.index.word_lists.works import work_named
 
     return work_named(typed)
+
+
+def _tagged(work: "Work") -> Plan:
+    return Constant(any_of([Term("tags", tag("work", key)) for key in work.keys]))
+
+
+def within_work(query: ParsedQuery, index: IndexView, session: Session) -> ParsedQuery:
+    """With a filter in place of a first term that names a work, if pages have its number.
+
+    Words after a name may only be about the work, so they must have an exact hit in it.
+    """
+    if not query.required or query.required[0][1:]:
+        return query
+    first = query.required[0][0]
+    if first.quoted or first.title_only or any(map(is_syllable, first.text)):
+        return query
+    if not (query.required[1:] or " " in first.text):
+        return query
+    from tshol.index.word_lists.works import work_named
+
+    ends = [word.end() for word in re.finditer(r"\S+", first.text[:_LONGEST_NAME])]
+    for name in (first.text[:end] for end in reversed(ends[:_MOST_WORDS_IN_A_NAME])):
+        if (work := work_named(name)) and (work.titles or work_number(name)):
+            break
+    else:
+        return query
+    try:
+        rest = parse(without_first_words(query, name), index.syllables)
+        exact = rest.required and exact_plans(interpret(rest, index, session), index).exact
+    except QueryError:
+        return query
+    needed = (_tagged(work), *([] if work_number(name) else [exact or Combined()]))
+    if not (rest.required and session.count(Combined(needed))):
+        return query
+    rest.within = name
+    rest.filters.append(Filter("work", name, False, first.span, name, _tagged(work)))
+    return rest
 
 
 def _only_stock_words(stream: str, start: int) -> bool:
@@ -71,14 +113,18 @@ class NamedWork:
 
     def __init__(self, query: ParsedQuery, index: IndexView, session: Session) -> None:
         self._work, self._index, self._session = _work_named(query), index, session
+        self._is_number = self._work and work_number(" ".join(e[0].text for e in query.required))
         self.titles = [words(title) for title in self._work.titles] if self._work else []
+
+    def mode_for_words(self, mode: Mode) -> Mode:
+        """Once a number has led to its work, pages that merely have those digits are scraps."""
+        return "exact" if mode == "auto" and self._is_number and self.tagged() else mode
 
     def tagged(self) -> list[Scored]:
         """The pages whose fields name it. It may be rehearsed."""
         if self._work is None:
             return []
-        plan = any_of([Term("tags", tag("work", key)) for key in self._work.keys])
-        return self._session.top(Constant(plan), _MOST_PAGES).pages
+        return self._session.top(_tagged(self._work), _MOST_PAGES).pages
 
     def pages(self) -> list[Scored]:
         """Those that have its number; or else those that its opening formula or its title marks."""

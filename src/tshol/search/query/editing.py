@@ -36,6 +36,13 @@ def _with_term(query: ParsedQuery, term: str) -> str:
     return f"{term} {query.text}" if query.is_open_ended else f"{query.text} {term}"
 
 
+def without_first_words(query: ParsedQuery, words: str) -> str:
+    """Those with which its first term starts."""
+    start = query.required[0][0].start
+    rest = query.text[start + len(words) :].lstrip().removeprefix("AND ")
+    return query.text[:start] + rest
+
+
 def without_quotes(text: str) -> str:
     return text.translate(_QUOTES_TO_SPACES).strip()
 

@@ -68,7 +68,7 @@ def filter_plans(filters: Sequence[Filter]) -> tuple[list[Plan], list[Plan]]:
     unwanted = []
     for number, given in enumerate(filters):
         try:
-            plan = _plan(given.name, given.value)
+            plan = given.plan or _plan(given.name, given.value)
         except ValueError as error:
             cause = str(error).rstrip(".")
             raise QueryError(f"{given.name}:{given.value} cannot be used: {cause}.") from None

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from tshol.errors import QueryError
 from tshol.index.offsets import Span
+from tshol.index.plan import Plan
 from tshol.search.query import operators
 from tshol.search.query.operators import NEAR, QUOTES, STAR
 from tshol.search.rewrite.transliteration import wylie_readings
@@ -62,6 +63,8 @@ class Filter:
     span: Span
     written: str
     """As typed, with its minus sign or NOT."""
+    plan: Plan | None = None
+    """Set where it takes the index to say what the value stands for."""
 
 
 @dataclass(slots=True)
@@ -78,6 +81,13 @@ class ParsedQuery:
     """Whether a term put after it would fall inside a quote, or under an operator or `title:`."""
     passed_over: list[str] = field(default_factory=list)
     """Signs that might have been operators, and were taken for punctuation."""
+    within: str | None = None
+    """The name of a work, if that was taken out of the text and made a filter."""
+
+    @property
+    def parts(self) -> list[Part]:
+        chains = (*(p for either in self.required for p in either), *self.excluded, *self.narrowing)
+        return [part for chain in chains for part in (chain, *(other for _, other in chain.near))]
 
 
 def _clean(typed: str) -> str:
@@ -128,8 +138,7 @@ def _last_term(run: Part, known: Container[str]) -> Part | None:
 
 def _find_wildcards(query: ParsedQuery, known: Container[str]) -> None:
     """A star is punctuation where it has no word to go with, and mostly in a pasted passage."""
-    chains = [*(p for either in query.required for p in either), *query.excluded, *query.narrowing]
-    parts = [part for chain in chains for part in (chain, *(other for _, other in chain.near))]
+    parts = query.parts
     is_passage = STAR in query.text and operators.is_passage(query.text)
     for part in (part for part in parts if STAR in part.text):
         text = part.text
@@ -226,5 +235,17 @@ def parse(typed: str, known: Container[str] = ()) -> ParsedQuery:
 
 
 def wylie_preview(typed: str) -> str:
-    """The Tibetan for a query that is being typed; empty unless it is one run of Wylie."""
-    return "" if " OR " in typed else from_wylie(typed)
+    """A query that is being typed, with its terms in Tibetan script; empty if none is Wylie."""
+    awaiting_a_term = re.search(r" (?:OR|AND|NOT|NEAR(?:/\d*)?) *$|$", typed)
+    assert awaiting_a_term
+    try:
+        query = parse(typed[: awaiting_a_term.start()])
+    except QueryError:
+        return ""
+    text = query.text
+    for part in sorted(query.parts, key=lambda part: -part.start):
+        if part.latin and not part.wild and (tibetan := from_wylie(part.text)):
+            if not part.quoted and any(part is either[-1] for either in query.required):
+                tibetan = re.sub("་(?=[༠-༩])|(?<=[༠-༩])་", " ", tibetan)
+            text = text[: part.start] + tibetan + text[part.start + len(part.text) :]
+    return "" if text == query.text else text + awaiting_a_term[0]

@@ -9,7 +9,7 @@ from tshol.index.session import Session
 from tshol.search.core.tuning import TUNING
 from tshol.search.retrieve.plans import NO_FILTER, Filter, Kind
 
-REPOSTS_LISTED = 5
+REPOSTS_LISTED = 50
 _LIKELY_REPOSTS = 5
 _MOST_FOLDED = 50_000
 _WINDOWS = {

@@ -1,8 +1,11 @@
 """From a Tibetan name in Latin letters to the likeliest phrases in the index."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
+from math import log1p
 
-from tshol.search.core.index_view import IndexView, PhraseCount
+from tshol.search.core.index_view import IndexView, PhraseCount, Words
 from tshol.search.rewrite.lattice import Rewrite
 from tshol.search.rewrite.sound_lattice import (
     Path,
@@ -15,7 +18,7 @@ from tshol.search.rewrite.sound_lattice import (
 )
 from tshol.text.romanization.loose_wylie import looseness
 from tshol.text.romanization.name_syllables import NAME_SYLLABLES
-from tshol.text.romanization.phonetics import loose_key, spelling_keys
+from tshol.text.romanization.phonetics import loose_key, phonetic_keys, spelling_keys
 
 _LONGEST_PIECE = 14
 _VOWELS = frozenset("aeiouyAEIOUY")
@@ -23,6 +26,9 @@ _PHRASES_COUNTED = 10
 _NOT_OF_NAMES = 1.5
 _RUN_TOGETHER = 2.0
 _WRITTEN_OUT = -0.5
+_LONGEST_NAME = 30
+_NAMES_KEPT = 60
+_USUAL_PAIR = 0.3
 
 _Piece = tuple[str, bool, bool]
 """Letters, whether others come before them in their word, and whether they are the whole word."""
@@ -64,6 +70,30 @@ def _pieces(word: str, *, last: bool) -> list[tuple[int, int, _Piece]]:
         # The index may hold the last syllable only with its genitive.
         pieces.insert(0, (0, len(word), (word.removesuffix("'") + "'i", False, True)))
     return pieces
+
+
+@cache
+def _name_syllables() -> dict[str, list[str]]:
+    by_key = defaultdict(list)
+    for syllable in NAME_SYLLABLES:
+        for key in phonetic_keys(syllable):
+            by_key[key].append(syllable)
+    return dict(by_key)
+
+
+def names_spelt_by(word: str, index: IndexView) -> list[Words]:
+    """In the usual syllables of names, likeliest first, whether or not any page's text has them."""
+    paths: dict[int, dict[Words, float]] = defaultdict(dict, {0: {(): 0.0}})
+    for start, end, (letters, inside, _) in _pieces(word[:_LONGEST_NAME], last=False):
+        best = sorted(paths[start].items(), key=lambda path: path[::-1])[:_NAMES_KEPT]
+        for key, cost in spelling_keys(letters, inside_word=inside).items():
+            for syllable in _name_syllables().get(key, ()):
+                for before, so_far in best:
+                    name = (*before, syllable)
+                    pages = index.frequencies([name[-2:]])[0] if before else 0
+                    total = so_far + 1 + cost - _USUAL_PAIR * log1p(pages)
+                    paths[end][name] = min(total, paths[end].get(name, total))
+    return sorted(found := paths[len(word)], key=lambda name: (found[name], name))
 
 
 def decode(typed: list[str], index: IndexView, count: PhraseCount) -> list[Rewrite]:

@@ -1,4 +1,4 @@
-"""What stands among the words but is none of them: honorific signs and an edition's markers.
+"""What stands among the words but is none of them: honorifics, an edition's markers and notes.
 
 The lists are model-written. A change here needs a new ANALYSER_VERSION.
 """
@@ -21,6 +21,9 @@ _WORD_JOINER = "\u2060"
 _FOLIO = r"\[(?:(?:[Ff]\.? ?)?\d{1,4}x?\.?[abABནབ](?:\.?\d{1,2})?|p\. ?\d{1,4})\]"
 _WORK = r"\{[A-Z][a-z]{0,2} ?\d{1,5}[a-z]?(?:-\d{1,3})?\}"
 MARKER = f"{_FOLIO}|{_WORK}"
+_READING = rf"(?:[{LETTERS}{TSHEGS}ཿ།]|(?<![,({{]) |\r?\n|{_FOLIO}){{0,80}}+"
+_NOTE = rf"({_READING}),({_READING})"
+_ALIKE = 0.75
 
 _TITLE_LIST = """
 གོང་ས གོང་མ སྐྱབས་མགོན སྐྱབས་རྗེ རྒྱལ་བ རྒྱལ་དབང རྒྱལ་མཆོག ཀུན་གཟིགས པཎ་ཆེན སྤྱི་ནོར ཏཱ་ལའི ཀརྨ་པ ས་སྐྱ
@@ -76,9 +79,30 @@ def _markers(text: str, pattern: str) -> Iterator[tuple[int, int]]:
         yield start, match.end() if at_line_end else match.end(1)
 
 
+def _is_no_list(first: str, second: str) -> bool:
+    """Round brackets may also hold two names, of which neither must be lost."""
+    if all(reading[-1:] in TSHEGS for reading in (first, second)):
+        return True
+    if not _pattern(f"[^{LETTERS}]").search(first.rstrip(TSHEGS) + second.rstrip(TSHEGS)):
+        return True
+    from difflib import SequenceMatcher
+
+    return SequenceMatcher(None, first, second).ratio() >= _ALIKE
+
+
+def _variant_notes(text: str) -> Iterator[tuple[int, int]]:
+    """Of {as written,usual form} and (as written,correction), all but the first reading."""
+    for opening, closing in ("{}", "()") if "," in text else ():
+        if opening in text:
+            for note in _pattern(rf"\{opening}{_NOTE}\{closing}").finditer(text):
+                if (note[1] or note[2]) and (opening == "{" or _is_no_list(note[1], note[2])):
+                    yield note.start(), note.start(1)
+                    yield note.end(1), note.end()
+
+
 def _asides(text: str) -> list[tuple[int, int]]:
     # A pattern for each first character, which `re` then finds several times faster.
-    found: list[tuple[int, int]] = []
+    found = list(_variant_notes(text))
     for opening, pattern in (("[", _FOLIO), ("{", _WORK)):
         if opening in text:
             found += _markers(text, pattern)
@@ -117,14 +141,17 @@ def _is_in_a_syllable(text: str, start: int, end: int) -> bool:
 
 
 def may_split_a_syllable(text: str) -> bool:
-    """Quick: most texts have no marker after a letter, in its line or the next."""
+    """Quick: most texts have no variant note, and no marker after a letter in any line."""
+    if any(_variant_notes(text)):
+        return True
     after_letter = (rf"(?<=[{LETTERS}]{gap}.)" for gap in ("", r"\s", r"\s\s", r"\s\s\s"))
     behind = rf"(?:{'|'.join(after_letter)}|(?<=\s{{4}}.))"
     return any(sign in text and _pattern(rf"\{sign}{behind}").search(text) for sign in "[{")
 
 
 def may_have_asides(text: str) -> bool:
-    return "[" in text or "{" in text or "༸" in text or SEVEN in text
+    has_sign = "[" in text or "{" in text or "༸" in text or SEVEN in text
+    return has_sign or ("(" in text and any(_variant_notes(text)))
 
 
 def blank_asides(text: str) -> str:

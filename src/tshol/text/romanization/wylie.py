@@ -10,7 +10,7 @@ from collections.abc import Container, Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from tshol.text.normalize import normalize_syllable, strip_invisible
+from tshol.text.normalize import INVISIBLE, normalize_syllable, strip_invisible
 from tshol.text.romanization.acip import acip_to_wylie, is_evidently_acip
 from tshol.text.structure import split_onset
 from tshol.text.tokens import TSHEG, words
@@ -65,6 +65,11 @@ def _spell(piece: str) -> str:
 def to_wylie(text: str) -> str:
     """The text with its Tibetan in Wylie. Other scripts and the layout stay as they are."""
     return _TIBETAN_PIECE.sub(lambda match: _spell(match[0]), strip_invisible(text))
+
+
+def with_breaks_spelt(text: str) -> str:
+    """Of the same length. Cut between any words, its pieces then give the Wylie of the whole."""
+    return re.sub(f"(?<=[{_LETTER}])([{INVISIBLE}]*+) (?=[{INVISIBLE}]*+[{_LETTER}])", r"\1_", text)
 
 
 def _without_joiners(wylie: str) -> str:

@@ -8,7 +8,6 @@ from falcon import Response
 from tshol.exporting.kwic import Line, lines_of, sorted_lines, write_lines
 from tshol.search.searcher import Searcher
 from tshol.web.pages.search_params import SearchParams
-from tshol.web.pages.snapshot import Parts
 from tshol.web.view import View
 
 MOST_LINES = 10_000
@@ -20,25 +19,21 @@ class Concordance(NamedTuple):
     is_cut: bool
     withheld: int
     """Pages that forbid a saved copy. Their lines could be pieced together into one."""
-    parts: dict[str, Parts]
-    """Of the saved copies that have more than one, by key."""
 
 
 def _collect(searcher: Searcher, params: SearchParams) -> Concordance:
     lines: list[Line] = []
-    parts, withheld = {}, 0
+    withheld = 0
     pages = searcher.matching_pages(params.query, params.mode, params.sort, most=MOST_LINES + 1)
     for page in pages:
         if page.noarchive:
             withheld += 1
             continue
         lines += lines_of(page)
-        if len(cut := Parts(page.text, page.highlights)) > 1:
-            parts[page.key] = cut
         if len(lines) > MOST_LINES:
             break
     is_cut = len(lines) > MOST_LINES or withheld + len({line.key for line in lines}) > MOST_LINES
-    return Concordance(sorted_lines(lines[:MOST_LINES], params.by), is_cut, withheld, parts)
+    return Concordance(sorted_lines(lines[:MOST_LINES], params.by), is_cut, withheld)
 
 
 def send_concordance(
@@ -54,9 +49,7 @@ def send_concordance(
 
     def address(line: Line) -> str:
         """Of the saved copy, at that very match."""
-        parts = found.parts.get(line.key) if line.number else None
-        part = parts.holding(line.number) if parts else None
-        link = view.link(f"snapshot/{line.key}", q=params.query, part=part)
+        link = view.link(f"snapshot/{line.key}", q=params.query, match=line.number or None)
         return f"{link}#m{line.number}" if line.number else link
 
     first = (params.page - 1) * LINES_PER_PAGE

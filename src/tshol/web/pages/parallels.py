@@ -54,7 +54,9 @@ class ParallelsPage:
         if len(asked.passage) <= LONGEST_IN_AN_ADDRESS and not asked.as_csv:
             # So that the answer has an address to keep.
             view = View(self._context, request)
-            raise falcon.HTTPSeeOther(self._address(view, asked))
+            raise falcon.HTTPSeeOther(
+                self._address(view, asked, part=parameters.text(request, "part"))
+            )
         self._answer(request, response, asked)
 
     def on_get(self, request: Request, response: Response) -> None:

@@ -1,14 +1,13 @@
 """The reader's pages: home, results, similar pages and help; and the feed of a search."""
 
-from contextlib import suppress
-
 import falcon
 from falcon import Request, Response
 
 from tshol.errors import QueryError
 from tshol.web.context import Context
 from tshol.web.pages.concordance import send_concordance
-from tshol.web.pages.search_params import HITS_PER_PAGE, SearchParams, facet_links
+from tshol.web.pages.examples import examples, has_hits
+from tshol.web.pages.search_params import HITS_PER_PAGE, LAST_PAGE, SearchParams, facet_links
 from tshol.web.pages.timeline import timeline
 from tshol.web.view import View
 
@@ -42,6 +41,7 @@ class SearchPages:
             "results.html",
             params=params,
             results=results,
+            is_last_page=params.page == LAST_PAGE,
             facet_links=facet_links(params, results.facets, results.total),
             timeline=timeline(params, results.facets.year if results.facets else {}),
             offers={} if results.total else self._offers(params),
@@ -52,11 +52,11 @@ class SearchPages:
             results = self._context.searcher.similar(key)
         except QueryError:
             raise falcon.HTTPNotFound from None
-        page = self._context.searcher.snapshot(key)
+        page = self._context.searcher.heading(key)
         View(self._context, request).send(response, "similar.html", page=page, results=results)
 
     def on_get_help(self, request: Request, response: Response) -> None:
-        View(self._context, request).send(response, "help.html")
+        View(self._context, request).send(response, "help.html", examples=examples(self._context))
 
     def on_get_feed(self, request: Request, response: Response) -> None:
         params, searcher = (
@@ -87,15 +87,12 @@ class SearchPages:
         others = {
             "unfiltered": params.changed(query=params.words),
             "unquoted": params.unquoted(),
+            "near": params.changed(mode="auto" if params.mode == "exact" else params.mode),
             "broad": params.changed(mode="broad"),
         }
         return {
             name: other
             for name, other in others.items()
-            if other != params.changed() and self._has_hits(other)
+            if other != params.changed()
+            and has_hits(self._context.searcher, other.query, other.mode)
         }
-
-    def _has_hits(self, params: SearchParams) -> bool:
-        with suppress(QueryError):
-            return self._context.searcher.search(params.query, limit=0, mode=params.mode).total > 0
-        return False

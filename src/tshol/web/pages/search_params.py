@@ -13,6 +13,7 @@ from tshol.search.query import editing
 from tshol.search.query.parser import Filter, ParsedQuery, parse
 from tshol.search.searcher import DEEPEST_OFFSET
 from tshol.web import parameters
+from tshol.web.typesetting import readable_host
 
 Layout = Literal["results", "concordance", "csv"]
 HITS_PER_PAGE = 10
@@ -85,6 +86,9 @@ class SearchParams:
     def narrowed_by_facet(self, facet: str, value: str) -> Self:
         return self.changed(query=editing.narrowed_by_facet(self._parsed, facet, value))
 
+    def without_work(self, name: str) -> Self:
+        return self.changed(query=editing.without_first_words(self._parsed, name))
+
     def unquoted(self) -> Self:
         return self.changed(query=editing.without_quotes(self.query))
 
@@ -101,7 +105,7 @@ def facet_links(
     """For each facet, the values that would leave fewer pages than there are now."""
     found = {
         facet: [
-            FacetLink(value, pages, params.narrowed_by_facet(facet, value))
+            FacetLink(shown := readable_host(value), pages, params.narrowed_by_facet(facet, shown))
             for value, pages in getattr(facets, facet).items()
             if value and pages < total
         ]

@@ -9,7 +9,7 @@ from falcon import Request, Response
 
 from tshol.index.offsets import Span
 from tshol.search.core.results import MatchedPage
-from tshol.text.romanization.wylie import to_wylie
+from tshol.text.romanization.wylie import to_wylie, with_breaks_spelt
 from tshol.web import parameters, typesetting
 from tshol.web.context import Context
 from tshol.web.pages.snapshot_places import asked_offset, marks_of, paragraphs_with_marks
@@ -48,11 +48,8 @@ class Parts:
     def __len__(self) -> int:
         return len(self._starts)
 
-    def holding(self, highlight: int) -> int:
-        """The number of the part in which a highlight starts. Both count from 1."""
-        return self.at(self._highlights[highlight - 1][0])
-
     def at(self, offset: int) -> int:
+        """The number of the part that holds it, from 1."""
         return bisect_right(self._starts, offset)
 
     def part(self, number: int) -> Part:
@@ -108,30 +105,34 @@ class Snapshots:
         matches = [(at, page.locator(at)) for at in (part.start + a for a, _ in part.highlights)]
         # The arrows lead on from the place asked for, which may itself be a match.
         before = part.before if here is None else bisect_left(page.highlights, here, key=_start)
-        is_at_match = any(at == here for at, _ in matches)
+        current = before + 1 if any(at == here for at, _ in matches) else None
+        fragment = f"#m{current}" if current else "" if here is None else "#here"
         cited = matches[0][0] if here is None and matches else here
         marks = marks_of(page, part.start, part.start + len(part.text), here)
 
-        def address(number: int = part.number, wylie: bool = wylie) -> str:
+        def link(wylie: bool = wylie, **place: int | None) -> str:
+            shown_as = "wylie" if wylie else None
             return view.link(
-                f"snapshot/{page.key}",
-                version=version,
-                q=query,
-                view="wylie" if wylie else None,
-                part=number if len(parts) > 1 else None,
-                offset=here if number == part.number else None,
-            ) + ("#here" if here is not None and number == part.number else "")
+                f"snapshot/{page.key}", version=version, q=query, view=shown_as, **place
+            )
 
-        def address_of_highlight(highlight: int) -> str:
-            """Going past either end comes round to the other."""
-            if not page.highlights:
-                return ""
-            highlight = (highlight - 1) % len(page.highlights) + 1
-            number = parts.holding(highlight)
-            return f"{'' if number == part.number else address(number)}#m{highlight}"
+        def same_place(wylie: bool) -> str:
+            number = part.number if len(parts) > 1 else None
+            return (
+                link(wylie, part=number, match=current, offset=None if current else here) + fragment
+            )
 
-        spell = to_wylie if wylie else str
-        after_last = address_of_highlight(part.before + len(part.highlights) + 1)
+        def match_link(number: int) -> str:
+            """Going past either end comes round to the other.
+
+            The server is not told a fragment, so `match` lets it make the next arrows.
+            """
+            number = (number - 1) % max(len(page.highlights), 1) + 1
+            return f"{link(match=number)}#m{number}"
+
+        spell, prepare = (to_wylie, with_breaks_spelt) if wylie else (str, str)
+        is_all_here = len(part.highlights) == len(page.highlights)
+        after_last = "#m1" if is_all_here else match_link(part.before + len(part.highlights) + 1)
         view.send(
             response,
             "snapshot.html",
@@ -145,12 +146,15 @@ class Snapshots:
             locator=None if cited is None else page.locator(cited),
             matches=matches if page.places else [],
             match_places=_match_places(page),
+            current=current,
+            fragment=fragment,
             previous_match=before,
-            next_match=before + 1 + is_at_match,
-            address=address,
-            address_of_highlight=address_of_highlight,
-            title=typesetting.marked(page.title, page.title_highlights, spell),
+            next_match=(current or before) + 1,
+            link=link,
+            same_place=same_place,
+            match_link=match_link,
+            title=typesetting.heading(prepare(page.title), page.title_highlights, spell),
             body=paragraphs_with_marks(
-                part.text, part.highlights, marks, part.before + 1, after_last, spell
+                prepare(part.text), part.highlights, marks, part.before + 1, after_last, spell
             ),
         )

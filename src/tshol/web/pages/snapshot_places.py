@@ -20,12 +20,14 @@ _LABEL = Markup('<span class="place" lang="en" data-label="{}"></span>')
 
 
 def asked_offset(request: Request, page: MatchedPage) -> tuple[int | None, str]:
-    """By `at`, a place as a reader types it, or by `offset`; and `at` if the page has no such."""
+    """By `at`, as a reader types it, `match` or `offset`; and an `at` that the page lacks."""
     if typed := parameters.text(request, "at").strip():
         if len(typed) > _LONGEST_TYPED:
             raise QueryError(f"at may have at most {_LONGEST_TYPED:,} characters.")
         place = find_place(page.places, typed)
         return (place.offset, "") if place else (None, typed)
+    if (match := parameters.number(request, "match", 0, 1)) and page.highlights:
+        return page.highlights[min(match, len(page.highlights)) - 1][0], ""
     offset = parameters.number(request, "offset", -1, 0)
     # The page may have been shortened since the link was made.
     return offset if 0 <= offset <= len(page.text) else None, ""
@@ -33,12 +35,12 @@ def asked_offset(request: Request, page: MatchedPage) -> tuple[int | None, str]:
 
 def marks_of(page: MatchedPage, start: int, end: int, here: int | None) -> list[tuple[int, Markup]]:
     """For a stretch of the text, with offsets into it. A marker is its own label."""
-    marks = [(here - start, _HERE)] if here is not None and start <= here <= end else []
-    marks += (
+    marks = [
         (offset - start, _LABEL.format(label))
         for offset, label in page.places
         if start <= offset < end and is_numbered(label) and not page.text.startswith("[", offset)
-    )
+    ]
+    marks += [(here - start, _HERE)] if here is not None and start <= here <= end else []
     return sorted(marks, key=itemgetter(0))
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tshol.web.pages.search_params import SearchParams
 
 MOST_BARS = 12
-"""So many are wide enough to tap on a phone."""
+"""A phone shows some seven, and scrolls to the others."""
 _YEARS_IN_A_BAR = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 _LEAST_HEIGHT = 4
 

@@ -75,7 +75,9 @@ function refreshSoon() {
 }
 
 function choose(option) {
-  input.value = option.textContent;
+  const text = option.textContent;
+  input.blur(); // An input method must finish its word before the text is replaced.
+  input.value = text;
   close();
   form.requestSubmit();
 }
@@ -85,10 +87,8 @@ input.setAttribute("aria-autocomplete", "list");
 input.setAttribute("aria-controls", list.id);
 show();
 
-// While an input method composes, the letters and the keys are its own.
-input.addEventListener("compositionstart", close);
-input.addEventListener("compositionend", refreshSoon);
-input.addEventListener("input", (event) => event.isComposing || refreshSoon());
+// Android keyboards compose every word, so the text is read then too. The keys stay theirs.
+input.addEventListener("input", refreshSoon);
 input.addEventListener("blur", close);
 input.addEventListener("keydown", (event) => {
   // Safari ends the composition before the key that ends it, and marks that key 229.
@@ -104,12 +104,15 @@ input.addEventListener("keydown", (event) => {
 
 dropdown.addEventListener("mousedown", (event) => event.preventDefault()); // keeps the focus
 dropdown.addEventListener("click", (event) => {
-  const option = event.target.closest("li, .preview");
-  if (option) choose(option.querySelector("output") ?? option);
+  const option = event.target.closest("li");
+  // The preview is one reading of what was typed, and the search weighs them all.
+  if (option) choose(option);
+  else form.requestSubmit();
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target === input || event.ctrlKey || event.metaKey) return;
+  if (event.key !== "/" || event.ctrlKey || event.metaKey) return;
+  if (event.target.closest("input, textarea")) return; // There it is Wylie's shad.
   event.preventDefault();
   input.focus();
   input.select();

@@ -1,5 +1,8 @@
-// Keeps the arrows and the cited place in step with the current match, and copies the citation.
-// Without this script, each match is still a link to the next.
+// Steps through the matches without loading the page again, keeps the reader's place in another
+// script or language, and copies the citation. Without it, the arrows are ordinary links.
+
+const paragraphs = [...document.querySelectorAll(".text p")];
+let current;
 
 const jump = document.querySelector(".jump");
 if (jump) {
@@ -12,8 +15,8 @@ if (jump) {
   };
 
   const follow = () => {
-    const number = Number(location.hash.match(/^#m(\d+)$/)?.[1]);
-    const current = document.getElementById(`m${number}`);
+    const number = Number(location.hash.match(/^#m(\d+)$/)?.[1] ?? jump.dataset.current);
+    current = document.getElementById(`m${number}`);
     const numerals = String(number).replace(/\d/g, (digit) => jump.dataset.digits[digit]);
     jump.querySelector(".position").textContent = current ? `${numerals} / ` : "";
     const beforeFirst = current ? previous.dataset.beforeFirst : openingPrevious;
@@ -41,6 +44,32 @@ if (jump) {
     ({ n: next, p: previous })[event.key]?.click();
   });
 }
+
+function keepPlace(link, paragraph) {
+  const address = new URL(link.href);
+  if (current) {
+    for (const name of ["at", "offset"]) address.searchParams.delete(name);
+    address.searchParams.set("match", current.id.slice(1));
+    address.hash = current.id;
+  }
+  if (paragraph > 0) address.hash = `p${paragraph}`;
+  link.href = address;
+}
+
+for (const link of document.querySelectorAll(".foot nav a")) {
+  link.addEventListener("click", () => keepPlace(link));
+}
+for (const link of document.querySelectorAll(".tools .switch a")) {
+  link.addEventListener("click", () => {
+    const top = link.getBoundingClientRect().bottom;
+    const box = (current ?? document.getElementById("here"))?.getBoundingClientRect();
+    const isInView = box && box.bottom > top && box.top < innerHeight;
+    keepPlace(link, isInView ? 0 : paragraphs.findIndex((p) => p.getBoundingClientRect().bottom > top));
+  });
+}
+// Both scripts have the same paragraphs. The font changes their heights.
+const opening = paragraphs[location.hash.match(/^#p(\d+)$/)?.[1]];
+document.fonts.ready.then(() => opening?.scrollIntoView());
 
 const copy = document.querySelector(".citation button");
 copy.hidden = !navigator.clipboard;
