@@ -70,6 +70,13 @@ def library(collect):
         ("author:མི་ཕམ", [3]),
         ("author:群培", [4]),
         ("-author:gene NOT author:ཙོང", [3, 4, 5]),
+        ("author:Tsongkhapa", [0]),
+        ("author:宗喀巴", [0]),
+        ('author:"Lobsang Drakpa"', [0]),
+        ('author:"Lobsang Gyatso"', []),
+        ("author:Gyatso", [3]),
+        ("-author:Tsongkhapa -author:Mipham", [1, 2, 4, 5]),
+        ('author:"kha tsong"', []),
         ("author:Pema", []),
         ("author:example", []),
     ],
@@ -139,6 +146,33 @@ def test_a_name_obeys_filters_quotes_and_exact_mode(canon):
     assert (
         numbers(canon.search('"Toh 113"')) == numbers(canon.search("Toh 113", mode="exact")) == [0]
     )
+
+
+def test_words_after_a_works_name_are_sought_within_it(canon):
+    phrase = "་".join(words(tibetan(4))[:2])
+    for name in ("Toh 21", "Heart Sutra", "心经"):
+        results = canon.search(f"{name} {phrase}", narrow=True)
+        assert (numbers(results), results.within, results.exact_total) == ([3], name, 1)
+        assert canon.snapshot(results.hits[0].key, f"{name} {phrase}").highlights
+        assert not canon.search(f"{name} {phrase} year:2000").total
+    assert not canon.search("D21 བོད་སྐད་དུ", mode="exact").total
+    for query in ("Heart Sutra Toh 113", f'"Toh 21" {phrase}', f"Toh 22 {phrase}", "Toh 21 ?"):
+        assert canon.search(query).within is None, query
+
+
+def test_a_phrase_with_a_variant_notes_first_reading_is_exact(collect):
+    chance = random.Random(3)
+    syllables = [word + "་" for word in words(tibetan(1) + tibetan(2))[:60]]
+    written = [
+        chance.choice(["{0}", "{0}", "{{{0},ཧྥ་}}", "({0},ཧྥ་)", "[2a.1]{0}"]).format(syllable)
+        for syllable in syllables
+    ]
+    searcher = collect("".join(written))
+    for at in range(0, len(syllables) - 4, 5):
+        [page] = searcher.matching_pages('"' + "".join(syllables[at : at + 4]) + '"')
+        start = len("".join(written[:at])) + written[at].index(syllables[at])
+        assert start in dict(page.highlights)
+    assert not searcher.search("ཧྥ", mode="exact").total
 
 
 def test_no_two_works_share_a_name():

@@ -24,6 +24,10 @@ LINE_STARTS = """element => {
     }
     return starts;
 }"""
+SMALL_TARGETS = """[...document.querySelectorAll("a, button, summary, input")]
+    .filter(node => node.checkVisibility() && !node.closest(".text"))
+    .filter(node => Math.min(node.offsetWidth, node.offsetHeight) < 44)
+    .map(node => node.outerHTML)"""
 
 
 @pytest.mark.parametrize("language", ["bo", "zh", "en"])
@@ -38,12 +42,15 @@ def test_every_page_fits_a_phone_and_passes_axe(site, open_tab, check_layout, la
         "/search?q=" + "x" * 200,
         f"{festival['snapshot']}?q=ཞོ་སྟོན",
         f"{site.hit('拉萨的夏天')['snapshot']}?view=wylie",
+        "/search?q=ལྷ་ས&view=concordance&mode=exact",
+        f"/parallels?key={festival['key']}",
         "/help?",
         "/nowhere?",
     ):
         tab.goto(f"{path}&lang={language}")
         tab.evaluate("document.querySelectorAll('details').forEach(node => node.open = true)")
         check_layout(tab, desktop=language == "en")
+        assert not tab.evaluate(SMALL_TARGETS), tab.url
 
 
 def test_searching_and_jumping_work_without_javascript(site, open_tab):
@@ -71,17 +78,40 @@ def test_the_preview_and_completion_work_by_keyboard(site, open_tab, check_layou
     expect(tab.locator("[name=q]")).to_have_value(first)
 
 
-def test_nothing_is_fetched_while_an_input_method_composes(site, open_tab):
-    tab = open_tab(site.url, "/")
-    asked = []
-    tab.on("request", lambda request: "/api/" in request.url and asked.append(request.url))
-    tab.locator("[name=q]").focus()
+def test_the_preview_and_completion_work_while_a_keyboard_composes(site, open_tab):
+    tab = open_tab(site.url, "/", has_touch=True)
+    box = tab.locator("[name=q]")
+    box.focus()
+    box.evaluate("box => box.addEventListener('compositionend', () => (window.ended = true))")
     keyboard = tab.context.new_cdp_session(tab)
-    keyboard.send("Input.imeSetComposition", {"text": "la", "selectionStart": 2, "selectionEnd": 2})
-    tab.wait_for_timeout(500)
-    assert not asked
-    with tab.expect_request(re.compile("complete")):
-        keyboard.send("Input.insertText", {"text": "拉"})
+    for text, shown in (("zha", "ཞ"), ("zho", "ཞོ")):
+        keyboard.send(
+            "Input.imeSetComposition", {"text": text, "selectionStart": 3, "selectionEnd": 3}
+        )
+        expect(tab.locator(".preview output")).to_have_text(shown)
+    assert (box.input_value(), tab.evaluate("window.ended")) == ("zho", None)
+    first = tab.get_by_role("option").first.inner_text()
+    tab.get_by_role("option").first.tap()
+    expect(tab.locator(".hit").first).to_be_visible()
+    expect(box).to_have_value(first)
+
+
+def test_tapping_the_preview_is_enter_and_the_mode_is_a_chip(site, open_tab):
+    tab = open_tab(site.url, "/search?q=ཞོ&mode=exact", has_touch=True)
+    tab.locator("[name=q]").fill("lha sa -dgon pa")
+    tab.get_by_text("ལྷ་ས -དགོན་པ").tap()
+    expect(tab).to_have_url(re.compile(r"q=lha\+sa\+-dgon\+pa&mode=exact"))
+    tab.locator("[name=q]").fill("Lhasa")
+    tab.keyboard.press("Enter")
+    expect(tab.locator("h1")).to_have_text("Nothing found")
+    tab.get_by_label("Remove Exact only").tap()
+    expect(tab.locator(".hit").first).to_be_visible()
+
+
+def test_a_slash_can_be_typed_in_any_field(site, open_tab):
+    tab = open_tab(site.url, "/parallels")
+    tab.locator("textarea").press_sequentially("ka/")
+    expect(tab.locator("textarea")).to_have_value("ka/")
 
 
 def test_keys_step_through_matches_and_back_returns_to_the_results(site, open_tab):
@@ -132,7 +162,7 @@ def test_markup_is_shown_and_never_run(site, open_tab):
     expect(tab.locator(".hit h2")).to_have_text(MARKUP)
     tab.locator(".hit h2 a").click()
     expect(tab.locator("h1")).to_have_text(MARKUP)
-    tab.locator("[name=q]").fill(MARKUP)
+    tab.get_by_role("searchbox").fill(MARKUP)
     tab.keyboard.press("Enter")
     expect(tab.locator(".tally")).to_be_visible()
     assert tab.locator("img").count() == 0

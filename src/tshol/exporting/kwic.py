@@ -5,6 +5,7 @@ from typing import BinaryIO, Literal, NamedTuple
 
 from tshol.files.spreadsheets import write_sheet
 from tshol.search.core.results import MatchedPage
+from tshol.text.grammar.asides import blank_apparatus, without_blanks
 from tshol.text.grammar.collation import SortKey, sort_key
 from tshol.text.tokens import words
 
@@ -26,6 +27,12 @@ HEADER = (
 _BREAKS = frozenset("་༌།༎༔ \n，。、")
 
 
+class Context(NamedTuple):
+    left: str
+    keyword: str
+    right: str
+
+
 class Line(NamedTuple):
     """One occurrence. Its first fields are those of the HEADER."""
 
@@ -43,6 +50,8 @@ class Line(NamedTuple):
     key: str
     number: int
     """Among the matches in the page's text, from 1; 0 for any other line."""
+    plain: Context
+    """Without an edition's markers and notes, for reading and sorting."""
 
 
 def write_kwic(pages: Iterable[MatchedPage], stream: BinaryIO) -> int:
@@ -60,28 +69,35 @@ def lines_of(page: MatchedPage) -> Iterator[Line]:
         ("title", page.title, page.title_highlights),
         ("text", page.text, page.highlights),
     ):
+        blanked = blank_apparatus(text)
+        has_apparatus = blanked != text
         for number, (start, end) in enumerate(spans, 1):
-            left, keyword, right = map(
-                _one_line, (_left(text, start), text[start:end], _right(text, end))
-            )
+            plain = written = Context(*map(_one_line, _around(text, start, end)))
+            if has_apparatus:
+                plain = Context(*map(_one_line, map(without_blanks, _around(blanked, start, end))))
             locator = page.locator(start) if field == "text" else None
             place = (field, start, locator, page.key, number if field == "text" else 0)
-            yield Line(left, keyword, right, *about, *place)
+            yield Line(*written, *about, *place, plain)
     if not page.highlights and not page.title_highlights:
         # A query of filters alone matches the page as a whole.
         place = ("text", 0, page.locator(0), page.key, 0)
-        yield Line("", "", _one_line(_right(page.text, 0)), *about, *place)
+        opening = Context("", "", _one_line(_right(page.text, 0)))
+        yield Line(*opening, *about, *place, opening)
 
 
 def sorted_lines(lines: list[Line], by: LineOrder) -> list[Line]:
     """In dictionary order, from the keyword outwards. Those with no neighbour go last."""
 
     def key(line: Line) -> tuple[list[SortKey], bool, list[SortKey]]:
-        keyword = words(line.keyword) if by == "keyword" else ()
-        outwards = words(line.left)[::-1] if by == "left" else words(line.right)
+        keyword = words(line.plain.keyword) if by == "keyword" else ()
+        outwards = words(line.plain.left)[::-1] if by == "left" else words(line.plain.right)
         return [*map(sort_key, keyword)], not outwards, [*map(sort_key, outwards)]
 
     return lines if by == "page" else sorted(lines, key=key)
+
+
+def _around(text: str, start: int, end: int) -> tuple[str, str, str]:
+    return _left(text, start), text[start:end], _right(text, end)
 
 
 def _left(text: str, end: int) -> str:

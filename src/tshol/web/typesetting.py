@@ -8,12 +8,14 @@ from urllib.parse import unquote
 from markupsafe import Markup, escape
 
 from tshol.index.offsets import Span
+from tshol.text.grammar.asides import MARKER
 from tshol.web.addresses import is_web_link
 
 _TIBETAN = re.compile("[\u0f00-\u0fff]")
 _CHINESE = re.compile("[\u3400-\u9fff]")
 _LINE_ENDS = re.compile("[\n\r\u2029]+")
 _SPACED_SHAD = re.compile("(?<![ \t])[ \t]++[\u0f0d-\u0f11\u0f14]")
+_MARKER = re.compile(MARKER)
 # What XML forbids, and the overrides that could make text read backwards.
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -78,7 +80,8 @@ def shortened(text: str, longest: int = 80) -> str:
 
 def _set(text: str) -> str:
     """Escaped, with each shad tied to the space before it, where Chromium would break the line."""
-    return _SPACED_SHAD.sub(r'<span class="tied">\g<0></span>', str(escape(text)))
+    tied = _SPACED_SHAD.sub(r'<span class="tied">\g<0></span>', str(escape(text)))
+    return _MARKER.sub(r'<span class="marker">\g<0></span>', tied)
 
 
 def _runs(text: str, highlights: Sequence[Span]) -> Iterator[tuple[str, bool]]:

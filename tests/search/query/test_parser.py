@@ -5,7 +5,7 @@ import pytest
 from tests.support.collections import marked, numbers
 from tshol import QueryError
 from tshol.errors import DeadlineError
-from tshol.search.query.parser import LONGEST_QUERY
+from tshol.search.query.parser import LONGEST_QUERY, wylie_preview
 from tshol.search.searcher import Searcher
 
 PAGES = [
@@ -155,3 +155,21 @@ def test_any_string_is_answered_or_refused_clearly(searcher):
         answered += 1
         assert all(all(marked(hit.snippet, hit.highlights)) for hit in results.hits), query
     assert answered > 150
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("rgya nag -bod", "རྒྱ་ནག -བོད"),
+        ("lha sa 2008", "ལྷ་ས ༢༠༠༨"),
+        ("lha sa AND chab mdo OR khams", "ལྷ་ས AND ཆབ་མདོ OR ཁམས"),
+        ('title:lha sa "lo 2008" site:bod.org -china', 'title:ལྷ་ས "ལོ་༢༠༠༨" site:bod.org -china'),
+        ("shes rab NEAR/5 thabs", "ཤེས་རབ NEAR/5 ཐབས"),
+        ("lha sa AND ", "ལྷ་ས AND "),
+        ("the history", ""),
+        ("sem*", ""),
+        ("", ""),
+    ],
+)
+def test_the_preview_converts_the_terms_and_keeps_the_operators(typed, shown):
+    assert wylie_preview(typed) == shown

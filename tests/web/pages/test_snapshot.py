@@ -49,7 +49,7 @@ def test_a_long_page_opens_at_its_match_and_links_across_parts(tmp_path):
     with served(tmp_path) as client:
         address = client.hit("ཟམ་པ")["snapshot"]
         page = client.page(address, q="ཟམ་པ")
-        assert texts(page, ".pager span") == ["Part 4 of 7"]
+        assert texts(page, ".part label, .pager span") == ["Part 4 of 7"] * 2
         onward = client.page(urljoin(address, page.css_first("#m1").attrs["href"]))
         assert texts(onward, "#m2") == ["ཟམ་པ"]
         assert len(client.get(address, view="wylie", part=999).data) < 200_000

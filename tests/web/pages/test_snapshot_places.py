@@ -29,7 +29,8 @@ SCAN = {
 def books(tmp_path_factory):
     directory = tmp_path_factory.mktemp("books")
     build_collection(directory, [SCAN | {"text": "ཀ་ཁ། ལྷ་མོ།", "places": ((0, "p. 7"),)}])
-    build_collection(directory, [{"text": FOLIOS, "fields": {"work": "D13"}}, SCAN])
+    verses = {"text": "ཟླ་བ་ཤར།\n" * 80}
+    build_collection(directory, [{"text": FOLIOS, "fields": {"work": "D13"}}, SCAN, verses])
     with served(directory) as client:
         yield Client(client.url)
 
@@ -95,3 +96,34 @@ def test_the_citation_follows_the_match(books, open_tab, check_layout):
     expect(tab.locator("#citation .locator")).to_have_text("f. 58a.1")
     expect(tab.locator("#citation .offset")).to_have_text(str(FOLIOS.rindex("ཟམ་པ")))
     check_layout(open_tab(books.url, books.hit("ལྷ་ས")["snapshot"] + "?at=139"), desktop=False)
+
+
+@pytest.mark.parametrize("scripts", [False, True])
+def test_the_arrows_go_on_and_another_script_or_language_keeps_the_match(books, open_tab, scripts):
+    from playwright.sync_api import expect
+
+    address = books.hit("ཟླ་བ")["snapshot"] + "?q=ཟླ་བ&match=37#m37"
+    tab = open_tab(books.url, address, java_script_enabled=scripts)
+    for number in (38, 39):
+        tab.get_by_label("Next match").click()
+        expect(tab.locator(":target")).to_have_id(f"m{number}")
+    for name in ("Wylie", "中文"):
+        with tab.expect_navigation():
+            tab.get_by_role("link", name=name).click()
+        expect(tab.locator("#m39:target")).to_have_text("zla ba")
+        expect(tab.locator("#m39")).to_be_in_viewport()
+
+
+def test_a_reader_goes_to_a_part_and_keeps_a_place_that_is_no_match(books, open_tab):
+    from playwright.sync_api import expect
+
+    tab = open_tab(books.url, books.hit("ཟམ་པ")["snapshot"] + "?q=ཟམ་པ&part=1")
+    tab.get_by_role("spinbutton", name="Part 1 of 4").fill("3")
+    tab.keyboard.press("Enter")
+    expect(tab.get_by_text("Part 3 of 4").first).to_be_in_viewport()
+    assert tab.locator(".text a").evaluate_all("links => links.map(a => a.tabIndex)") == [-1, -1]
+    paragraph = tab.locator(".text p").nth(30)
+    paragraph.evaluate("p => document.fonts.ready.then(() => p.scrollIntoView())")
+    with tab.expect_navigation():
+        tab.get_by_role("link", name="Wylie").click()
+    expect(paragraph).to_be_in_viewport()

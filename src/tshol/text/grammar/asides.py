@@ -100,13 +100,13 @@ def _variant_notes(text: str) -> Iterator[tuple[int, int]]:
                     yield note.end(1), note.end()
 
 
-def _asides(text: str) -> list[tuple[int, int]]:
+def _asides(text: str, honorifics: bool) -> list[tuple[int, int]]:
     # A pattern for each first character, which `re` then finds several times faster.
     found = list(_variant_notes(text))
     for opening, pattern in (("[", _FOLIO), ("{", _WORK)):
         if opening in text:
             found += _markers(text, pattern)
-    for sign in ("༸", SEVEN):
+    for sign in ("༸", SEVEN) if honorifics else ():
         if sign in text:
             to_name = _pattern(f"{sign}(?:[{TSHEGS}{_SPACES}{INVISIBLE}]*+(?=[{LETTERS}]))?")
             signs = to_name.finditer(text)
@@ -114,10 +114,10 @@ def _asides(text: str) -> list[tuple[int, int]]:
     return sorted(found)
 
 
-def _between_asides(text: str) -> Iterator[tuple[int, int]]:
+def _between_asides(text: str, honorifics: bool = True) -> Iterator[tuple[int, int]]:
     """Only the last may be empty."""
     position = 0
-    for start, end in _asides(text):
+    for start, end in _asides(text, honorifics):
         if start > position:
             yield position, start
         position = max(position, end)
@@ -156,14 +156,28 @@ def may_have_asides(text: str) -> bool:
 
 def blank_asides(text: str) -> str:
     """Of the same length. A ༧ that counts becomes 7, so no part of the result reads otherwise."""
-    if not may_have_asides(text):
-        return text
+    return _blanked(text, honorifics=True).replace(SEVEN, "7") if may_have_asides(text) else text
+
+
+def blank_apparatus(text: str) -> str:
+    """Of the same length, with only an edition's markers and notes blanked."""
+    return _blanked(text, honorifics=False)
+
+
+def without_blanks(text: str) -> str:
+    """For showing any stretch of a blanked text."""
+    text = _pattern(f"(?<=[{LETTERS}]){BLANK}++(?=[{LETTERS}])").sub("་", text)
+    text = _pattern(f"(?<=[A-Za-z0-9.,;]){BLANK}++(?=[A-Za-z0-9])").sub(" ", text)
+    return text.replace(BLANK, "").replace(_WORD_JOINER, "")
+
+
+def _blanked(text: str, *, honorifics: bool) -> str:
     pieces, position = [], 0
-    for start, end in _between_asides(text):
+    for start, end in _between_asides(text, honorifics):
         blank = _WORD_JOINER if _is_in_a_syllable(text, position, start) else BLANK
         pieces += [blank * (start - position), text[start:end]]
         position = end
-    return "".join(pieces).replace(SEVEN, "7")
+    return "".join(pieces)
 
 
 def without_asides(text: str) -> str:

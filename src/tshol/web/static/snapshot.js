@@ -24,7 +24,7 @@ if (jump) {
     next.href = current ? current.href : openingNext;
     const [offset, locator] = places[number - 1 - jump.dataset.before] ?? [];
     if (locator) {
-      write(".locator", locator);
+      write("bdi.locator", locator);
       write(".citation .offset", offset);
     }
   };
@@ -36,7 +36,7 @@ if (jump) {
     const link = event.target.closest(".jump a, .text a");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    location.replace(link.href);
+    location.replace(document.querySelector(link.hash) ? link.hash : link.href);
     follow();
   });
   document.addEventListener("keydown", (event) => {
