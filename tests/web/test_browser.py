@@ -162,7 +162,7 @@ def test_markup_is_shown_and_never_run(site, open_tab):
     expect(tab.locator(".hit h2")).to_have_text(MARKUP)
     tab.locator(".hit h2 a").click()
     expect(tab.locator("h1")).to_have_text(MARKUP)
-    tab.get_by_role("searchbox").fill(MARKUP)
+    tab.locator(".search [name=q]").fill(MARKUP)
     tab.keyboard.press("Enter")
     expect(tab.locator(".tally")).to_be_visible()
     assert tab.locator("img").count() == 0

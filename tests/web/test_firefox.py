@@ -1,5 +1,6 @@
 """The reader's main path in Firefox, which Marionette drives."""
 
+import re
 import shutil
 import socket
 
@@ -45,7 +46,7 @@ def test_a_reader_searches_steps_through_a_copy_and_changes_its_script(site, fir
     wait_for(".preview output", "ཞོ་སྟོན")
     find("[name=q]").send_keys(Keys.ENTER)
     wait_for(".hit mark", "ཞོ་སྟོན")
-    assert find(".narrow li a").is_displayed() or find(".narrow summary").is_displayed()
+    assert re.search("Exact only|Narrow the search", evaluate("document.body.innerText"))
     assert evaluate("document.documentElement.scrollWidth <= innerWidth")
     find(".hit .actions a").click()
     wait_for(".position", "1 /")
