@@ -77,12 +77,12 @@ def lines_of(page: MatchedPage) -> Iterator[Line]:
                 plain = Context(*map(_one_line, map(without_blanks, _around(blanked, start, end))))
             locator = page.locator(start) if field == "text" else None
             place = (field, start, locator, page.key, number if field == "text" else 0)
-            yield Line(*written, *about, *place, plain=plain)
+            yield Line._make((*written, *about, *place, plain))
     if not page.highlights and not page.title_highlights:
         # A query of filters alone matches the page as a whole.
         place = ("text", 0, page.locator(0), page.key, 0)
         opening = Context("", "", _one_line(_right(page.text, 0)))
-        yield Line(*opening, *about, *place, plain=opening)
+        yield Line._make((*opening, *about, *place, opening))
 
 
 def sorted_lines(lines: list[Line], by: LineOrder) -> list[Line]:

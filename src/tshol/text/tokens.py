@@ -16,6 +16,7 @@ from tshol.text.grammar.asides import (
     MARKER,
     SEVEN,
     blank_asides,
+    blank_notes,
     is_honorific,
     may_have_asides,
 )
@@ -126,6 +127,7 @@ def word_finder(text: str) -> Callable[[int], Iterator[re.Match[str]]]:
 
     A text that `may_split_a_syllable` must have its asides blanked first.
     """
+    text = blank_notes(text)
     pattern = _token_or_marker() if "[" in text or "{" in text else _TOKEN
 
     def less_asides(start: int) -> Iterator[re.Match[str]]:

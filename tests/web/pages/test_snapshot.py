@@ -82,3 +82,10 @@ def test_no_reader_sees_the_folders_of_an_imported_file(tmp_path):
         for path in (*paths, f"/similar/{hits[0]['key']}", f"/api/similar/{hits[0]['key']}"):
             answer = site.get(path, q="ཇ་སྲུབ་མ")
             assert (answer.status, b"private-" in answer.data) == (200, False)
+
+
+def test_the_wylie_view_has_the_same_text_with_a_query(tmp_path):
+    build_collection(tmp_path, [{"title": "འདུག དེ", "text": "ཡོད་འདུག དེ་ནི་འདུག འདུག"}])
+    with served(tmp_path) as client:
+        page = client.page(client.hit("འདུག")["snapshot"], q="འདུག", view="wylie")
+    assert texts(page, "h1, .text") == ["'dug_de", "yod 'dug_de ni 'dug_'dug"]

@@ -4,7 +4,7 @@ The lists are model-written. A change here needs a new ANALYSER_VERSION.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from tshol.text.characters import ALPHANUMERIC, COMBINING, LETTERS, TSHEGS
@@ -100,24 +100,29 @@ def _variant_notes(text: str) -> Iterator[tuple[int, int]]:
                     yield note.end(1), note.end()
 
 
-def _asides(text: str, honorifics: bool) -> list[tuple[int, int]]:
+def _apparatus(text: str) -> list[tuple[int, int]]:
     # A pattern for each first character, which `re` then finds several times faster.
     found = list(_variant_notes(text))
     for opening, pattern in (("[", _FOLIO), ("{", _WORK)):
         if opening in text:
             found += _markers(text, pattern)
-    for sign in ("༸", SEVEN) if honorifics else ():
+    return found
+
+
+def _asides(text: str) -> list[tuple[int, int]]:
+    found = _apparatus(text)
+    for sign in ("༸", SEVEN):
         if sign in text:
             to_name = _pattern(f"{sign}(?:[{TSHEGS}{_SPACES}{INVISIBLE}]*+(?=[{LETTERS}]))?")
             signs = to_name.finditer(text)
             found += (m.span() for m in signs if sign != SEVEN or is_honorific(text, m.start()))
-    return sorted(found)
+    return found
 
 
-def _between_asides(text: str, honorifics: bool = True) -> Iterator[tuple[int, int]]:
+def _between(text: str, asides: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
     """Only the last may be empty."""
     position = 0
-    for start, end in _asides(text, honorifics):
+    for start, end in sorted(asides):
         if start > position:
             yield position, start
         position = max(position, end)
@@ -141,9 +146,7 @@ def _is_in_a_syllable(text: str, start: int, end: int) -> bool:
 
 
 def may_split_a_syllable(text: str) -> bool:
-    """Quick: most texts have no variant note, and no marker after a letter in any line."""
-    if any(_variant_notes(text)):
-        return True
+    """Quick: most texts have no marker after a letter, in its line or the next."""
     after_letter = (rf"(?<=[{LETTERS}]{gap}.)" for gap in ("", r"\s", r"\s\s", r"\s\s\s"))
     behind = rf"(?:{'|'.join(after_letter)}|(?<=\s{{4}}.))"
     return any(sign in text and _pattern(rf"\{sign}{behind}").search(text) for sign in "[{")
@@ -156,12 +159,17 @@ def may_have_asides(text: str) -> bool:
 
 def blank_asides(text: str) -> str:
     """Of the same length. A ༧ that counts becomes 7, so no part of the result reads otherwise."""
-    return _blanked(text, honorifics=True).replace(SEVEN, "7") if may_have_asides(text) else text
+    return _blanked(text, _asides(text)).replace(SEVEN, "7") if may_have_asides(text) else text
 
 
 def blank_apparatus(text: str) -> str:
     """Of the same length, with only an edition's markers and notes blanked."""
-    return _blanked(text, honorifics=False)
+    return _blanked(text, _apparatus(text))
+
+
+def blank_notes(text: str) -> str:
+    """Of the same length. Quick, since even a long work has few variant notes."""
+    return _blanked(text, notes) if (notes := list(_variant_notes(text))) else text
 
 
 def without_blanks(text: str) -> str:
@@ -171,9 +179,9 @@ def without_blanks(text: str) -> str:
     return text.replace(BLANK, "").replace(_WORD_JOINER, "")
 
 
-def _blanked(text: str, *, honorifics: bool) -> str:
+def _blanked(text: str, asides: Iterable[tuple[int, int]]) -> str:
     pieces, position = [], 0
-    for start, end in _between_asides(text, honorifics):
+    for start, end in _between(text, asides):
         blank = _WORD_JOINER if _is_in_a_syllable(text, position, start) else BLANK
         pieces += [blank * (start - position), text[start:end]]
         position = end
@@ -184,7 +192,7 @@ def without_asides(text: str) -> str:
     """With a tsheg or a space where an aside was all that parted two words."""
     pieces: list[str] = []
     position = 0
-    for start, end in _between_asides(text):
+    for start, end in _between(text, _asides(text)):
         if pieces and start < end and not _is_in_a_syllable(text, position, start):
             edges = pieces[-1][-1] + text[start]
             if _pattern(f"[{LETTERS}]{{2}}").match(edges):
