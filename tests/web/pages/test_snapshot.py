@@ -49,7 +49,7 @@ def test_a_long_page_opens_at_its_match_and_links_across_parts(tmp_path):
     with served(tmp_path) as client:
         address = client.hit("ཟམ་པ")["snapshot"]
         page = client.page(address, q="ཟམ་པ")
-        assert texts(page, ".pager span") == ["Part 4 of 7"]
+        assert texts(page, ".part label, .pager span") == ["Part 4 of 7"] * 2
         onward = client.page(urljoin(address, page.css_first("#m1").attrs["href"]))
         assert texts(onward, "#m2") == ["ཟམ་པ"]
         assert len(client.get(address, view="wylie", part=999).data) < 200_000
@@ -68,7 +68,7 @@ def test_parts_lose_no_text_and_no_highlight(monkeypatch):
         assert "".join(part.text for part in each) == text
         assert max(len(part.text) for part in each) <= 50
         holders = [part.number for part in each for _ in part.highlights]
-        assert holders == [parts.holding(number + 1) for number in range(len(highlights))]
+        assert holders == [parts.at(start) for start, _ in highlights]
 
 
 def test_no_reader_sees_the_folders_of_an_imported_file(tmp_path):
@@ -82,3 +82,10 @@ def test_no_reader_sees_the_folders_of_an_imported_file(tmp_path):
         for path in (*paths, f"/similar/{hits[0]['key']}", f"/api/similar/{hits[0]['key']}"):
             answer = site.get(path, q="ཇ་སྲུབ་མ")
             assert (answer.status, b"private-" in answer.data) == (200, False)
+
+
+def test_the_wylie_view_has_the_same_text_with_a_query(tmp_path):
+    build_collection(tmp_path, [{"title": "འདུག དེ", "text": "ཡོད་འདུག དེ་ནི་འདུག འདུག"}])
+    with served(tmp_path) as client:
+        page = client.page(client.hit("འདུག")["snapshot"], q="འདུག", view="wylie")
+    assert texts(page, "h1, .text") == ["'dug_de", "yod 'dug_de ni 'dug_'dug"]

@@ -1,10 +1,10 @@
-"""What stands among the words but is none of them: honorific signs and an edition's markers.
+"""What stands among the words but is none of them: honorifics, an edition's markers and notes.
 
 The lists are model-written. A change here needs a new ANALYSER_VERSION.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from tshol.text.characters import ALPHANUMERIC, COMBINING, LETTERS, TSHEGS
@@ -21,6 +21,9 @@ _WORD_JOINER = "\u2060"
 _FOLIO = r"\[(?:(?:[Ff]\.? ?)?\d{1,4}x?\.?[abABནབ](?:\.?\d{1,2})?|p\. ?\d{1,4})\]"
 _WORK = r"\{[A-Z][a-z]{0,2} ?\d{1,5}[a-z]?(?:-\d{1,3})?\}"
 MARKER = f"{_FOLIO}|{_WORK}"
+_READING = rf"(?:[{LETTERS}{TSHEGS}ཿ།]|(?<![,({{]) |\r?\n|{_FOLIO}){{0,80}}+"
+_NOTE = rf"({_READING}),({_READING})"
+_ALIKE = 0.75
 
 _TITLE_LIST = """
 གོང་ས གོང་མ སྐྱབས་མགོན སྐྱབས་རྗེ རྒྱལ་བ རྒྱལ་དབང རྒྱལ་མཆོག ཀུན་གཟིགས པཎ་ཆེན སྤྱི་ནོར ཏཱ་ལའི ཀརྨ་པ ས་སྐྱ
@@ -76,24 +79,50 @@ def _markers(text: str, pattern: str) -> Iterator[tuple[int, int]]:
         yield start, match.end() if at_line_end else match.end(1)
 
 
-def _asides(text: str) -> list[tuple[int, int]]:
+def _is_no_list(first: str, second: str) -> bool:
+    """Round brackets may also hold two names, of which neither must be lost."""
+    if all(reading[-1:] in TSHEGS for reading in (first, second)):
+        return True
+    if not _pattern(f"[^{LETTERS}]").search(first.rstrip(TSHEGS) + second.rstrip(TSHEGS)):
+        return True
+    from difflib import SequenceMatcher
+
+    return SequenceMatcher(None, first, second).ratio() >= _ALIKE
+
+
+def _variant_notes(text: str) -> Iterator[tuple[int, int]]:
+    """Of {as written,usual form} and (as written,correction), all but the first reading."""
+    for opening, closing in ("{}", "()") if "," in text else ():
+        if opening in text:
+            for note in _pattern(rf"\{opening}{_NOTE}\{closing}").finditer(text):
+                if (note[1] or note[2]) and (opening == "{" or _is_no_list(note[1], note[2])):
+                    yield note.start(), note.start(1)
+                    yield note.end(1), note.end()
+
+
+def _apparatus(text: str) -> list[tuple[int, int]]:
     # A pattern for each first character, which `re` then finds several times faster.
-    found: list[tuple[int, int]] = []
+    found = list(_variant_notes(text))
     for opening, pattern in (("[", _FOLIO), ("{", _WORK)):
         if opening in text:
             found += _markers(text, pattern)
+    return found
+
+
+def _asides(text: str) -> list[tuple[int, int]]:
+    found = _apparatus(text)
     for sign in ("༸", SEVEN):
         if sign in text:
             to_name = _pattern(f"{sign}(?:[{TSHEGS}{_SPACES}{INVISIBLE}]*+(?=[{LETTERS}]))?")
             signs = to_name.finditer(text)
             found += (m.span() for m in signs if sign != SEVEN or is_honorific(text, m.start()))
-    return sorted(found)
+    return found
 
 
-def _between_asides(text: str) -> Iterator[tuple[int, int]]:
+def _between(text: str, asides: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
     """Only the last may be empty."""
     position = 0
-    for start, end in _asides(text):
+    for start, end in sorted(asides):
         if start > position:
             yield position, start
         position = max(position, end)
@@ -124,26 +153,46 @@ def may_split_a_syllable(text: str) -> bool:
 
 
 def may_have_asides(text: str) -> bool:
-    return "[" in text or "{" in text or "༸" in text or SEVEN in text
+    has_sign = "[" in text or "{" in text or "༸" in text or SEVEN in text
+    return has_sign or ("(" in text and any(_variant_notes(text)))
 
 
 def blank_asides(text: str) -> str:
     """Of the same length. A ༧ that counts becomes 7, so no part of the result reads otherwise."""
-    if not may_have_asides(text):
-        return text
+    return _blanked(text, _asides(text)).replace(SEVEN, "7") if may_have_asides(text) else text
+
+
+def blank_apparatus(text: str) -> str:
+    """Of the same length, with only an edition's markers and notes blanked."""
+    return _blanked(text, _apparatus(text))
+
+
+def blank_notes(text: str) -> str:
+    """Of the same length. Quick, since even a long work has few variant notes."""
+    return _blanked(text, notes) if (notes := list(_variant_notes(text))) else text
+
+
+def without_blanks(text: str) -> str:
+    """For showing any stretch of a blanked text."""
+    text = _pattern(f"(?<=[{LETTERS}]){BLANK}++(?=[{LETTERS}])").sub("་", text)
+    text = _pattern(f"(?<=[A-Za-z0-9.,;]){BLANK}++(?=[A-Za-z0-9])").sub(" ", text)
+    return text.replace(BLANK, "").replace(_WORD_JOINER, "")
+
+
+def _blanked(text: str, asides: Iterable[tuple[int, int]]) -> str:
     pieces, position = [], 0
-    for start, end in _between_asides(text):
+    for start, end in _between(text, asides):
         blank = _WORD_JOINER if _is_in_a_syllable(text, position, start) else BLANK
         pieces += [blank * (start - position), text[start:end]]
         position = end
-    return "".join(pieces).replace(SEVEN, "7")
+    return "".join(pieces)
 
 
 def without_asides(text: str) -> str:
     """With a tsheg or a space where an aside was all that parted two words."""
     pieces: list[str] = []
     position = 0
-    for start, end in _between_asides(text):
+    for start, end in _between(text, _asides(text)):
         if pieces and start < end and not _is_in_a_syllable(text, position, start):
             edges = pieces[-1][-1] + text[start]
             if _pattern(f"[{LETTERS}]{{2}}").match(edges):
