@@ -26,7 +26,7 @@ def test_an_edit_does_not_undo_a_rollback(operator, edit):
             Auth(directory).set_password(PASSWORD)
             with served(directory) as console:
                 page = console.sign_in().submit("sites", "confirm", url=site.url)
-            assert "a rollback has paused publishing" in texts(page, ".notice")[0]
+            assert "Readers will see it when you publish" in texts(page, ".notice")[0]
         else:
             argument = "ཀ་ཁ་ག" if edit == "vocab add" else site.url
             done = run_tshol(*edit.split(), argument, "--data", directory)

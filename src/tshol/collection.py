@@ -1,9 +1,8 @@
 """The operator's view of one data directory: its store and its index, kept in step."""
 
 import logging
-from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, Self
 
 from tshol.crawl.pipeline.find_moves import link_moved_pages
 from tshol.errors import OutdatedIndexError, TsholError, UnavailableError, user_message
@@ -12,7 +11,7 @@ from tshol.index.cluster.prefix import recorded_prefix
 from tshol.index.engine import Generation, Progress
 from tshol.index.factory import embedded_engine, open_engine
 from tshol.settings import Settings
-from tshol.store import removals
+from tshol.store import pages, removals
 from tshol.store.database import Store, has_store
 from tshol.store.pages import OnDamage, log_damage
 
@@ -20,8 +19,8 @@ if TYPE_CHECKING:
     from tshol.crawl.admin.explain import Explanation
     from tshol.maintenance.removal import Removal
     from tshol.store.erasure import Erased
+    from tshol.store.integrity import StoreReport
 
-T = TypeVar("T")
 _READERS_WAIT_SECONDS = 120
 
 logger = logging.getLogger(__name__)
@@ -30,9 +29,8 @@ logger = logging.getLogger(__name__)
 class Collection:
     """What the commands and the console both call. For one thread at a time.
 
-    The `_in_child` methods use another process, which gives its memory back when it ends and
-    holds up no reader. Any thread may call them. If the work takes more than `wait` seconds,
-    they raise StillRunningError and it goes on.
+    `publish_in_child` uses another process, which gives its memory back when it ends. Any thread
+    may call it.
     """
 
     def __init__(self, settings: Settings) -> None:
@@ -79,25 +77,26 @@ class Collection:
             on_damage=on_damage,
         )
 
-    def publish_in_child(
-        self, *, scheduled: bool = False, wait: float | None = None
-    ) -> Generation | None:
-        return self._in_child(partial(Collection.publish, scheduled=scheduled), wait)
+    def publish_in_child(self, *, scheduled: bool = False) -> Generation | None:
+        from tshol.child_process import ChildDiedError, call_in_child
 
-    def publish_edit(self, *, wait: float | None = None) -> Generation | None:
+        try:
+            return call_in_child("tshol.publish", partial(_publish, self.settings, scheduled))
+        except ChildDiedError as death:
+            raise TsholError(f"Publishing failed: {death}.") from None
+
+    def publish_edit(self, progress: Progress | None = None) -> Generation | None:
         """After the operator has edited the vocabulary, confirmed losses, reverted and so on.
 
-        An edit never undoes a rollback. With `wait`, the publish runs in a child process.
+        An edit never undoes a rollback.
         """
-        if self.publishing_paused:
-            return None
-        if wait is None:
-            return self.publish(scheduled=True)
-        return self.publish_in_child(scheduled=True, wait=wait)
+        return None if self.publishing_paused else self.publish(scheduled=True, progress=progress)
 
     def explain(self, address: str) -> "Explanation":
         from tshol.crawl.admin.explain import explain
+        from tshol.maintenance.removal_preview import known_address
 
+        address = known_address(self.store, address)
         return explain(self.store, self.settings.crawl, address, self.engine)
 
     def fetch(self, address: str) -> "Explanation":
@@ -108,23 +107,17 @@ class Collection:
         self.publish_edit()
         return self.explain(url)
 
-    def fetch_in_child(self, address: str, *, wait: float | None = None) -> "Explanation":
-        return self._in_child(partial(Collection.fetch, address=address), wait)
-
     def rollback(self, number: int | None = None) -> Generation:
         """Go back to a kept generation, by default the one before the live one."""
         return publishing.rollback(self.store, self.engine, number)
 
-    def rollback_in_child(self, number: int, *, wait: float | None = None) -> Generation:
-        return self._in_child(partial(Collection.rollback, number=number), wait)
+    def repair(self, report: "StoreReport", progress: Progress) -> list[str]:
+        """Mend what a check has found, and index afresh. Returns a sentence for each step."""
+        from tshol.maintenance.repair import repair
 
-    def _in_child(self, method: Callable[["Collection"], T], wait: float | None) -> T:
-        from tshol.child_process import ChildDiedError, call_in_child
-
-        try:
-            return call_in_child("tshol.publish", partial(_call, method, self.settings), wait)
-        except ChildDiedError as death:
-            raise TsholError(f"Publishing failed: {death}.") from None
+        steps = repair(self.store, self.engine, report)
+        self.publish(rebuild=True, progress=progress)
+        return steps
 
     @property
     def publishing_paused(self) -> bool:
@@ -148,6 +141,28 @@ class Collection:
                 removals.add(self.store, to_list(self.store, plan))
             reread_quoting_pages(self.store, plans)
         return enforce(self.store)
+
+    def take_back(self, urls: list[str], progress: Progress | None = None) -> int:
+        """Erase just these pages, and let them be stored again. Returns how many there were."""
+        from tshol.store.erasure import erase_page
+
+        count = 0
+        for url in urls:
+            with self.store.write():
+                if page_id := pages.id_of(self.store, url):
+                    erase_page(self.store, page_id)
+                    count += 1
+        self.purge(progress)
+        return count
+
+    def allow_again(self, typed: str) -> str:
+        """Lift a removal. It brings no text back. Returns the address in its normal form."""
+        from tshol.maintenance.addresses import locate
+
+        url = locate(self.store, typed).given
+        if not removals.allow_again(self.store, url):
+            raise TsholError(f"{url} is not on the list of removals.")
+        return url
 
     def adopt_removals(self, listed: removals.Removals) -> None:
         """Take on another directory's list, and erase what it covers here."""
@@ -198,11 +213,11 @@ def upgrade_index(settings: Settings) -> None:
         pass  # The caller meets it again, and says so in its own way.
 
 
-def _call(method: Callable[[Collection], T], settings: Settings) -> T:
+def _publish(settings: Settings, scheduled: bool) -> Generation | None:
     """In the child. Every failure becomes a TsholError, so that a crawl or a server goes on."""
     try:
         with Collection(settings) as collection:
-            return method(collection)
+            return collection.publish(scheduled=scheduled)
     except Exception as error:
         if (message := user_message(error)) is None:
             logger.exception("Unexpected error while publishing")

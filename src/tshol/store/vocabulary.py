@@ -31,9 +31,18 @@ def changes(store: Store) -> list[Change]:
     return list(map(Change._make, rows))
 
 
-def record(store: Store, new: Iterable[Change]) -> None:
-    """Each replaces any earlier change to its name; removing an entry replaces all of them."""
+def version(store: Store) -> int:
+    """Grows with each edit."""
+    return int(store.fact("vocabulary_change", 0))
+
+
+def record(store: Store, new: Iterable[Change], forget: Iterable[str] = ()) -> None:
+    """Each replaces any earlier change to its name; removing an entry replaces all of them.
+
+    The terms in `forget` first lose all their changes.
+    """
     with store.write() as db:
+        db.executemany("DELETE FROM vocabulary_changes WHERE term = ?", zip(forget))
         for change in new:
             if change.name == WHOLE_ENTRY:
                 db.execute("DELETE FROM vocabulary_changes WHERE term = ?", (change.term,))

@@ -4,20 +4,22 @@ A change is in the store when its function returns; the caller then publishes it
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from tshol.errors import TsholError
 from tshol.index.word_lists.starter_vocabulary import Kind, Name, Names, starter_entries
 from tshol.index.word_lists.vocabulary import current_entries
-from tshol.store import vocabulary as stored
 from tshol.store.database import Store
 from tshol.store.vocabulary import WHOLE_ENTRY, Change
 from tshol.text.legacy import convert_query
 from tshol.text.names import identity, key_part
+from tshol.text.romanization.english import is_english
 from tshol.text.romanization.wylie import strict_conversions
 from tshol.text.tokens import is_ideograph, is_syllable, words
+from tshol.vocabulary import undo
+from tshol.vocabulary.english_names import split_at_commas
 
 LONGEST_NAME = 300
 OTHER_KINDS = tuple(kind for kind in Kind if kind is not Kind.TERM)
@@ -45,9 +47,21 @@ def _checked(written: str) -> str:
     return name
 
 
-def _in_tibetan(term: str) -> str:
-    """A preferred term of several Wylie syllables is meant as Tibetan; one may be English."""
-    return next(strict_conversions(term), term) if " " in term else term
+def in_tibetan(term: str) -> str:
+    """In Tibetan script if it is good Wylie, or else as it is."""
+    return next(strict_conversions(term), term) if any(map(str.isalpha, term)) else term
+
+
+def _preferred(term: str, names: Sequence[Name]) -> str:
+    """One word such as "sang" is English only if the Tibetan is among its other names."""
+    has_tibetan = any(kind_by_script(name.written) is Kind.VARIANT for name in names)
+    return term if has_tibetan and is_english(term.lower()) else in_tibetan(term)
+
+
+def _key_among(known: Container[str], typed: str) -> str:
+    """Of the name as it is typed, or else as Wylie."""
+    key = identity(_checked(typed))
+    return key if key in known else identity(in_tibetan(_checked(typed)))
 
 
 def kind_by_script(cell: str) -> Kind:
@@ -61,12 +75,14 @@ def kind_by_script(cell: str) -> Kind:
 
 
 def split_names(cell: str, kind: Kind) -> list[Name]:
-    """The names in one cell or field. An English name may hold a comma; others end at one."""
+    """The names in one cell or field. Beside another separator, English keeps its commas."""
     parts = _BETWEEN_NAMES.split(cell)
     if kind is Kind.PINYIN:
         parts = [name for part in parts for name in part.split(",")]
     elif kind is not Kind.ENGLISH:
         parts = [name for part in parts for name in _BETWEEN_TIBETAN_OR_CHINESE.split(part)]
+    elif len(parts) == 1:
+        parts = split_at_commas(cell)
     return [Name(kind, name) for name in map(_checked, parts) if words(name)]
 
 
@@ -89,9 +105,9 @@ class Editor:
         self._changes.append(change)
         self.changed_terms.add(change.term)
 
-    def add(self, term: str, names: Iterable[Name]) -> None:
-        """Make the entry if it is new, and give it the names that it lacks."""
-        preferred = Name(Kind.TERM, _in_tibetan(_checked(term)))
+    def add(self, term: str, names: Sequence[Name]) -> str:
+        """Make the entry if it is new, and give it the names that it lacks. Returns its key."""
+        preferred = Name(Kind.TERM, _preferred(_checked(term), names))
         key = identity(preferred.written)
         if not key:
             raise TsholError(f"{term!r} cannot be a term: it has no letters.")
@@ -106,6 +122,7 @@ class Editor:
         entry |= new
         for name_key, name in new.items():
             self._note(Change(key, name_key, name.kind, name.written, removed=False))
+        return key
 
     def remove(self, term: str, name: str) -> None:
         """Both are identities. Removing the term itself removes its entry."""
@@ -115,9 +132,10 @@ class Editor:
                 del self.entries[term]
             self._note(Change(term, WHOLE_ENTRY if name == term else name, kind, written, True))
 
-    def save(self) -> None:
+    def save(self, subject: str) -> None:
+        """`subject` names the edit when it is to be undone."""
         if self._changes:
-            stored.record(self._store, self._changes)
+            undo.record(self._store, self._changes, subject)
 
 
 def add_term(
@@ -131,27 +149,29 @@ def add_term(
     cells = [(cell, Kind(kind)) for kind, given in names.items() for cell in given]
     cells += [(cell, kind_by_script(cell)) for cell in unlabelled]
     term, variants = split_term(term)
-    editor.add(term, variants + [name for cell, kind in cells for name in split_names(cell, kind)])
-    editor.save()
+    given = [name for cell, kind in cells for name in split_names(cell, kind)]
+    key = editor.add(term, variants + given)
+    editor.save(editor.entries[key][key].written)
     return bool(editor.changed_terms)
 
 
 def remove_term(store: Store, term: str, names: Sequence[str] = ()) -> None:
     """Remove an entry, or only the given names from it."""
     editor = Editor(store)
-    key = identity(_in_tibetan(_checked(term)))
+    key = _key_among(editor.entries, term)
     if key not in editor.entries:
+        key = identity(_checked(term))
         owners = [entry[owner].written for owner, entry in editor.entries.items() if key in entry]
         hint = f" It is a name of {', '.join(owners)}; give that term first." if owners else ""
         raise TsholError(f"{term} is not a preferred term in the vocabulary.{hint}")
-    keys = {identity(_checked(name)): name for name in names}
+    keys = {_key_among(editor.entries[key], name): name for name in names}
     if missing := [name for name_key, name in keys.items() if name_key not in editor.entries[key]]:
         raise TsholError(f"{missing[0]} is not a name of {term}.")
     if key in keys:
         raise TsholError(f"{term} is the preferred term. Give no names to remove its whole entry.")
     for name_key in keys or [key]:
         editor.remove(key, name_key)
-    editor.save()
+    editor.save(", ".join(names) or term)
 
 
 def _lookup_form(key: str) -> str:
@@ -160,10 +180,11 @@ def _lookup_form(key: str) -> str:
 
 def describe(entries: Mapping[str, Names], containing: str = "") -> Iterator[VocabularyEntry]:
     """In the order of their terms; only those with a name that holds `containing`."""
-    sought = _lookup_form(identity(_checked(containing)))
+    typed = _checked(containing)
+    sought = {_lookup_form(identity(form)) for form in (typed, in_tibetan(typed))} - {""}
     starter = starter_entries()
     for term, names in sorted(entries.items()):
-        if sought and not any(sought in _lookup_form(key) for key in names):
+        if sought and not any(part in _lookup_form(key) for key in names for part in sought):
             continue
         listed = {
             kind.value: [name.written for name in names.values() if name.kind is kind]

@@ -10,6 +10,7 @@ from falcon import Request, Response
 from tshol.errors import DeadlineError, NoIndexError, QueryError, TsholError
 from tshol.web import parameters
 from tshol.web.api.endpoints import send_json
+from tshol.web.console.views import Console
 from tshol.web.context import Context
 from tshol.web.labels import N_
 from tshol.web.view import View
@@ -58,6 +59,8 @@ class ErrorHandler:
             response.set_header("Retry-After", "5")
         if request.path.startswith(("/api/", "/healthz")):
             send_json(response, {"error": detail or f"{failure.heading}. {failure.advice}"})
+        elif f"{request.path}/".startswith("/console/"):
+            Console(self._context).send_failure(request, response, failure.status, error)
         else:
             query = parameters.text(request, "q")
             view = View(self._context, request)

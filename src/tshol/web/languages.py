@@ -61,7 +61,7 @@ def preferred_language(request: Request) -> Language:
 
 
 @cache
-def translations(language: Language) -> gettext.NullTranslations:
+def translations(language: Language, folder: Path = CATALOGUES) -> gettext.NullTranslations:
     """Compiled on first use, so that no binary catalogue can fall behind its source."""
     if language is SOURCE:
         return gettext.NullTranslations()
@@ -69,7 +69,7 @@ def translations(language: Language) -> gettext.NullTranslations:
     from babel.messages.pofile import read_po
 
     compiled = io.BytesIO()
-    with (CATALOGUES / f"{language.code}.po").open("rb") as source:
+    with (folder / f"{language.code}.po").open("rb") as source:
         write_mo(compiled, read_po(source))
     compiled.seek(0)
     return gettext.GNUTranslations(compiled)

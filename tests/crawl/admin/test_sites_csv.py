@@ -56,7 +56,7 @@ def test_what_is_not_an_address(typed):
     ],
 )
 def test_a_list_as_people_save_it(saved):
-    assert [site.url for site in sites_csv.read_site_list(saved, [])] == [
+    assert [site.url for site in sites_csv.read_site_list(saved, []).sites] == [
         "http://a.example/",
         "http://b.example/",
     ]
@@ -64,7 +64,7 @@ def test_a_list_as_people_save_it(saved):
 
 def test_values_as_spreadsheets_write_them():
     saved = "URL;Delay;Max pages;Depth;Priority;Skip dynamic\na.example;1,5;10.000;2.0;−1;TRUE\n"
-    (site,) = sites_csv.read_site_list(saved.encode(), [])
+    (site,) = sites_csv.read_site_list(saved.encode(), []).sites
     assert site.options == SiteOptions(-1, 1.5, 2, 10_000, skip_dynamic=True)
 
 
@@ -91,7 +91,7 @@ def test_export_and_import_give_the_same_sites(operator, tmp_path):
     stream = io.BytesIO()
     sites_csv.write_site_list(stream, all_sites(operator.store))
     with Store(tmp_path / "other") as other:
-        listed = sites_csv.read_site_list(stream.getvalue(), [])
+        listed = sites_csv.read_site_list(stream.getvalue(), []).sites
         assert [sites_csv.import_sites(other, listed) for _ in range(2)] == [2, 0]
         ours, theirs = (
             [(s.url, s.options, s.paused) for s in all_sites(x)] for x in (operator.store, other)

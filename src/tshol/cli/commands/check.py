@@ -57,12 +57,10 @@ def _checked(settings: Settings) -> "CheckReport":
 
 def _repair(settings: Settings, report: "CheckReport") -> None:
     from tshol.collection import Collection
-    from tshol.maintenance.repair import repair
 
     with Collection(settings) as collection, progress_bar("Indexing") as progress:
-        for step in repair(collection.store, collection.engine, report.store):
+        for step in collection.repair(report.store, progress):
             note(step)
-        collection.publish(rebuild=True, progress=progress)
 
 
 def _show(report: "CheckReport", was_repaired: bool) -> None:

@@ -56,7 +56,7 @@ def remove(
     with collection_from(data, opensearch) as collection:
         if undo:
             for target in targets:
-                _undo(collection, target)
+                say(f"{collection.allow_again(target)} may be stored again.")
             return
         plans = [
             collection.plan_removal(target, whole_site=site, subdomains=subdomains)
@@ -87,16 +87,6 @@ def remove(
             say_list("These backups and exports in the data directory may still hold it:", files)
     if any(plan.near_misses for plan in plans):
         raise typer.Exit(1)
-
-
-def _undo(collection: "Collection", target: str) -> None:
-    from tshol.maintenance.addresses import locate
-    from tshol.store.removals import allow_again
-
-    url = locate(collection.store, target).given
-    if not allow_again(collection.store, url):
-        raise TsholError(f"{url} is not on the list of removals.")
-    say(f"{url} may be stored again.")
 
 
 def _confirm_site(target: str, plan: "Removal") -> None:

@@ -227,6 +227,32 @@ def reject(addresses: Addresses, data: Data = None) -> None:
             say(f"Rejected {address}")
 
 
+@sites.command()
+def rejected(as_json: Json = False, data: Data = None) -> None:
+    """List the hosts that were rejected or removed, the latest first."""
+    from tshol.store.crawl import candidates as stored
+
+    with existing_store_from(data) as store:
+        hosts = stored.rejected(store)
+    if as_json:
+        print_json(hosts)
+    elif hosts:
+        say("\n".join(hosts))
+    else:
+        note("No host has been rejected.")
+
+
+@sites.command()
+def reconsider(addresses: Addresses, data: Data = None) -> None:
+    """Let rejected hosts be candidates again."""
+    from tshol.crawl.admin.sites import reconsider_candidate
+
+    with existing_store_from(data) as store:
+        for address in addresses:
+            reconsider_candidate(store, address)
+            say(f"{address} may be a candidate again.")
+
+
 @sites.command("import")
 def import_(
     file: Annotated[
@@ -244,8 +270,10 @@ def import_(
     listed = sites_csv.starter_list() if starter else []
     if file:
         with existing_store_from(data) as store:
-            source = given_list(file)
-            listed += sites_csv.read_site_list(source, all_ranges(store))
+            found, ignored = sites_csv.read_site_list(given_list(file), all_ranges(store))
+        listed += found
+        if ignored:
+            note(f"These columns were ignored: {', '.join(ignored)}.")
     if not listed:
         raise TsholError(f"{file} lists no site." if file else "Name a file, or give --starter.")
     with _open(data) as store:

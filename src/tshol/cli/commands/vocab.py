@@ -83,6 +83,16 @@ def remove(
     say(f"Removed {', '.join(names)} from {term}" if names else f"Removed {term}")
 
 
+@vocab.command()
+def undo(data: Data = None, opensearch: OpenSearch = None) -> None:
+    """Take back the latest addition, removal or import. Repeat it to go further back."""
+    from tshol.vocabulary import undo as edits
+
+    with _editing(data, opensearch) as store:
+        subject = edits.undo(store)
+    say(f"Undid the edit: {subject}")
+
+
 @vocab.command("list")
 def list_entries(
     text: Annotated[str, typer.Argument(help="Only entries with a name that holds this.")] = "",
@@ -119,6 +129,8 @@ def import_file(
     source = given_list(file)
     with _editing(data, opensearch) as store:
         report = import_vocabulary(store, source, replace=replace)
+    if report.ignored_columns:
+        note(f"These columns were ignored: {', '.join(report.ignored_columns)}.")
     for message in report.skipped[:_SKIPPED_SHOWN]:
         note(message)
     skipped = f", skipped {len(report.skipped):,}" if report.skipped else ""

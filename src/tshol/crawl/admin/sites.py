@@ -1,6 +1,7 @@
 """What the operator does with sites. The commands and the console both call this."""
 
 import time
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
@@ -12,13 +13,13 @@ from tshol.crawl.policy import scope
 from tshol.errors import TsholError
 from tshol.files.file_types import FileType, type_by_name
 from tshol.settings.crawl import CrawlSettings
-from tshol.store.crawl import candidates, hosts, pending_changes, ranges, sites, urls
+from tshol.store.crawl import candidates, hosts, pending_changes, ranges, sites, url_lists, urls
 from tshol.store.crawl.candidates import Candidate
 from tshol.store.crawl.sites import Site, SiteOptions
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome
 from tshol.urls.parts import path_of, split
-from tshol.urls.same_site import host_of, site_key, spellings_of, url_key
+from tshol.urls.same_site import host_of, is_within, site_key, spellings_of, url_key
 from tshol.urls.typed import typed_url
 
 
@@ -152,7 +153,7 @@ def set_paused(store: Store, address: str, paused: bool) -> Site:
 
 
 def remove_site(store: Store, address: str) -> Site:
-    """Stop crawling it. Its stored pages stay searchable; `Collection.remove` erases them."""
+    """Stop crawling it. Its stored pages stay searchable; `Collection.erase` erases them."""
     site = find_site(store, address)
     with store.write():
         sites.delete(store, site.id)
@@ -162,6 +163,13 @@ def remove_site(store: Store, address: str) -> Site:
                 # It must find again the URLs that the two had in common.
                 urls.queue_afresh(store, other.id, Outcome)
     return site
+
+
+def remove_sites_within(store: Store, starts: list[str]) -> None:
+    """Those that a removal has left nothing to crawl."""
+    for site in sites.all_sites(store):
+        if any(is_within(site.url, start) for start in starts):
+            remove_site(store, site.url)
 
 
 def scopes_of(store: Store, settings: CrawlSettings) -> list[scope.Scope]:
@@ -265,3 +273,19 @@ def approve_candidate(store: Store, address: str) -> Site:
 
 def reject_candidate(store: Store, address: str) -> None:
     candidates.decide(store, _find_candidate(store, address).host, candidates.REJECTED)
+
+
+def reconsider_candidate(store: Store, address: str) -> None:
+    """Undo a rejection. The host is a candidate again while a page links to it."""
+    host = host_of(typed_url(f"http://{address}" if "://" not in address else address))
+    if host not in candidates.rejected(store):
+        raise TsholError(f"{address} is not among the rejected hosts.")
+    candidates.forget_verdict(store, host)
+
+
+def without_failed_guesses(store: Store, reports: list[SiteReport]) -> list[SiteReport]:
+    """That a site has no /sitemap.xml is no fault of it."""
+    counts = {report.url: Counter(report.outcomes) for report in reports}
+    for site, _, outcome in url_lists.failed_guesses(store):
+        counts.get(site, Counter())[outcome] -= 1
+    return [replace(report, outcomes=dict(+counts[report.url])) for report in reports]

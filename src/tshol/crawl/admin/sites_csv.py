@@ -3,9 +3,9 @@
 import re
 import shlex
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from importlib.resources import files
 from itertools import dropwhile
 from pathlib import Path
@@ -69,23 +69,28 @@ class ListedSite(NamedTuple):
     paused: bool | None
 
 
+class SiteList(NamedTuple):
+    sites: list[ListedSite]
+    ignored_columns: tuple[str, ...] = ()
+
+
 def starter_list() -> list[ListedSite]:
-    return read_site_list((files("tshol.crawl.admin") / "starter_sites.csv").read_bytes(), [])
+    saved = (files("tshol.crawl.admin") / "starter_sites.csv").read_bytes()
+    return read_site_list(saved, []).sites
 
 
-def read_site_list(source: Path | bytes, registry: list[RangeRecord]) -> list[ListedSite]:
-    sheet = read_sheet(source, COLUMNS)
+def read_site_list(
+    source: Path | bytes, registry: list[RangeRecord], name: str | None = None
+) -> SiteList:
+    sheet = read_sheet(source, COLUMNS, name=name)
     if sheet.has_header:
-        return [_listed(row, registry) for row in sheet.rows]
+        return SiteList([_listed(row, registry) for row in sheet.rows], sheet.ignored)
     # With no header, only addresses can be told from the rest; a title may come first.
     rows = list(
         dropwhile(lambda row: not _LIKE_AN_ADDRESS.search(" ".join(_cells(row))), sheet.rows)
     )
-    return [
-        ListedSite(url, None, None)
-        for row in rows or sheet.rows
-        for url in list(_addresses_in(row)) or [_address(row)]
-    ]
+    found = (list(_addresses_in(row)) or [_address(row)] for row in rows or sheet.rows)
+    return SiteList([ListedSite(url, None, None) for urls in found for url in urls])
 
 
 def _cells(row: Row) -> list[str]:
@@ -138,6 +143,16 @@ def _value(column: str, cell: str) -> Any:
     except (KeyError, ValueError):
         raise TsholError(f"{cell!r} cannot be read as a value for {column}.") from None
     return cell
+
+
+def options_in(cells: Mapping[str, str]) -> SiteOptions:
+    """From the text of each option, as a sheet or a form has it."""
+    names = (option.name for option in fields(SiteOptions))
+    return SiteOptions(**{name: _value(name, cells[name]) for name in names if cells.get(name)})
+
+
+def cells_of(options: SiteOptions) -> dict[str, object]:
+    return {name: _cell(value) for name, value in asdict(options).items()}
 
 
 def import_sites(store: Store, listed: list[ListedSite]) -> int:

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from enum import StrEnum
 
 from tshol import locks
 from tshol.clock import iso
@@ -10,6 +11,16 @@ from tshol.crawl.state.progress import CRAWL_LOCK, Progress, load_progress
 from tshol.store.crawl import hosts, pending_changes, scans, sites, urls
 from tshol.store.database import Store
 from tshol.store.extraction import reextraction
+
+
+class Activity(StrEnum):
+    IDLE = "idle"
+    """No crawl has run, or the last one left work and none runs now."""
+    CRAWLING = "crawling"
+    WAITING = "waiting"
+    """For hosts that rest, or for room on the disk."""
+    FINISHED = "finished"
+    """Until a page is due again."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +52,20 @@ class CrawlStatus:
     empty_sites: dict[str, Cause]
     """Why each site that has been tried has no page."""
     waiting_for_ocr: int
+    has_new_sites: bool
+    """That no crawl has taken on yet."""
+
+    @property
+    def activity(self) -> Activity:
+        if not self.running:
+            has_work = self.queued or self.waiting_for_ocr or self.has_new_sites
+            return Activity.IDLE if has_work or not self.progress else Activity.FINISHED
+        if self.progress and self.progress.paused:
+            return Activity.WAITING
+        is_due = self.has_new_sites or any(host.until is None for host in self.waiting)
+        if is_due or self.waiting_for_ocr or not self.progress or self.progress.active_hosts:
+            return Activity.CRAWLING
+        return Activity.WAITING if self.queued else Activity.FINISHED
 
 
 def crawl_status(store: Store) -> CrawlStatus:
@@ -79,4 +104,5 @@ def crawl_status(store: Store) -> CrawlStatus:
         to_reextract=reextraction.count_due(store),
         empty_sites={site.url: empty[site.id] for site in known if site.id in empty},
         waiting_for_ocr=scans.count(store),
+        has_new_sites=any(not (site.paused or site.applied_scope) for site in known),
     )

@@ -68,3 +68,15 @@ def decide(store: Store, host: str, verdict: str) -> None:
             "INSERT OR REPLACE INTO candidate_verdicts VALUES (?, ?, ?)",
             (host, verdict, time.time()),
         )
+
+
+def rejected(store: Store) -> list[str]:
+    """The latest first, with the hosts of sites that were removed."""
+    taken = {host_of(site.url) for site in sites.all_sites(store)}
+    query = "SELECT host FROM candidate_verdicts WHERE verdict = ? ORDER BY decided_at DESC"
+    return [host for (host,) in store.db.execute(query, (REJECTED,)) if host not in taken]
+
+
+def forget_verdict(store: Store, host: str) -> None:
+    with store.write() as db:
+        db.execute("DELETE FROM candidate_verdicts WHERE host = ?", (host,))

@@ -1,131 +1,315 @@
-"""What each form of the console does. An action returns the notice to show afterwards."""
+"""What each form of the console does. An action returns what to show afterwards."""
 
 import re
+import secrets
 from collections.abc import Callable
 from functools import partial
 
-from tshol.child_process import StillRunningError
 from tshol.collection import Collection
-from tshol.crawl.admin import sites
+from tshol.crawl.admin import sites, sites_csv
 from tshol.errors import TsholError
-from tshol.index.engine import Generation
-from tshol.urls.typed import split_addresses
-from tshol.vocabulary import edit
-from tshol.vocabulary.csv_file import import_vocabulary
+from tshol.maintenance import tables
+from tshol.maintenance.uploads import Batch, clean_path
+from tshol.settings import Settings
+from tshol.store import removals
+from tshol.store import vocabulary as stored_vocabulary
+from tshol.store.crawl.ranges import all_ranges
+from tshol.store.crawl.sites import mark_changed
+from tshol.urls.typed import split_addresses, typed_url
+from tshol.vocabulary import edit, undo
+from tshol.web.console import tasks
 from tshol.web.console.forms import Form
+from tshol.web.console.jobs import Task, find_job, start_job
+from tshol.web.console.reports import M, Message, Report, cause, offer, report, warn
 
-SKIPPED_ROWS_SHOWN = 5
-WAIT_SECONDS = 20
-_STILL_RUNNING = "The work goes on in the background; Generations shows when it is done."
+Action = Callable[[Collection, Form], Report]
 
 
-def _add_sites(collection: Collection, form: Form) -> str:
-    addresses = split_addresses(form["addresses"])
+def _started(collection: Collection, title: Message, task: Task) -> Report:
+    return report(job=start_job(collection.settings, title, task))
+
+
+def _number(form: Form, name: str) -> int:
+    if not re.fullmatch("[0-9]{1,15}", form[name]):
+        raise TsholError("This form is out of date. Try again.")
+    return int(form[name])
+
+
+def receive_piece(settings: Settings, form: Form) -> None:
+    """The page's script sends files ahead of their form, in pieces."""
+    piece = form.files[0][1] if form.files else b""
+    batch = Batch(settings.directory, form["batch"])
+    batch.write(form["name"], _number(form, "offset"), piece)
+
+
+def _batch(collection: Collection, form: Form) -> Batch:
+    """The form's files, whether they came ahead of it or in it. There is at least one."""
+    batch = Batch(collection.settings.directory, form["batch"] or secrets.token_hex(16))
+    for name, content in form.files:
+        batch.write(name, 0, content)
+    batch.files()
+    return batch
+
+
+def _sites_added(collection: Collection, urls: list[str], new: int) -> Report:
+    told = report(M("Sites added: %(count)s.", count=new))
+    if len(urls) > new:
+        told["lines"].append(M("Known already: %(count)s.", count=len(urls) - new))
+    for url in urls:
+        if removals.is_removed(collection.store, url):
+            warn(told, M("%(url)s is kept out from now on.", url=url))
+            offer(told, M("Allow again"), "removed", action="allow", url=url)
+    return told
+
+
+def _add_sites(collection: Collection, form: Form) -> Report:
+    addresses = split_addresses(form["addresses"] or form["url"])
     if not addresses:
         raise TsholError("Give at least one address.")
     added = sites.add_sites(collection.store, [(address, None) for address in addresses])
-    new = sum(is_new for _, is_new in added)
-    known = len(added) - new
-    return f"Sites added: {new}." + (f" Known already: {known}." if known else "")
+    return _sites_added(collection, [site.url for site, _ in added], sum(new for _, new in added))
 
 
-def _pause(collection: Collection, form: Form) -> str:
-    return f"Paused {sites.set_paused(collection.store, form['url'], True).url}"
+def _add_listed(collection: Collection, listed: list[sites_csv.ListedSite]) -> Report:
+    if not listed:
+        raise TsholError("Give at least one address.")
+    new = sites_csv.import_sites(collection.store, listed)
+    return _sites_added(collection, [site.url for site in listed], new)
 
 
-def _resume(collection: Collection, form: Form) -> str:
-    return f"Resumed {sites.set_paused(collection.store, form['url'], False).url}"
+def _import_sites(collection: Collection, form: Form) -> Report:
+    batch = _batch(collection, form)
+    try:
+        file = batch.files()[0]
+        listed, ignored = sites_csv.read_site_list(file, all_ranges(collection.store), file.name)
+    finally:
+        batch.discard()
+    told = _add_listed(collection, listed)
+    if ignored:
+        warn(told, tasks.ignored_columns(ignored))
+    return told
 
 
-def _remove_site(collection: Collection, form: Form) -> str:
+def _add_starter_sites(collection: Collection, form: Form) -> Report:
+    return _add_listed(collection, sites_csv.starter_list())
+
+
+def _set_options(collection: Collection, form: Form) -> Report:
+    site = sites.find_site(collection.store, form["url"])
+    options = sites_csv.options_in({name: form[name] for name in form.fields})
+    sites.add_site(collection.store, site.url, options)
+    return report(M("Saved %(name)s.", name=site.url))
+
+
+def _pause(collection: Collection, form: Form) -> Report:
+    return report(
+        M("Paused %(url)s", url=sites.set_paused(collection.store, form["url"], True).url)
+    )
+
+
+def _resume(collection: Collection, form: Form) -> Report:
+    site = sites.set_paused(collection.store, form["url"], False)
+    return report(M("Resumed %(url)s", url=site.url))
+
+
+def _remove_site(collection: Collection, form: Form) -> Report:
     site = sites.remove_site(collection.store, form["url"])
     goes_on = sites.what_goes_on(collection.store, collection.settings.crawl, site)
-    return " ".join([f"Removed {site.url}. Its stored pages stay searchable.", *goes_on])
+    removed = M("Removed %(name)s.", name=site.url)
+    return report(removed, M("Its stored pages stay searchable."), *map(cause, goes_on))
 
 
-def _fetch(collection: Collection, form: Form) -> str:
-    try:
-        found = collection.fetch_in_child(form["url"], wait=WAIT_SECONDS)
-    except StillRunningError:
-        return "The page is still being read. Reload this to see what became of it."
-    return f"{found.url}: {found.reason}"
+def _approve(collection: Collection, form: Form) -> Report:
+    return _sites_added(collection, [sites.approve_candidate(collection.store, form["url"]).url], 1)
 
 
-def _approve(collection: Collection, form: Form) -> str:
-    return f"Added {sites.approve_candidate(collection.store, form['url']).url}"
-
-
-def _reject(collection: Collection, form: Form) -> str:
+def _reject(collection: Collection, form: Form) -> Report:
     sites.reject_candidate(collection.store, form["url"])
-    return f"Rejected {form['url']}"
+    told = report(M("Rejected %(url)s", url=form["url"]))
+    offer(told, M("Undo"), "sites", action="reconsider", url=form["url"])
+    return told
 
 
-def _confirm_losses(collection: Collection, form: Form) -> str:
-    count = sites.confirm_losses(collection.store, collection.settings.crawl, form["url"])
-    return f"Pages accepted as gone: {count:,}. {_publish_change(collection)}"
+def _reconsider(collection: Collection, form: Form) -> Report:
+    sites.reconsider_candidate(collection.store, form["url"])
+    return report(M("%(url)s is no longer rejected.", url=form["url"]))
 
 
-def _add_term(collection: Collection, form: Form) -> str:
+def _confirm_losses(collection: Collection, form: Form) -> Report:
+    url = sites.find_site(collection.store, form["url"]).url
+    return _started(collection, M("Accept the changes"), partial(tasks.confirm_losses, address=url))
+
+
+def _fetch(collection: Collection, form: Form) -> Report:
+    return _started(collection, M("Fetch now"), partial(tasks.fetch, address=form["url"]))
+
+
+def _crawl(collection: Collection, form: Form) -> Report:
+    return report(job=start_job(collection.settings, M("Crawl now"), tasks.crawl, can_stop=True))
+
+
+def _publishing(collection: Collection, line: Message, *, can_undo: bool = True) -> Report:
+    told = _started(collection, M("Publishing"), tasks.publish_edit)
+    told["lines"].append(line)
+    if can_undo:
+        version = str(stored_vocabulary.version(collection.store))
+        offer(told, M("Undo"), "vocabulary", action="undo", version=version)
+    return told
+
+
+def _add_term(collection: Collection, form: Form) -> Report:
     names = {kind.value: [form[kind]] for kind in edit.OTHER_KINDS}
     if not edit.add_term(collection.store, form["term"], names):
-        return f"The vocabulary has {form['term']} with those names already."
-    return f"Saved {form['term']}. {_publish_change(collection)}"
+        warn(told := report(), M("Nothing in it was new."))
+        return told
+    return _publishing(
+        collection, M("Saved %(name)s.", name=undo.steps(collection.store)[-1].subject)
+    )
 
 
-def _remove_term(collection: Collection, form: Form) -> str:
+def _remove_term(collection: Collection, form: Form) -> Report:
     edit.remove_term(collection.store, form["term"], [form["name"]] if form["name"] else [])
-    return f"Removed {form['name'] or form['term']}. {_publish_change(collection)}"
+    return _publishing(collection, M("Removed %(name)s.", name=form["name"] or form["term"]))
 
 
-def _import_terms(collection: Collection, form: Form) -> str:
-    if not form.upload_name:
-        raise TsholError("Choose a CSV or TSV file.")
-    report = import_vocabulary(collection.store, form.upload, name=form.upload_name)
-    counts = f"Rows read: {report.rows:,}. Entries changed: {report.changed:,}."
-    skipped = [f"Rows skipped: {len(report.skipped):,}.", *report.skipped[:SKIPPED_ROWS_SHOWN]]
-    return "\n".join([f"{counts} {_publish_change(collection)}", *(report.skipped and skipped)])
+def _undo_edit(collection: Collection, form: Form) -> Report:
+    subject = undo.undo(collection.store, _number(form, "version"))
+    return _publishing(collection, M("Undone: %(name)s", name=subject), can_undo=False)
 
 
-def _publishing_notice(publish: Callable[[], Generation | None], collection: Collection) -> str:
+def _import_terms(collection: Collection, form: Form) -> Report:
+    folder, title = _batch(collection, form).folder, M("Vocabulary")
+    return report(job=start_job(collection.settings, title, tasks.import_terms, files=folder))
+
+
+def _upload(collection: Collection, form: Form) -> Report:
+    shelf = form["shelf"] and str(clean_path(form["shelf"]))
+    base_url = form["base_url"] and typed_url(form["base_url"])
+    task = partial(tasks.import_documents, shelf=shelf, base_url=base_url)
+    folder, title = _batch(collection, form).folder, M("Upload documents")
+    return report(job=start_job(collection.settings, title, task, files=folder, can_stop=True))
+
+
+def _undo_upload(collection: Collection, form: Form) -> Report:
+    job = find_job(collection.settings.directory, form["job"])
+    if not (job and (urls := job.read("added"))):
+        raise TsholError("This form is out of date. Try again.")
+    return _started(collection, M("Undo"), partial(tasks.undo_upload, urls=urls))
+
+
+def _erase(collection: Collection, form: Form) -> Report:
+    task = partial(
+        tasks.remove,
+        address=form["url"],
+        whole_site=bool(form["whole_site"]),
+        subdomains=bool(form["subdomains"]),
+        copies=bool(form["copies"]),
+    )
+    return _started(collection, M("Take out of search"), task)
+
+
+def _allow(collection: Collection, form: Form) -> Report:
+    url = collection.allow_again(form["url"])
+    return report(M("%(url)s may be stored again. Fetch, add or upload it anew.", url=url))
+
+
+def _revert(collection: Collection, form: Form) -> Report:
+    task = partial(tasks.revert, address=form["url"], sha256=form["version"])
+    return _started(collection, M("Put back"), task)
+
+
+def _revert_site(collection: Collection, form: Form) -> Report:
+    from tshol.maintenance.history import moment_of
+
+    moment, unhide = moment_of(form["day"]), bool(form["unhide"])
+    task = partial(tasks.revert_site, address=form["url"], moment=moment, unhide=unhide)
+    return _started(collection, M("Put back"), task)
+
+
+def _check(collection: Collection, form: Form) -> Report:
+    task = partial(tasks.check, repair=form["action"] == "repair")
+    return _started(collection, M("Check for damage"), task)
+
+
+def _reextract(collection: Collection, form: Form) -> Report:
+    task = partial(tasks.reextract, site_url=typed_url(form["url"]) if form["url"] else None)
+    return _started(collection, M("Read stored pages again"), task)
+
+
+def _tables_changed(line: Message) -> Report:
+    told = report(line, M("Stored pages change when they are read again."))
+    offer(told, M("Read stored pages again"), "encodings", action="reextract")
+    return told
+
+
+def _add_tables(collection: Collection, form: Form) -> Report:
+    batch = _batch(collection, form)
     try:
-        if generation := publish():
-            return f"Published generation {generation.number}."
-    except StillRunningError:
-        return _STILL_RUNNING
-    if collection.publishing_paused:
-        return "Readers will see it when you publish; a rollback has paused publishing."
-    return "Readers see everything in the store."
+        files = batch.files()
+        tables.add_tables(collection.settings.directory, files, for_fonts=form["kind"] == "font")
+    finally:
+        batch.discard()
+    mark_changed(collection.store)  # A running crawl then loads the tables.
+    return _tables_changed(M("Saved %(name)s.", name=", ".join(file.name for file in files)))
 
 
-def _publish_change(collection: Collection) -> str:
-    return _publishing_notice(partial(collection.publish_edit, wait=WAIT_SECONDS), collection)
+def _remove_table(collection: Collection, form: Form) -> Report:
+    tables.remove_table(collection.settings.directory, form["name"])
+    mark_changed(collection.store)
+    return _tables_changed(M("Removed %(name)s.", name=form["name"]))
 
 
-def _publish(collection: Collection, form: Form) -> str:
-    return _publishing_notice(partial(collection.publish_in_child, wait=WAIT_SECONDS), collection)
+def _publish(collection: Collection, form: Form) -> Report:
+    task = partial(tasks.publish, rebuild=form["action"] == "rebuild")
+    return _started(collection, M("Publishing"), task)
 
 
-def _roll_back(collection: Collection, form: Form) -> str:
-    if not re.fullmatch("[0-9]{1,12}", form["number"]):
-        raise TsholError("Choose a generation by its number.")
-    try:
-        live = collection.rollback_in_child(int(form["number"]), wait=WAIT_SECONDS)
-    except StillRunningError:
-        return _STILL_RUNNING
-    return f"Generation {live.number} is live."
+def _roll_back(collection: Collection, form: Form) -> Report:
+    task = partial(tasks.roll_back, number=_number(form, "number"))
+    return _started(collection, M("Generations"), task)
 
 
-ACTIONS: dict[str, dict[str, Callable[[Collection, Form], str]]] = {
+def _stop(collection: Collection, form: Form) -> Report:
+    if job := find_job(collection.settings.directory, form["job"]):
+        job.stop()
+    return report(job=form["job"])
+
+
+ACTIONS: dict[str, dict[str, Action]] = {
     "sites": {
         "add": _add_sites,
+        "import": _import_sites,
+        "starter": _add_starter_sites,
         "pause": _pause,
         "resume": _resume,
         "remove": _remove_site,
         "approve": _approve,
         "reject": _reject,
+        "reconsider": _reconsider,
         "confirm": _confirm_losses,
     },
-    "explain": {"fetch": _fetch},
-    "vocabulary": {"add": _add_term, "remove": _remove_term, "import": _import_terms},
-    "generations": {"publish": _publish, "rollback": _roll_back},
+    "site": {"options": _set_options, "revert": _revert_site, "reextract": _reextract},
+    "overview": {"crawl": _crawl},
+    "documents": {"upload": _upload, "undo": _undo_upload},
+    "pages": {"check": _check, "repair": _check},
+    "removed": {"erase": _erase, "allow": _allow},
+    "explain": {
+        "fetch": _fetch,
+        "add": _add_sites,
+        "resume": _resume,
+        "confirm": _confirm_losses,
+        "publish": _publish,
+        "allow": _allow,
+        "repair": _check,
+        "revert": _revert,
+    },
+    "encodings": {"add": _add_tables, "remove": _remove_table, "reextract": _reextract},
+    "vocabulary": {
+        "add": _add_term,
+        "remove": _remove_term,
+        "import": _import_terms,
+        "undo": _undo_edit,
+    },
+    "generations": {"publish": _publish, "rebuild": _publish, "rollback": _roll_back},
+    "jobs": {"stop": _stop},
 }

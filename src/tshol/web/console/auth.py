@@ -10,9 +10,13 @@ import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+import orjson
 
 from tshol import locks
 from tshol.errors import TsholError
+from tshol.web.console.reports import Report
 
 SHORTEST_PASSWORD = 8
 LONGEST_PASSWORD = 1000
@@ -35,7 +39,7 @@ def _hash(password: str, salt: bytes) -> str:
 
 @dataclass(frozen=True)
 class Session:
-    """Its file is named by the token's hash. A file beside it holds the next page's notice."""
+    """Its file is named by the token's hash. Files beside it hold the latest form's answer."""
 
     token: str
     path: Path
@@ -45,16 +49,31 @@ class Session:
         """Forms carry this. Another site can neither read nor work it out."""
         return hmac.new(self.token.encode(), b"form", "sha256").hexdigest()
 
-    def leave_notice(self, notice: str) -> None:
-        with suppress(FileNotFoundError):  # The password was changed meanwhile.
-            self.path.with_suffix(".notice").write_text(notice, "utf-8")
+    def leave_notice(self, notice: Report) -> None:
+        """For the next page to show."""
+        self._write(".notice", notice)
 
-    def take_notice(self) -> str:
-        path, notice = self.path.with_suffix(".notice"), ""
-        with suppress(FileNotFoundError):
-            notice = path.read_text("utf-8")
-            path.unlink()
+    def take_notice(self) -> Report | None:
+        notice: Report | None = self._read(".notice")
+        self.path.with_suffix(".notice").unlink(missing_ok=True)
         return notice
+
+    def remember_answer(self, fingerprint: str, answer: Report) -> None:
+        self._write(".answer", {fingerprint: answer} if fingerprint else {})
+
+    def answer_to(self, fingerprint: str) -> Report | None:
+        """If that form is the one that was sent last."""
+        answers: dict[str, Report] = self._read(".answer") or {}
+        return answers.get(fingerprint)
+
+    def _write(self, suffix: str, value: object) -> None:
+        with suppress(FileNotFoundError):  # The password was changed meanwhile.
+            self.path.with_suffix(suffix).write_bytes(orjson.dumps(value))
+
+    def _read(self, suffix: str) -> Any:
+        with suppress(FileNotFoundError, ValueError):
+            return orjson.loads(self.path.with_suffix(suffix).read_bytes())
+        return None
 
     def end(self) -> None:
         self.path.unlink(missing_ok=True)

@@ -11,15 +11,16 @@ from tshol.crawl.admin.sites import SiteReport
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome
 from tshol.store.page_statistics import count_by_time_stored, first_stored_at
+from tshol.web.labels import N_
 
 STEPS = 100
 SHORTEST_SPAN_SECONDS = 600
 GROUPS = {
-    "kept": "Kept",
-    "waiting": "Waiting",
-    "language": "Other language",
-    "skipped": "Redirects, copies and other skips",
-    "failed": "Failed or gone",
+    "kept": N_("Kept"),
+    "waiting": N_("Waiting"),
+    "language": N_("Other language"),
+    "skipped": N_("Redirects, copies and other skips"),
+    "failed": N_("Failed or gone"),
 }
 _GROUP_OF: dict[str, str] = {
     Outcome.KEPT: "kept",
