@@ -13,7 +13,9 @@ from tshol.index.factory import embedded_engine, open_engine
 from tshol.settings import Settings
 from tshol.store import pages, removals
 from tshol.store.database import Store, has_store
+from tshol.store.outcomes import Outcome
 from tshol.store.pages import OnDamage, log_damage
+from tshol.urls.parts import is_web_url
 
 if TYPE_CHECKING:
     from tshol.crawl.admin.explain import Explanation
@@ -93,10 +95,13 @@ class Collection:
         return None if self.publishing_paused else self.publish(scheduled=True, progress=progress)
 
     def explain(self, address: str) -> "Explanation":
-        from tshol.crawl.admin.explain import explain
+        from tshol.crawl.admin.explain import Explanation, explain
+        from tshol.crawl.admin.messages import sentence
         from tshol.maintenance.removal_preview import known_address
 
         address = known_address(self.store, address)
+        if not is_web_url(address) and "://" in address and removals.roots_of(self.store, address):
+            return Explanation(address, Outcome.REMOVED, sentence(Outcome.REMOVED))
         return explain(self.store, self.settings.crawl, address, self.engine)
 
     def fetch(self, address: str) -> "Explanation":

@@ -55,7 +55,11 @@ def test_a_row_without_a_term_is_reported(store):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("one,two\n", "has no terms"), (f"bo,en\nཀ,a\nཁ,{'b' * 400}\n", "line 3.*too long")],
+    [
+        ("one,two\n", "has no terms"),
+        ("Term,Spelling in script\nyoghurt,ཞོ\n", "has no terms"),
+        (f"bo,en\nཀ,a\nཁ,{'b' * 400}\n", "line 3.*too long"),
+    ],
 )
 def test_a_bad_file_changes_nothing(store, text, message):
     with pytest.raises(TsholError, match=message):
@@ -88,3 +92,44 @@ def test_replace_leaves_only_the_file(store):
     ]
     with pytest.raises(TsholError, match="has no terms"):
         import_vocabulary(store, b"", replace=True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tibetan,Translation,Wylie\nཀ་ཁ,Abc,ka kha\n",
+        "Term,Translation\nAbc,ཀ་ཁ\n",
+        "Term,Tibetan\nAbc,ཀ་ཁ\n",
+        "English,Translation\nAbc,ཀ་ཁ\n",
+        "Tibetan,English\nAbc,ཀ་ཁ\n",
+        "Wylie,Meaning\nka kha,Abc\n",
+    ],
+)
+def test_the_term_is_the_tibetan_under_any_heading(store, text):
+    assert import_vocabulary(store, text.encode()).ignored_columns == []
+    assert added(store) == [("ཀ་ཁ", [], ["Abc"])]
+    assert list_terms(store, "ka kha")[0].variants == []
+
+
+def test_columns_that_are_not_used_are_named(store):
+    report = import_vocabulary(store, "bo,Source,,Empty,en\nཀ་ཁ,a book,x,,Abc\n".encode())
+    assert report.ignored_columns == ["Source", "#3"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "names"),
+    [
+        ("law, doctrine; religion", ["law", "doctrine", "religion"]),
+        ("Mount Everest, Chomolungma", ["Mount Everest", "Chomolungma"]),
+        ("Xizang, Tibet, Land of Snows", ["Xizang", "Tibet", "Land of Snows"]),
+        ("La Junta, Colorado", ["La Junta, Colorado"]),
+        ("James, son of Zebedee", ["James, son of Zebedee"]),
+        ("100,000 Songs (poems, songs)", ["100,000 Songs (poems, songs)"]),
+        ("Body, Speech, Mind |", ["Body, Speech, Mind"]),
+    ],
+)
+def test_a_comma_parts_english_names_unless_it_belongs_to_one(store, tmp_path, cell, names):
+    import_vocabulary(store, f"bo\ten\nཀ་ཁ\t{cell}\n".encode())
+    with Store(tmp_path / "other") as other:
+        import_vocabulary(other, exported(store))
+        assert added(store) == added(other) == [("ཀ་ཁ", [], names)]

@@ -80,3 +80,13 @@ def test_a_refused_change_changes_nothing(store, change, message):
 def test_a_term_typed_in_wylie_is_kept_in_tibetan(store):
     add_term(store, "mkha' spyod", {"en": ["Khechara"]})
     assert [entry.term for entry in list_terms(store, "khechara")] == ["མཁའ་སྤྱོད"]
+
+
+def test_one_wylie_syllable_is_tibetan_unless_it_is_the_english(store):
+    add_term(store, "chos", {"en": ["qqa"]})
+    add_term(store, "gang", {"en": ["qqb"]})
+    add_term(store, "song", {"variants": ["ཀ་ཁ"], "en": ["qqc"]})
+    assert {entry.term for entry in list_terms(store, "qq")} == {"ཆོས", "གང", "song"}
+    for term in ("chos", "gang", "song"):
+        remove_term(store, term)
+    assert not list_terms(store, "qq")

@@ -19,6 +19,7 @@ from tshol.importing.pipeline import ImportReport, spool_files, store_spooled
 from tshol.importing.spool import Spool
 from tshol.index.engine import Progress
 from tshol.store import pages
+from tshol.store.crawl.url_lists import UrlList, stored_within
 from tshol.store.database import Store
 from tshol.store.page_types import PackedPage
 
@@ -44,6 +45,11 @@ def _shortened(name: str) -> str:
         return name
     ending = f"-{hashlib.sha256(raw).hexdigest()[:8]}{PurePosixPath(name).suffix[:8]}"
     return raw[: _LONGEST_NAME - 40].decode(errors="ignore") + ending
+
+
+def uploaded_within(path: str) -> UrlList:
+    """The stored pages of an uploaded folder or file; with no path, of all."""
+    return stored_within(ADDRESS + (path and quote(str(clean_path(path)))))
 
 
 class Batch:

@@ -18,6 +18,7 @@ from tshol.vocabulary.edit import (
     describe,
     in_tibetan,
     kind_by_script,
+    names_by_script,
     split_names,
     split_term,
 )
@@ -54,7 +55,7 @@ class Imported:
 def _by_script(row: Row) -> tuple[str, list[Name]]:
     """With no header, the first Tibetan cell is the term and each script tells its column."""
     cells = [cell for cell in (*row.cells.values(), *row.others) if cell and not cell.isdigit()]
-    names = [name for cell in cells for name in split_names(cell, kind_by_script(cell))]
+    names = [name for cell in cells for name in names_by_script(cell)]
     return next((name.written for name in names if name.kind is Kind.VARIANT), ""), names
 
 
@@ -64,14 +65,17 @@ def _by_heading(row: Row) -> tuple[str, list[Name]]:
     in_script = (c for c in _MAY_HOLD_THE_TERM if _is_tibetan(row[c]))
     in_wylie = (c for c in (_TIBETAN, _WYLIE, Kind.TERM) if _is_tibetan(in_tibetan(row[c])))
     column = next(chain(in_script, in_wylie), _TIBETAN if row[_TIBETAN] else Kind.TERM)
+    if any(map(_is_tibetan, row.others)) and not _is_tibetan(in_tibetan(row[column])):
+        return "", []  # The Tibetan is under a heading that is not known.
     term, names = split_term(cells.pop(column, ""))
     for heading, cell in cells.items():
         if heading == _WYLIE:
             spelt = (in_tibetan(name.written) for name in split_names(cell, Kind.VARIANT))
             names += [Name(Kind.VARIANT, name) for name in spelt]
+        elif heading in OTHER_KINDS:
+            names += split_names(cell, Kind(heading))
         elif heading != REMOVED:
-            kind = Kind(heading) if heading in OTHER_KINDS else kind_by_script(cell)
-            names += split_names(cell, kind)
+            names += names_by_script(cell)
     return term, names
 
 

@@ -24,6 +24,7 @@ from tshol.vocabulary.english_names import split_at_commas
 LONGEST_NAME = 300
 OTHER_KINDS = tuple(kind for kind in Kind if kind is not Kind.TERM)
 
+_LATIN = re.compile("[A-Za-z]")
 _TONE_MARK = re.compile("[ǎěǐǒǔǚǖǘǜ]")
 _BETWEEN_NAMES = re.compile("[|;；｜、\n]")
 _BETWEEN_TIBETAN_OR_CHINESE = re.compile("(?<=[\u0f00-\u0fff\u3400-\u9fff]) ?[,，/]")
@@ -49,7 +50,8 @@ def _checked(written: str) -> str:
 
 def in_tibetan(term: str) -> str:
     """In Tibetan script if it is good Wylie, or else as it is."""
-    return next(strict_conversions(term), term) if any(map(str.isalpha, term)) else term
+    is_acronym = term.isupper() and " " not in term
+    return term if is_acronym or not _LATIN.search(term) else next(strict_conversions(term), term)
 
 
 def _preferred(term: str, names: Sequence[Name]) -> str:
@@ -75,15 +77,24 @@ def kind_by_script(cell: str) -> Kind:
 
 
 def split_names(cell: str, kind: Kind) -> list[Name]:
-    """The names in one cell or field. Beside another separator, English keeps its commas."""
+    """The names in one cell or field. In one with a bar, English keeps its commas."""
     parts = _BETWEEN_NAMES.split(cell)
     if kind is Kind.PINYIN:
         parts = [name for part in parts for name in part.split(",")]
     elif kind is not Kind.ENGLISH:
         parts = [name for part in parts for name in _BETWEEN_TIBETAN_OR_CHINESE.split(part)]
-    elif len(parts) == 1:
-        parts = split_at_commas(cell)
+    elif "|" not in cell:
+        parts = [name for part in parts for name in split_at_commas(part)]
     return [Name(kind, name) for name in map(_checked, parts) if words(name)]
+
+
+def names_by_script(cell: str) -> list[Name]:
+    """Each name's script tells its kind."""
+    found = []
+    for name in split_names(cell, Kind.ENGLISH):
+        kind = kind_by_script(name.written)
+        found += [name] if kind is Kind.ENGLISH else split_names(name.written, kind)
+    return found
 
 
 def split_term(cell: str) -> tuple[str, list[Name]]:
@@ -147,9 +158,9 @@ def add_term(
     """
     editor = Editor(store)
     cells = [(cell, Kind(kind)) for kind, given in names.items() for cell in given]
-    cells += [(cell, kind_by_script(cell)) for cell in unlabelled]
     term, variants = split_term(term)
     given = [name for cell, kind in cells for name in split_names(cell, kind)]
+    given += [name for cell in unlabelled for name in names_by_script(cell)]
     key = editor.add(term, variants + given)
     editor.save(editor.entries[key][key].written)
     return bool(editor.changed_terms)

@@ -2,12 +2,14 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.collections import build_collection
+from tests.support.collections import build_collection, store_pages
 from tests.support.web import MARKUP, texts
-from tests.support.websites import Website, article
+from tests.support.websites import Website, article, tibetan
 from tshol.crawl.admin import sites
+from tshol.store import saving
 from tshol.store.crawl import candidates
 from tshol.store.database import Store
+from tshol.store.outcomes import Outcome, Verdict
 
 
 def site_states(directory):
@@ -44,6 +46,8 @@ def test_candidates_are_approved_and_rejected(console, tmp_path):
     console.submit("sites", "approve", url="https://good.example/")
     assert "Approve" not in console.submit("sites", "reject", url="https://bad.example/").text()
     assert list(site_states(tmp_path)) == ["https://a.example/", "https://good.example/"]
+    assert "bad.example" in texts(console.page("/console/sites"), ".section li")[0]
+    assert "Approve" in console.submit("sites", "reconsider", url="bad.example").text()
 
 
 def test_a_vocabulary_change_reaches_readers_at_once(console):
@@ -73,9 +77,12 @@ def test_a_rollback_holds_until_the_operator_publishes(console, tmp_path):
     page = console.sign_in().submit("generations", "rollback", number="1")
     assert (live(), texts(page, "tbody th")) == (1, ["2", "1 live"])
     page = console.submit("vocabulary", "add", term="ཀ་ཁ་ག", en="abc")
-    assert (live(), "paused" in texts(page, ".notice")[0]) == (1, True)
+    assert (live(), "paused" in texts(page, "#paused")[0]) == (1, True)
     page = console.submit("generations", "rollback", number="9")
     assert "no generation 9" in texts(page, ".error")[0]
+    assert "paused" in texts(console.page("/console/sites"), "#paused")[0]
+    console.submit("generations", "rollback", number="2")
+    assert texts(console.page("/console/sites"), "#paused") == [""]
     console.submit("generations", "publish")
     assert live() == 3
 
@@ -95,3 +102,86 @@ def test_a_page_is_fetched_from_its_explanation(console):
         console.sign_in().submit("sites", "add", addresses=site.url)
         page = console.submit(f"explain?url={site.url}", "fetch", url=site.url)
     assert "Its text is in the store" in texts(page, ".notice")[0]
+
+
+def fields_of(page, action):
+    """Of the first form that does this."""
+    inputs = page.css_first(f"[name=action][value={action}]").parent.css("[type=hidden]")
+    return {i.attrs["name"]: i.attrs["value"] for i in inputs if i.attrs["name"] != "token"}
+
+
+def test_a_form_sent_twice_is_done_once_and_answered_twice(console):
+    page = console.sign_in().submit("sites", "add", addresses="a.example")
+    fields = fields_of(page, "remove")
+    for _ in range(2):
+        assert texts(console.submit("sites", **fields), ".notice")[0].startswith("Removed")
+    page = console.submit("sites", **fields | {"shown": "later"})
+    assert texts(page, ".error") == ["http://a.example/ is not a site."]
+
+
+@pytest.mark.slow
+def test_an_upload_is_undone_and_may_then_be_made_again(console):
+    def upload():
+        page = console.submit("documents", "upload", file=("tea.txt", tibetan(1).encode()))
+        assert texts(page, ".section summary") == ["Added (1)"]
+        return page
+
+    console.sign_in()
+    page = console.submit("documents", **fields_of(upload(), "undo"))
+    assert texts(page, ".notice") == ["Pages erased: 1."]
+    assert console.get("/api/search", q=tibetan(1)[:40], mode="exact").json()["total"] == 0
+    upload()
+    url = "file:///uploads/tea.txt"
+    console.submit("removed", "erase", url=url)
+    page = console.page("/console/explain", url=url)
+    assert texts(page, "h2") == ["Removed"]
+    assert "stored again" in console.submit("explain", **fields_of(page, "allow")).text()
+
+
+@pytest.mark.slow
+def test_hidden_and_damaged_pages_are_seen_and_put_back(console, tmp_path):
+    url = "https://news.example/shoton"
+    with Store(tmp_path) as store:
+        store_pages(store, [{"url": url, "text": tibetan(2)}])
+        saving.hide(store, url, Verdict(Outcome.GONE))
+        with store.write() as db:
+            db.execute("UPDATE texts SET text = x'00' WHERE page = 3")
+    assert "news.example/shoton" in texts(console.sign_in().page("/console/pages"), ".rows")[0]
+    page = console.page("/console/explain", url=url)
+    assert "may have taken it down" in page.text()
+    earlier = page.css("[name=version]")[-1].attrs["value"]
+    assert "ཞོ་སྟོན" in texts(console.page("/console/explain", url=url, version=earlier), "#text")[0]
+    console.submit("explain", "revert", url=url, version=earlier)
+    assert "Searchableyes" in texts(console.page("/console/explain", url=url), ".facts div")
+
+    page = console.submit("pages", "check")
+    assert texts(page, ".section li") == ["news.example/private its text is damaged"]
+    page = console.submit("pages", **fields_of(page, "repair"))
+    assert texts(page, ".notice") == ["Nothing is damaged."]
+
+
+def test_a_table_is_tried_before_it_is_kept(console, tmp_path):
+    def upload(content):
+        return console.submit("encodings", "add", kind="font", file=("Old.csv", content.encode()))
+
+    console.sign_in()
+    assert texts(upload("code,text\nzz,ཀ\n"), ".error")[0].startswith("Old.csv, line 2")
+    assert not (tmp_path / "encodings").exists()
+    assert "fonts/Old.csv" in texts(upload("code,text\n21,ཀ\n"), ".rows")[0]
+    console.submit("encodings", "remove", name="../store.sqlite")
+    assert not console.submit("encodings", "remove", name="fonts/Old.csv").css(".rows li")
+
+
+def test_a_site_list_names_its_ignored_columns_and_options_are_saved(console):
+    saved = b"url,owner,depth\na.example,Tashi,3\n"
+    page = console.sign_in().submit("sites", "import", file=("sites.csv", saved))
+    assert texts(page, ".warning") == ["Sites added: 1. These columns were ignored: owner."]
+    fields = {"url": "a.example", "depth": "2", "exclude": "/tag/ /x/"}
+    assert (
+        "depth"
+        in texts(
+            console.submit("site?url=a.example", "options", url="a.example", depth="x"), ".error"
+        )[0]
+    )
+    console.submit("site?url=a.example", "options", **fields)
+    assert ",2,,,,/tag/ /x/," in console.get("/console/sites.csv").data.decode()

@@ -10,6 +10,7 @@ from tshol.web.console import auth
 from tshol.web.console.actions import ACTIONS
 from tshol.web.console.auth import Auth
 from tshol.web.console.pages import DOWNLOADS, PAGES
+from tshol.web.console.reports import report
 
 
 def test_it_is_off_until_there_is_a_password(site):
@@ -22,7 +23,7 @@ def test_every_page_and_form_needs_a_session(console):
     console.sign_in().cookie += "x"
     for page in (*PAGES, *DOWNLOADS):
         assert console.get(f"/console/{page}").status == 401
-    for page, actions in ACTIONS.items():
+    for page, actions in {**ACTIONS, "piece": [""]}.items():
         for action in actions:
             response = console.post(f"/console/{page}", token=console.token, action=action)
             assert response.status == 401
@@ -38,7 +39,8 @@ def test_a_form_from_elsewhere_changes_nothing(console):
         (console.token, {"Sec-Fetch-Site": "same-site"}),
     ):
         form = {"token": token, "action": "add", "addresses": "a.example"}
-        assert console.post("/console/sites", headers, **form).status == 403
+        for page in ("sites", "piece", "sign-out"):
+            assert console.post(f"/console/{page}", headers, **form).status == 403
     assert "a.example" not in console.page("/console/sites").text()
 
 
@@ -91,7 +93,7 @@ def test_work_that_ends_after_signing_out_does_not_revive_the_session(tmp_path):
     gate.set_password(PASSWORD)
     session = gate.sign_in(PASSWORD)
     session.end()
-    session.leave_notice("Published.")
+    session.leave_notice(report())
     assert gate.find_session(session.token) is None
 
 
@@ -112,6 +114,22 @@ def test_malformed_and_oversized_forms_are_refused(console):
         assert response.status in (400, 403)
     assert console.post("/console/sites", token=console.token, action="explode").status == 400
     assert console.get("/console/frame").status == 404
+    assert console.page("/console/frame").css(".tabs")
+
+
+def test_every_page_opens_in_every_language_under_a_prefix(console):
+    console.sign_in().submit("sites", "add", addresses="news.example")
+    asked = {"url": "news.example", "site": "news.example", "outcome": "kept"}
+    for page in PAGES:
+        for language in ("bo", "zh", "en"):
+            prefix = {"X-Forwarded-Prefix": "/in"}
+            response = console.get(f"/in/console/{page}", prefix, lang=language, **asked)
+            assert response.status == 200, page
+            assert b"`" not in response.data
+            for node in parse(response).css("a, form[method]"):
+                address = node.attrs.get("href") or node.attrs["action"]
+                assert address.startswith(("/in/", "?")), address
+                assert "lang=" in address, address
 
 
 def test_serving_loads_neither_the_store_nor_the_crawler():

@@ -122,10 +122,10 @@ def test_the_largest_upload_may_come_slowly(operator, send):
     )
     headers = f"Cookie: {operator.cookie}", f"Content-Type: {kind}", f"Content-Length: {len(body)}"
     upload = send(operator, head("POST /console/vocabulary", *headers))
-    for start in range(0, len(body), 2_000_000):
+    for start in range(0, len(body), 6_400_000):
         time.sleep(0.15)
         assert_readers_are_served(send, operator)
-        upload.sendall(body[start : start + 2_000_000])
+        upload.sendall(body[start : start + 6_400_000])
     upload.settimeout(120)
     assert answer(upload)[0] == 303
     assert "Entries changed: 1." in operator.page("/console/vocabulary").text()

@@ -288,4 +288,6 @@ def without_failed_guesses(store: Store, reports: list[SiteReport]) -> list[Site
     counts = {report.url: Counter(report.outcomes) for report in reports}
     for site, _, outcome in url_lists.failed_guesses(store):
         counts.get(site, Counter())[outcome] -= 1
-    return [replace(report, outcomes=dict(+counts[report.url])) for report in reports]
+    return [
+        replace(report, outcomes=dict((+counts[report.url]).most_common())) for report in reports
+    ]

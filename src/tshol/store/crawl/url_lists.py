@@ -27,7 +27,7 @@ class UrlList(NamedTuple):
         query = f"SELECT count(*) FROM {self.source}"
         return int(store.db.execute(query, self.values).fetchone()[0])
 
-    def part(self, store: Store, start: int, size: int) -> list[Listed]:
+    def part(self, store: Store, start: int = 0, size: int = -1) -> list[Listed]:
         query = f"SELECT {self.columns} FROM {self.source} ORDER BY 1 LIMIT ? OFFSET ?"
         return [
             Listed(url, title, Verdict.from_row(*verdict), error)
@@ -36,15 +36,21 @@ class UrlList(NamedTuple):
 
 
 HIDDEN = UrlList(_PAGES, "pages WHERE hidden IS NOT NULL AND moved_to IS NULL")
-HELD = UrlList("url, '', outcome, reason, detail, NULL", "pending_changes WHERE held")
+HELD = UrlList(
+    "url, '', replace(outcome, 'kept', 'in doubt'), reason, detail, NULL",
+    "pending_changes WHERE held",
+)
 IN_DOUBT = UrlList("url, '', 'in doubt', NULL, NULL, NULL", "pending_changes WHERE NOT held")
 SCANS = UrlList(
     "url, '', 'waiting', 'needs_ocr', NULL, NULL", "scans CROSS JOIN urls ON id = url_id"
 )
 
 
-def stored_under(prefix: str) -> UrlList:
-    return UrlList(_PAGES, "pages WHERE url BETWEEN ? AND ?", (prefix, prefix + "\U0010ffff"))
+def stored_within(start: str) -> UrlList:
+    """The pages in a folder, or a file and its parts."""
+    follows = "substr(url, length(?1) + 1, 1) IN ('', '/', '#')"
+    source = f"pages WHERE url BETWEEN ?1 AND ?1 || '0' AND {follows}"
+    return UrlList(_PAGES, source, (start.rstrip("/"),))
 
 
 def with_outcome(site: int, outcome: str) -> UrlList:

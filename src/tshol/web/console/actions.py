@@ -9,7 +9,7 @@ from tshol.collection import Collection
 from tshol.crawl.admin import sites, sites_csv
 from tshol.errors import TsholError
 from tshol.maintenance import tables
-from tshol.maintenance.uploads import Batch, clean_path
+from tshol.maintenance.uploads import Batch, clean_path, uploaded_within
 from tshol.settings import Settings
 from tshol.store import removals
 from tshol.store import vocabulary as stored_vocabulary
@@ -194,7 +194,14 @@ def _undo_upload(collection: Collection, form: Form) -> Report:
     job = find_job(collection.settings.directory, form["job"])
     if not (job and (urls := job.read("added"))):
         raise TsholError("This form is out of date. Try again.")
-    return _started(collection, M("Undo"), partial(tasks.undo_upload, urls=urls))
+    return _started(collection, M("Undo"), partial(tasks.take_back, urls=urls))
+
+
+def _erase_uploaded(collection: Collection, form: Form) -> Report:
+    urls = [
+        row.url for row in uploaded_within(str(clean_path(form["within"]))).part(collection.store)
+    ]
+    return _started(collection, M("Take out of search"), partial(tasks.take_back, urls=urls))
 
 
 def _erase(collection: Collection, form: Form) -> Report:
@@ -290,8 +297,8 @@ ACTIONS: dict[str, dict[str, Action]] = {
     },
     "site": {"options": _set_options, "revert": _revert_site, "reextract": _reextract},
     "overview": {"crawl": _crawl},
-    "documents": {"upload": _upload, "undo": _undo_upload},
-    "pages": {"check": _check, "repair": _check},
+    "documents": {"upload": _upload, "undo": _undo_upload, "erase": _erase_uploaded},
+    "pages": {"check": _check, "repair": _check, "confirm": _confirm_losses},
     "removed": {"erase": _erase, "allow": _allow},
     "explain": {
         "fetch": _fetch,

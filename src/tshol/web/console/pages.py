@@ -105,7 +105,7 @@ def _urls(collection: Collection, request: Request) -> Values:
 
 
 def _documents(collection: Collection, request: Request) -> Values:
-    listed = _listed(collection, request, url_lists.stored_under(uploads.ADDRESS))
+    listed = _listed(collection, request, uploads.uploaded_within(_parameter(request, "within")))
     return listed | {"root": uploads.ADDRESS}
 
 
@@ -114,7 +114,12 @@ def _pages(collection: Collection, request: Request) -> Values:
     kind = _parameter(request, "kind")
     if kind not in _LISTS:
         kind = next((name for name in counts if counts[name]), "held")
-    return _listed(collection, request, _LISTS[kind]) | {"kind": kind, "counts": counts}
+    crawl = crawl_status(collection.store)
+    return _listed(collection, request, _LISTS[kind]) | {
+        "kind": kind,
+        "counts": counts,
+        "to_confirm": {"held": crawl.held, "doubt": crawl.in_doubt}.get(kind, {}),
+    }
 
 
 def _removed(collection: Collection, request: Request) -> Values:

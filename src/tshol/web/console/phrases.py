@@ -188,6 +188,9 @@ REWORDED = {
     "It is erased from the store, …or in a file. %(cause)s. Then run …": N_(
         "It may still be in the index. %(cause)s. Take it out of search again"
     ),
+    "parsing it takes more than …": N_("reading it took too long"),
+    "no Tibetan page found": N_("no Tibetan page was found"),
+    "not reached": N_("Not reached"),
     "an earlier version": N_("an earlier version is damaged"),
     "its text": N_("its text is damaged"),
     "its original file": N_("its original file is damaged"),

@@ -215,7 +215,7 @@ def import_documents(run: Run, *, shelf: str, base_url: str) -> None:
         publish_edit(run)
 
 
-def undo_upload(run: Run, *, urls: list[str]) -> None:
+def take_back(run: Run, *, urls: list[str]) -> None:
     with Collection(run.settings) as collection:
         erased = collection.take_back(urls, run.stage(M("Erasing")))
     run.report["lines"].append(M("Pages erased: %(count)s.", count=erased))

@@ -22,8 +22,8 @@ from tshol.web.context import Context
 from tshol.web.view import View
 
 LARGEST_SIGN_IN = 16_000
-LARGEST_FORM = 70_000_000
-"""Room for the largest sheet. The page's script sends files in pieces, and so has no such limit."""
+LARGEST_FORM = 64_000_000
+"""It is held in memory. The page's script sends files in pieces, and so has no such limit."""
 WAIT_SECONDS = 20
 """For a job to end before the page is shown. With the script, which shows progress, it is less."""
 WAIT_SECONDS_WITH_SCRIPT = 1.5

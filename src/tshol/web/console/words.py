@@ -40,6 +40,8 @@ class Words:
     def _value(self, name: str, value: object) -> object:
         if name.startswith("cause"):
             return self.restate(str(value))
+        if name == "count" and isinstance(value, str):
+            return self._language.numerals(value)
         return self._language.number(value) if isinstance(value, int) else value
 
     def say(self, message: Message) -> str:

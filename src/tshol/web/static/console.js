@@ -20,7 +20,7 @@ async function follow(region, ms, isOver = () => false) {
     const html = response?.ok ? await response.text().catch(() => null) : null;
     wait = Math.max(ms, 4 * (performance.now() - started));
     region.dataset.problem = html === null ? main.dataset.stale : "";
-    if (html === null || withoutMarks(html) === shown) continue;
+    if (html === null || withoutMarks(html) === shown || region.matches(":active")) continue;
     shown = withoutMarks(html);
     const controls = () => [...region.querySelectorAll("a, button, summary")];
     const name = (control) => control.href ?? control.textContent;
@@ -115,6 +115,10 @@ async function upload(form) {
   form.submit();
 }
 
+// The second click of a double one may land on the next page, and on another row's button.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button, summary")) event.preventDefault();
+});
 document.addEventListener("input", () => (typing = true));
 document.addEventListener("toggle", (event) => (typing ||= event.target.matches(".question")), true);
 addEventListener("beforeunload", (event) => sending && event.preventDefault());
