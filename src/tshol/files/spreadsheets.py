@@ -67,6 +67,8 @@ class Sheet:
     rows: list[Row]
     has_header: bool
     """Without a header the columns were taken in order, and the first row may be a title."""
+    ignored: tuple[str, ...] = ()
+    """The headings of filled columns that are not known. An empty one is given by its number."""
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)
@@ -128,6 +130,7 @@ def read_sheet(
 
     may_have_lost_letters = "???" in text and not _TIBETAN.search(text)
     rows = []
+    unused: set[int] = set()
     for line, cells in _records(text, separator, name):
         if line <= header_line or _is_comment(cells):
             continue
@@ -145,7 +148,10 @@ def read_sheet(
                 'Save it again as "CSV UTF-8".'
             )
         rows.append(row)
-    return Sheet(rows, has_header=header is not None)
+        if header and row.others:
+            unused.update(at for at, cell in enumerate(cells) if cell and not order[at])
+    ignored = tuple(header[1][1][at] or f"#{at + 1}" for at in sorted(unused)) if header else ()
+    return Sheet(rows, header is not None, ignored)
 
 
 def write_sheet(stream: BinaryIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> int:

@@ -143,6 +143,7 @@ def _drop_old_generations(store: Store, engine: Engine, identity: str) -> None:
 
 
 def rollback(store: Store, engine: Engine, number: int | None) -> Generation:
+    """Pauses scheduled publishing, unless it goes forward to the newest generation."""
     with locks.hold(store.directory, "publish"):
         live = engine.live()
         if live is None:
@@ -160,6 +161,8 @@ def rollback(store: Store, engine: Engine, number: int | None) -> Generation:
         engine.verify(number)
         store.set_fact(_PAUSED, True)
         engine.activate(number)
+        if number == max(kept):
+            store.set_fact(_PAUSED, False)
         logger.info("Rolled back to generation %d", number)
         return kept[number]
 

@@ -61,5 +61,7 @@ def rollback(
     """Make an earlier generation live, and pause scheduled publishing."""
     with collection_from(data, opensearch) as collection:
         generation = collection.rollback(number)
+        is_paused = collection.publishing_paused
     say(f"Generation {generation.number} is live: {counted(generation.pages, 'page')}.")
-    say("Scheduled publishing is paused until you run: tshol index")
+    if is_paused:
+        say("Scheduled publishing is paused until you run: tshol index")
