@@ -109,10 +109,15 @@ class _ReaddressingSpool(Spool):
         self.urls: dict[str, None] = {}
 
     def add(self, page: PackedPage) -> None:
-        if page.url.startswith(self._temporary):
-            page = page._replace(url=self._lasting + page.url.removeprefix(self._temporary))
-        self.urls[page.url] = None
+        parts = tuple(map(self._readdressed, page.parts))
+        page = self._readdressed(page)._replace(parts=parts)
+        self.urls.update(dict.fromkeys(each.url for each in (page, *parts)))
         super().add(page)
+
+    def _readdressed(self, page: PackedPage) -> PackedPage:
+        if not page.url.startswith(self._temporary):
+            return page
+        return page._replace(url=self._lasting + page.url.removeprefix(self._temporary))
 
 
 def import_uploads(

@@ -9,6 +9,7 @@ import tshol
 from scripts.update_console_translations import messages_in_use
 from tshol.crawl.admin.messages import reason_text, sentence
 from tshol.importing.advice import reason_not_imported
+from tshol.settings.crawl import CrawlSettings
 from tshol.store.outcomes import Outcome, Reason, Verdict
 from tshol.web.console import phrases
 from tshol.web.console.words import CATALOGUE, words_in
@@ -58,7 +59,10 @@ def test_no_verdict_stays_in_english():
     for outcome in Outcome:
         for reason in Reason:
             detail = "other" if reason is Reason.LANGUAGE else "7"
-            said = sentence(outcome, reason_text(Verdict(outcome, reason, detail), "http://a.b/7"))
+            said = sentence(
+                outcome,
+                reason_text(Verdict(outcome, reason, detail), "http://a.b/7", CrawlSettings()),
+            )
             for words in (CHINESE, TIBETAN):
                 assert not re.search("[a-z] [a-z]", words.sentence(said)), said
     for name in "a.doc a.ppt a.zip a.xls a.jpg a.css a.odd a.djvu a.mobi a.indd".split():

@@ -30,6 +30,8 @@ def _show(results: "Results", offset: int) -> None:
     say(f"{counted(results.total, 'page')}, {results.exact_total:,} exact{searched}")
     for word in results.words if results.words[1:] else ():
         say(f"  {word.word}: {', '.join(word.searched_as)}")
+    if results.within:
+        say(f"Within: {results.within}")
     if results.ignored:
         say(f"Ignored: {', '.join(results.ignored)}")
     for misspelling in results.spelling:

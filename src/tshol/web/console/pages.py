@@ -55,7 +55,8 @@ def _slices(request: Request, rows: list[Any]) -> Values:
 
 def _listed(collection: Collection, request: Request, urls: url_lists.UrlList) -> Values:
     store = collection.store
-    return _paged(request, urls.size(store), lambda start, size: urls.part(store, start, size))
+    rows = _paged(request, urls.size(store), lambda start, size: urls.part(store, start, size))
+    return rows | {"settings": collection.settings.crawl}
 
 
 def _site_reports(collection: Collection) -> list[sites.SiteReport]:

@@ -56,6 +56,7 @@ SAID_THE_SAME = [
     N_("It is a start page, and waits for a crawl"),
     N_("It was not reached, and its site has given no page: %(cause)s"),
     N_("No page, sitemap or feed that was read and followed links to it"),
+    N_("Its file has no such part"),
     N_("its site is paused"),
     N_("OCR, as it is a scan"),
     N_("its turn in the queue"),

@@ -9,6 +9,7 @@ from tshol.web.labels import N_
 from tshol.web.languages import CATALOGUES, Language, translations
 
 if TYPE_CHECKING:
+    from tshol.settings.crawl import CrawlSettings
     from tshol.store.outcomes import Verdict
 
 CATALOGUE = CATALOGUES / "console"
@@ -54,10 +55,12 @@ class Words:
 
         return self(OUTCOMES[outcome]) if outcome in OUTCOMES else outcome
 
-    def verdict(self, verdict: "Verdict", url: str, error: str | None) -> str:
+    def verdict(
+        self, verdict: "Verdict", url: str, error: str | None, settings: "CrawlSettings"
+    ) -> str:
         from tshol.crawl.admin.messages import reason_text
 
-        reason = error or reason_text(verdict, url)
+        reason = error or reason_text(verdict, url, settings)
         return self.restate(f"{verdict.outcome}: {reason}" if reason else verdict.outcome)
 
     def sentence(self, text: str) -> str:
