@@ -12,11 +12,14 @@ from tshol.text.tokens import words
 
 # Patterns are compiled on first use: most searches meet no place.
 _NUMBERED = (
-    r"(?:pp?|pg|page|ff?|fol|folio|ཤོག་\S*?|ལྡེབ|第)?[ .་]*"
+    r"(?:pp?|pg|pages?|ff?|fols?|folios?|ཤོག་\S*?|ལྡེབ|第)?[ .་]*"
     r"(?P<number>\d{1,6})(?P<extra>x*)[ .་]*"
-    r"(?:(?P<side>[abrvནབ]|na|ba|recto|verso)(?:[ .,:/་]*(?:l|line)?[ .]*(?P<line>\d{1,3}))?)?"
+    r"(?:(?P<side>[abrvནབ]|na|ba|recto|verso)"
+    r"(?:[ .,:/་]*(?:l|line)?[ .]*(?P<line>\d{1,3}))?(?![a-z]))?"
+    r"(?: ?[-–—] ?[\dab][\d.abrvནབ]*)?"  # Of a range, the start counts.
     r"[ .་།页頁]*"
 )
+_LONGEST_LABEL = 100
 _FRONT = ("a", "r", "ན", "na", "recto")
 
 
@@ -32,19 +35,39 @@ def is_numbered(label: str) -> bool:
     return label.startswith(("f. ", "p. "))
 
 
-def _numbered(written: str) -> tuple[str, ...]:
-    """The number, and then the side and the line if it has them; or nothing."""
-    found = re.fullmatch(_NUMBERED, " ".join(written.lower().split()).strip("[]()"))
-    if not found:
-        return ()
+def _key(found: re.Match[str]) -> tuple[str, ...]:
     side = found["side"] and ("a" if found["side"] in _FRONT else "b")
     line = found["line"] and str(int(found["line"]))
     return tuple(filter(None, (f"{int(found['number'])}{found['extra']}", side, line)))
 
 
+def _numbered(written: str) -> tuple[str, ...]:
+    """The number, and then the side and the line if it has them; or nothing."""
+    found = re.fullmatch(_NUMBERED, " ".join(written.lower().split()).strip("[]()"))
+    return _key(found) if found else ()
+
+
+def _label(number: str, *side_and_line: str) -> str:
+    return f"f. {number}{'.'.join(side_and_line)}" if side_and_line else f"p. {number}"
+
+
+def page_label(written: str) -> str:
+    """A document's own number for a page, as it is cited: F.57.a.3 is f. 57a.3, xii is p. xii."""
+    written = re.sub(r"^(?i:p\.|page)\s*", "", written.strip())
+    if re.fullmatch(r"\d+[rv]", written):
+        return f"f. {written}"
+    numbers = re.finditer(_NUMBERED, written[:_LONGEST_LABEL].lower())
+    return next((_label(*_key(found)) for found in numbers if found["side"]), f"p. {written}")
+
+
+def is_cited_place(typed: str) -> bool:
+    """Whether it is a folio or a page, as 57a and p. 139 are, and not just a number."""
+    key = _numbered(typed)
+    return bool(key[1:] or (key and typed[0].isalpha()))
+
+
 def _marked(marker: re.Match[str]) -> Place:
-    number, *rest = _numbered(marker[0])
-    return Place(marker.start(), f"f. {number}{'.'.join(rest)}" if rest else f"p. {number}")
+    return Place(marker.start(), _label(*_numbered(marker[0])))
 
 
 def has_markers(text: str) -> bool:

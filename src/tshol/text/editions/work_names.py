@@ -9,7 +9,7 @@ from tshol.text.tokens import is_syllable
 
 _NUMBER = (
     r"[{(]?(?:d|toh|tohoku|derge|dege|sde dge|德格版?|[东東]北)[ .:_-]*(?:no[ .]*|#)?"
-    r"(\d{1,5})([a-z]?(?:-\d{1,3})?)[}).]?"
+    r"(\d{1,5})([a-z]?(?:-\d{1,3})?)[}).,:]?"
 )
 # Wylie's and popular spellings of Sanskrit letters, and those that scribes confuse.
 _SPELLINGS = (
@@ -29,10 +29,22 @@ _SPELLINGS = (
 _SHORTEST_KEY = 7
 
 
+def _folded(written: str) -> str:
+    return " ".join(strip_accents(written).lower().split())
+
+
+def _key(number: re.Match[str] | None) -> str:
+    return f"D{int(number[1])}{number[2]}" if number else ""
+
+
 def work_number(written: str) -> str:
     """`D113` for any way of writing that Derge (Tōhoku) number; else empty."""
-    found = re.fullmatch(_NUMBER, " ".join(strip_accents(written).lower().split()))
-    return f"D{int(found[1])}{found[2]}" if found else ""
+    return _key(re.fullmatch(_NUMBER, _folded(written)))
+
+
+def work_cited(reference: str) -> str:
+    """`D251` for a reference that starts with Toh 251 or D251. Derge 1733 may be a year."""
+    return _key(re.match(rf"(?=toh|d ?(?:no|\d)){_NUMBER}\b", _folded(reference)))
 
 
 def works_marked(text: str) -> list[str]:

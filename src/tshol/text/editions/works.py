@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tshol.text.editions.places import Place
+from tshol.text.editions.places import Place, page_label
+from tshol.text.editions.work_names import work_number
 from tshol.text.grammar.asides import MARKER
 
 _MARKER = re.compile(MARKER)
 _MARKERS = re.compile(rf"(?:(?:{MARKER})\s*+)++")
 _TIBETAN = re.compile("[#(\\[{]?[\u0f00-\u0fff]")
-_FOLIO = re.compile(r"(\d+x?)\.?([abནབ])(?:\.?(\d+))?")
-_SIDES = {"ན": "a", "བ": "b"}
 _OPENING = 1500
 _LONGEST_TITLE = 300
 _LONGEST_INCIPIT = 80
@@ -21,9 +20,6 @@ _CLAUSE_END = re.compile(r"[༄-༊།-༔\s]*[༄-༊།-༔][༄-༊།-༔\s]
 _IN_LANGUAGE = re.compile(r"(?:^|་)(?:(རྒྱ་གར)|(བོད))(?:་[ཀག]ྱི)?་སྐད་[དཏ]ུ(?:་|$)", re.MULTILINE)
 _AFTER_TITLE = re.compile("་བམ་པོ་(?:དང་པོ|གཅིག).*")
 _TITLE_PAGE = re.compile("་བཞུགས(?:་སོ|་སྷོ)?་?$")
-_WORK_NUMBER = re.compile(
-    r"\b(?:T[oō]h(?:oku)?\.?|D)\s*(?:no\.?\s*)?(\d{1,4}[a-z]?(?:-\d+)?)\b", re.I
-)
 
 
 class Titles(NamedTuple):
@@ -65,21 +61,6 @@ def _starts(text: str) -> Iterator[tuple[str, int, Place | None]]:
             # In {D1}{D1-1} the first has no text of its own.
             yield work_number(numbers[-1]) or numbers[-1], group.start(), place
         folio = folios[-1] if folios else folio
-
-
-def page_label(number: str) -> str:
-    """As it is cited: F.57.a.3 is f. 57a.3, and 139 is p. 139."""
-    if folio := _FOLIO.search(number.lower()):
-        leaf, side, line = folio.groups()
-        return f"f. {leaf}{_SIDES.get(side, side)}" + (f".{line}" if line else "")
-    is_folio = re.fullmatch(r"\d+[rv]", number := re.sub(r"^(?i:p\.|page)\s*", "", number.strip()))
-    return f"{'f' if is_folio else 'p'}. {number}"
-
-
-def work_number(reference: str) -> str:
-    """D251 for a reference that starts with Toh 251, else nothing."""
-    found = _WORK_NUMBER.match(reference.strip())
-    return f"D{found[1]}" if found else ""
 
 
 def without_markers(text: str) -> str:
