@@ -76,6 +76,7 @@ def test_a_first_or_last_syllable_that_differs_is_shown(searcher):
         (to_wylie(VERSE), 1),
         (to_wylie(VERSE).replace("/", " ").replace("_", "\n"), 1),
         (to_wylie(VERSE).replace("nags", "nqgs"), 0.970588),
+        (to_wylie(VERSE).replace("ng", "ṅ").replace("ny", "ñ"), 1),
         (VERSE.replace("ངོས་", "ངོས་[12b.3]"), 1),
         (VERSE.replace("། །", "་"), 1),
     ],
@@ -185,3 +186,22 @@ def test_a_hit_names_its_folio_and_shows_nothing_of_a_page_that_forbids_snippets
         ("f. 1b.2", True),
         (None, False),
     }
+
+
+def test_acip_has_its_shads(searcher):
+    assert searcher.parallels("GZUGS STONG PA'O, ,GZUGS SO,").passage == "གཟུགས་སྟོང་པའོ། །གཟུགས་སོ།"
+
+
+def test_a_quotations_frame_and_a_marker_are_no_differences_and_the_older_copy_is_first(collect):
+    source = VERSE.replace("ཉི་མ་", "སྐར་ཆེན་\n[2b]\n[2b.1]")
+    searcher = collect(
+        *(
+            {"text": filler(n) + source + filler(-n), "date": f"{n}-01-01"}
+            for n in (1990, 1733, 2020)
+        )
+    )
+    found = searcher.parallels(f"མདོ་ལས། {VERSE} །ཞེས་གསུངས་སོ།", collapse=False)
+    assert numbers(found) == [1, 0, 2]
+    alignment = found.hits[0].alignment
+    assert [(s.passage, s.source) for s in alignment if s.kind != "same"] == [("ཉི་མ་", "སྐར་ཆེན་")]
+    assert "".join(s.source for s in alignment) == source

@@ -1,5 +1,6 @@
 """A match as the hit that a caller sees."""
 
+import re
 from dataclasses import fields
 from itertools import accumulate, pairwise
 
@@ -17,9 +18,12 @@ from tshol.search.present.explanation import Explainer, Explanation
 from tshol.search.present.hits import build_hit, locator_of
 from tshol.search.rerank.order import Candidate
 from tshol.search.retrieve.plans import Kind
+from tshol.text.grammar.asides import MARKER
 
 _IN_A_SNIPPET = 60
 """Syllables. No more is shown of a page that forbids archiving."""
+_LAST_MARKERS = re.compile(rf"(?:\s*(?:{MARKER}))*\s*$")
+_LONGEST_MARKERS = 60
 
 
 class _Explained(Explainer):
@@ -31,16 +35,25 @@ class _Explained(Explainer):
         return self._explanation
 
 
-def _extent(match: Match, links: list[Link], total: int) -> tuple[range, range]:
-    """The syllables to show of each side: a few more, where the passage's first or last differ."""
+def _extent(match: Match, links: list[Link], passage: Passage) -> tuple[range, range]:
+    """The syllables to show of each side: a few more, where the passage's first or last differ.
+
+    A clause of their own, such as ཞེས་གསུངས་སོ, only frames the quotation.
+    """
     first, last = links[0], links[-1]
-    lead, tail = first.ours, total - 1 - last.ours
+    lead = 0 if first.ours in passage.clause_starts else first.ours
+    tail = 0 if last.ours + 1 in passage.clause_starts else len(passage) - 1 - last.ours
     lead = min(lead, first.theirs) if lead <= EDGE and not match.before else 0
     tail = min(tail, match.length - 1 - last.theirs) if tail <= EDGE and not match.after else 0
     return (
         range(first.ours - lead, last.ours + 1 + tail),
         range(first.theirs - lead, last.theirs + 1 + tail),
     )
+
+
+def _before_markers(text: str, cut: int) -> int:
+    found = _LAST_MARKERS.search(text, max(0, cut - _LONGEST_MARKERS), cut)
+    return found.start() if found and found[0].strip() else cut
 
 
 def _is_exact(passage: Passage, source: Source, match: Match) -> bool:
@@ -66,7 +79,7 @@ def build_parallel(passage: Passage, source: Source, match: Match, share: float)
 
     if record.metadata.noarchive:
         links = [link for link in links if link.theirs < start + _IN_A_SNIPPET]
-    ours, theirs = _extent(match, links, len(passage))
+    ours, theirs = _extent(match, links, passage)
     kinds, our_lengths, their_lengths = zip(
         *runs(
             passage.terms[ours.start : ours.stop],
@@ -78,6 +91,10 @@ def build_parallel(passage: Passage, source: Source, match: Match, share: float)
     text = record.text()
     our_cuts = [passage.starts[at] for at in accumulate(our_lengths, initial=ours.start)]
     their_cuts = source.offsets(text, list(accumulate(their_lengths, initial=theirs.start)))
+    for at, (kind, following) in enumerate(pairwise((*kinds, "same")), 1):
+        # The marker of the next line is no part of a difference.
+        if kind != "same" == following:
+            their_cuts[at] = max(their_cuts[at - 1], _before_markers(text, their_cuts[at]))
     alignment = [
         Segment(kind, passage.text[slice(*our)], text[slice(*their)])
         for kind, our, their in zip(kinds, pairwise(our_cuts), pairwise(their_cuts), strict=True)

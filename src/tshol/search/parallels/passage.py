@@ -14,6 +14,7 @@ from tshol.search.parallels.results import LONGEST_TEXT
 from tshol.search.query.parser import Filter, parse
 from tshol.text.grammar.asides import without_asides
 from tshol.text.legacy import convert_query
+from tshol.text.romanization.loose_wylie import without_diacritics
 from tshol.text.romanization.wylie import strict_conversions
 from tshol.text.tokens import BREAK, TSHEG, tokenize
 
@@ -65,6 +66,12 @@ def read_typed(typed: str, known: Container[str]) -> tuple[str, list[Filter]]:
     return _from_wylie(text, known) or text, read_filters(" ".join(filters))
 
 
+def _converted(latin: str, known: Container[str]) -> str | None:
+    readings = strict_conversions(without_diacritics(latin), known, clipped=True)
+    # Capitals may be Wylie, but with commas they are ACIP, which writes a shad so.
+    return min(readings, key=lambda tibetan: "," in tibetan, default=None)
+
+
 def _from_wylie(text: str, known: Container[str]) -> str | None:
     """A word that is not Wylie stays as typed, and so shows as a difference."""
     if text.count(TSHEG) > text.count(" ") or not re.search("[A-Za-z]", text):
@@ -73,11 +80,11 @@ def _from_wylie(text: str, known: Container[str]) -> str | None:
         return None
     lines, read, unread = [], 0, 0
     for line in without_asides(text).splitlines():
-        whole = next(strict_conversions(line, known, clipped=True), None)
+        whole = _converted(line, known)
         pieces = [whole.strip()] if whole else []
         read += len(line.split()) if whole else 0
         for word in () if whole else line.split():
-            tibetan = next(strict_conversions(word, known, clipped=True), None)
+            tibetan = _converted(word, known)
             if not re.search("[A-Za-z]", word):
                 tibetan = word.replace("/", "།")
             else:

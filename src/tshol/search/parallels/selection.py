@@ -49,9 +49,10 @@ def _shared(one: range, other: range) -> int:
 
 
 def _merit(copy: Sequence[Match]) -> tuple[int, ...]:
-    """Lower is better: by share, then by variants, by fewer gaps, and by date."""
-    links = _links(copy)
-    return -same_count(copy), len(copy), -len(links), -len(paired(links)), -copy[0].page.recency
+    """Lower is better: by share, variants and fewer gaps; then the older, the likelier source."""
+    links, page = _links(copy), copy[0].page
+    day = page.recency + page.id
+    return -same_count(copy), len(copy), -len(links), -len(paired(links)), day, page.id
 
 
 def _pieces(match: Match) -> Iterator[Match]:
