@@ -172,6 +172,8 @@ def test_a_list_of_pages_may_be_longer_than_opensearch_takes(searcher, monkeypat
             "བ?ད",
             "ཀ་?་ཁ",
             "wom?n",
+            "work:D21 stong pa nyid",
+            "ཀ -translator:Smith",
             "*",
             "＊",
         ),

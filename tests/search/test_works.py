@@ -156,8 +156,36 @@ def test_words_after_a_works_name_are_sought_within_it(canon):
         assert canon.snapshot(results.hits[0].key, f"{name} {phrase}").highlights
         assert not canon.search(f"{name} {phrase} year:2000").total
     assert not canon.search("D21 བོད་སྐད་དུ", mode="exact").total
-    for query in ("Heart Sutra Toh 113", f'"Toh 21" {phrase}', f"Toh 22 {phrase}", "Toh 21 ?"):
+    for query in ("Heart Sutra Toh 113", f'"Toh 21" {phrase}', f"D22 {phrase}", "Toh 21 ?"):
         assert canon.search(query).within is None, query
+
+
+def test_a_number_may_follow_the_words_and_one_that_no_page_has_is_refused(canon):
+    phrase = "་".join(words(tibetan(4))[:2])
+    for query in (f"{phrase} Toh 21", f"{phrase} AND D21 lang:bo", f"Toh 21, {phrase}"):
+        results = canon.search(query)
+        assert (numbers(results), bool(results.within)) == ([3], True), query
+    assert canon.search("vitamin D21").within is None
+    for query in (f"Toh 22 {phrase}", f"{phrase} Tōh. 22"):
+        with pytest.raises(QueryError, match="No page here is marked as"):
+            canon.search(query)
+    assert numbers(canon.search("Toh 113 心经")) == [0]
+
+
+@pytest.fixture(scope="module")
+def volumes(collect):
+    line = tibetan(1)[:200] + "།\n"
+    return collect(
+        f"[3b.7]{{D21}}{line}[4a.1]{line}[4a.2]{line}",
+        {"text": f"[1b.1]{line}[9a.1]{tibetan(2)}", "fields": {"work": "D21"}},
+        f"ཊོ་ཊི། 21 9999 {tibetan(3)}",
+    )
+
+
+def test_a_citation_finds_no_scraps(volumes):
+    assert not volumes.search("Toh 9999").total
+    for query in ("Toh 21, f. 4a.2", "D21 4a2-5", "Heart Sutra 4a", "心经 ༤ན"):
+        assert numbers(volumes.search(query)) == [0], query
 
 
 def test_a_phrase_with_a_variant_notes_first_reading_is_exact(collect):

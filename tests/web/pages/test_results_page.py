@@ -16,7 +16,11 @@ PAGES = [
     {"url": f"https://{HOST.encode('idna').decode()}/{quote('ལོ་རྒྱུས')}", "text": "ཇ་ཁང་། ཕྱི་ལོ།"},
     {"title": "སྒྲ་" * 225, "text": "ཇ་ཁང་གསར།"},
     {"title": "གསང་བ།", "text": SECRET, "nosnippet": True},
-    {"text": "[7a.1]ཁྱིམ་{བཟངས་,བཟང་}\n[7a.2]ཨ། ཁྱིམ་བཟངས་ཤ།", "fields": {"work": "D13"}},
+    {
+        "title": "ཁང་། གྲྀ་ཧ།",
+        "text": "[7a.1]ཁྱིམ་{བཟངས་,བཟང་}\n[7a.2]ཨ། ཁྱིམ་བཟངས་ཤ།",
+        "fields": {"work": "D13", "sanskrit_title": "གྲྀ་ཧ།"},
+    },
 ]
 
 
@@ -81,6 +85,12 @@ def test_a_concordance_line_has_its_locator_and_sorts_past_the_editions_notes(od
 def test_the_work_that_is_searched_is_a_chip(odd):
     page = odd.page("/search", q="Toh 13 AND khyim")
     assert texts(follow(odd, link(page, "Within Toh 13")), "title") == ["khyim · tshol"]
+    for query, offer in (
+        ("Toh 13 ja khang", "Search the whole collection"),
+        ("ja khang Toh 13", "Within Toh 13"),
+    ):
+        page = odd.page("/search", q=query)
+        assert texts(follow(odd, link(page, offer)), "title") == ["ja khang · tshol"]
 
 
 @pytest.mark.slow
@@ -93,3 +103,8 @@ def test_the_last_page_that_can_be_listed_offers_no_next(tmp_path):
         )
     assert before.css("[rel=next]") and not last.css("[rel=next]")
     assert "Narrow the search" in texts(last, ".listing .advice")[0]
+
+
+def test_a_sanskrit_title_that_is_in_the_title_is_shown_once(odd):
+    copy = odd.page(odd.hit("ཁྱིམ་བཟངས")["snapshot"])
+    assert [" ".join(text.split()) for text in texts(copy, ".field")] == ["Work D13"]

@@ -13,7 +13,9 @@ from tshol.text.terminal import printable
 
 if TYPE_CHECKING:
     from tshol.index.offsets import Span
-    from tshol.search.core.results import Results
+    from tshol.search.core.results import Hit, Results
+
+_LONGEST_FIELD = 80
 
 
 def marked(text: str, highlights: "list[Span]") -> str:
@@ -23,6 +25,15 @@ def marked(text: str, highlights: "list[Span]") -> str:
     for start, end in reversed(highlights):
         text = f"{text[:start]}{opening}{text[start:end]}{closing}{text[end:]}"
     return " ".join(text.split())
+
+
+def _fields(hit: "Hit") -> str:
+    """Without a Sanskrit title that the title has already, or the whole of a long licence."""
+    return " · ".join(
+        f"{name.replace('_', ' ')}: {value[:_LONGEST_FIELD]}{value[_LONGEST_FIELD:] and '…'}"
+        for name, value in hit.fields.items()
+        if name != "sanskrit_title" or value not in hit.title
+    )
 
 
 def _show(results: "Results", offset: int) -> None:
@@ -43,9 +54,8 @@ def _show(results: "Results", offset: int) -> None:
         reposts = counted(hit.repost_count, "repost") if hit.repost_count else None
         print(f"\n{number}. {marked(hit.title or hit.url, hit.title_highlights)}")
         say("   " + " · ".join(filter(None, (hit.url, hit.locator, hit.date, match, reposts))))
-        if hit.fields:
-            named = (f"{name.replace('_', ' ')}: {value}" for name, value in hit.fields.items())
-            say("   " + " · ".join(named))
+        if fields := _fields(hit):
+            say(f"   {fields}")
         if hit.snippet:
             print(f"   {marked(hit.snippet, hit.highlights)}")
 

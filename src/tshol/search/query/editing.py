@@ -36,11 +36,14 @@ def _with_term(query: ParsedQuery, term: str) -> str:
     return f"{term} {query.text}" if query.is_open_ended else f"{query.text} {term}"
 
 
-def without_first_words(query: ParsedQuery, words: str) -> str:
-    """Those with which its first term starts."""
-    start = query.required[0][0].start
-    rest = query.text[start + len(words) :].lstrip().removeprefix("AND ")
-    return query.text[:start] + rest
+def without_work(query: ParsedQuery, name: str) -> str:
+    """The name is the start of its first term, or else the end of its last."""
+    first, last = query.required[0][0], query.required[-1][-1]
+    if f"{first.text} ".startswith(f"{name} "):
+        rest = query.text[first.start + len(name) :].lstrip().removeprefix("AND ")
+        return query.text[: first.start] + rest
+    end = last.start + len(last.text)
+    return query.text[: end - len(name)].rstrip().removesuffix(" AND") + query.text[end:]
 
 
 def without_quotes(text: str) -> str:

@@ -17,6 +17,11 @@ _NATIVE = f"{LETTERS}{IDEOGRAPHS}"
 _USE_NEAR = "For words within five syllables of each other, write A NEAR/5 B."
 _AS_TEXT = "To search for it as text, put it in quotes."
 _PROXIMITY = "NEAR|ONEAR|AROUND|ADJ|WITHIN|PRE"
+_FIELDS = "work|translator|editor|publisher|license|date|language|filetype|intitle|intext|inurl"
+_USE_FILTERS = (
+    "The filters are site:, title:, author:, year:, after:, before: and lang:. "
+    "A work's number goes first, as in Toh 21 stong pa nyid."
+)
 # Each with whether it is an operator only between two terms, and the advice.
 _MISSING = (
     (rf"(?<![A-Za-z])(?i:{_PROXIMITY}|[WN])(?:/[-+]?\d|\( ?\d+ ?\))\S*", False, _USE_NEAR),
@@ -31,6 +36,7 @@ _MISSING = (
     (rf"(?<=[{QUOTES}]) ?~\S*", False, _USE_NEAR),
     (r"(?<=[^\s\d])~[\d.]*(?!\S)", False, "Near spellings are found without it."),
     (r"(?<=[^\s\d])\^[\d.]+(?!\S)", False, "A term cannot be given a weight."),
+    (rf"(?<![^\s+-])(?:{_FIELDS})[:：](?=\S)", False, _USE_FILTERS),
     (
         rf"(?<=[{LETTERS}{TSHEGS}A-Za-z])\?+(?=[{LETTERS}A-Za-z])(?!\S*=)"
         rf"|(?<=[{TSHEGS}])\?+(?=[{TSHEGS}])",
@@ -99,7 +105,9 @@ def _missing(text: str) -> Iterator[tuple[str, str]]:
 
 def missing_operators(text: str) -> list[str]:
     """Refuses a query with another engine's operator. In a passage, gives the signs passed over."""
-    if not _pattern(f"(?i)[~～^＾?？/／]|(?<![a-z])(?:{_PROXIMITY}|[WN]\\d)(?![a-z])").search(text):
+    if not _pattern(
+        f"(?i)[~～^＾?？/／]|(?<![a-z])(?:{_PROXIMITY}|{_FIELDS}|[WN]\\d)(?![a-z])"
+    ).search(text):
         return []
     if _pattern(r"(?i) OR [^(]*\) NEAR/\d|NEAR/\d+ \([^)]* OR ").search(_bare(text)):
         raise QueryError("Brackets do not group terms. Write A NEAR/5 C OR B NEAR/5 C.")

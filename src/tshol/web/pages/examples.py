@@ -98,8 +98,10 @@ def _sample(searcher: Searcher) -> tuple[str, list[Hit]]:
 
 def _of_works(searcher: Searcher | None) -> dict[str, Example]:
     def is_held(work: str) -> bool:
-        found = searcher and searcher.search(f"{work} {_IN_EVERY_WORK}", limit=0, mode="exact")
-        return bool(found and found.within and found.total)
+        with suppress(QueryError):
+            found = searcher and searcher.search(f"{work} {_IN_EVERY_WORK}", limit=0, mode="exact")
+            return bool(found and found.within and found.total)
+        return False
 
     hits = searcher.search(_IN_EVERY_WORK, mode="exact", limit=_PAGES_READ).hits if searcher else []
     numbers = (*_WORKS, *(hit.fields["work"] for hit in hits if "work" in hit.fields))

@@ -44,7 +44,7 @@ class SearchPages:
             is_last_page=params.page == LAST_PAGE,
             facet_links=facet_links(params, results.facets, results.total),
             timeline=timeline(params, results.facets.year if results.facets else {}),
-            offers={} if results.total else self._offers(params),
+            offers={} if results.total else self._offers(params, results.within),
         )
 
     def on_get_similar(self, request: Request, response: Response, key: str) -> None:
@@ -82,9 +82,10 @@ class SearchPages:
         response.content_type = falcon.MEDIA_TEXT
         response.text = "User-agent: *\nAllow: /$\nAllow: /help\nAllow: /static/\nDisallow: /\n"
 
-    def _offers(self, params: SearchParams) -> dict[str, SearchParams]:
+    def _offers(self, params: SearchParams, within: str | None) -> dict[str, SearchParams]:
         """For a search that finds nothing: those like it that do find something."""
         others = {
+            "everywhere": params.without_work(within) if within else params.changed(),
             "unfiltered": params.changed(query=params.words),
             "unquoted": params.unquoted(),
             "near": params.changed(mode="auto" if params.mode == "exact" else params.mode),

@@ -87,7 +87,7 @@ class SearchParams:
         return self.changed(query=editing.narrowed_by_facet(self._parsed, facet, value))
 
     def without_work(self, name: str) -> Self:
-        return self.changed(query=editing.without_first_words(self._parsed, name))
+        return self.changed(query=editing.without_work(self._parsed, name))
 
     def unquoted(self) -> Self:
         return self.changed(query=editing.without_quotes(self.query))
