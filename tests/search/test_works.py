@@ -211,3 +211,11 @@ def test_no_two_works_share_a_name():
         for name in filter(None, (*numbers_, *telling, *english, *chinese)):
             assert works.work_named(name).titles == titles, name
     assert not any(works.work_named(word) for word in ("heart", "lotus", "sutra", "经"))
+
+
+def test_a_citation_opens_its_work_at_the_folio(volumes):
+    [hit] = volumes.search("Toh 21, f. 4a.2").hits
+    assert (hit.locator, hit.snippet[:6]) == ("f. 4a.2", "[4a.2]")
+    assert volumes.snapshot(hit.key).text[hit.offset :].startswith(hit.snippet)
+    lacking = volumes.search("Toh 21 77b")
+    assert (numbers(lacking), lacking.ignored) == ([0, 1], ["77b"])

@@ -78,7 +78,8 @@ def results_page(
         within=query.within,
     )
     if has_work:  # Its name was understood as a whole, whatever became of its words.
-        results.ignored, results.suggestions, results.words = [], [], []
+        results.suggestions, results.words = [], []
+        results.ignored = work.open_at_place(hits, records)
         results.searched_as = [*map(spell, work.titles[:1])] or [*filter(is_syllable, searched_as)]
     if narrow:
         counted = session.facets(retrieved.matching, VALUES_COUNTED) if retrieved.matching else {}

@@ -9,7 +9,7 @@ from mwparserfromhell.wikicode import Wikicode
 
 from tshol.extract.documents.composer import Composer, Kind
 from tshol.files.file_types import FileType, type_by_name
-from tshol.text.editions.works import page_label
+from tshol.text.editions.places import page_label
 
 _SKIPPED = {
     "includeonly",

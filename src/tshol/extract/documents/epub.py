@@ -13,7 +13,8 @@ from tshol.extract.documents.composer import Composer, Kind
 from tshol.extract.documents.containers import Package, text_of
 from tshol.extract.extracted import Unreadable
 from tshol.extract.fonts.html_fonts import ElementFonts
-from tshol.text.editions.works import page_label, work_number
+from tshol.text.editions.places import page_label
+from tshol.text.editions.work_names import work_cited
 
 _FIELDS = {"rights": "license", "publisher": "publisher", "subject": "subject", "source": "source"}
 _ROLES = {"aut": "author", "trl": "translator", "edt": "editor"}
@@ -81,7 +82,7 @@ def _read_metadata(metadata: Element, out: Composer) -> None:
             if name := _ROLES.get(role or ("aut" if tag == "creator" else "")):
                 out.describe(name, text)
         elif tag == "identifier":
-            out.describe("work", work_number(text) if text.lower().startswith("toh") else "")
+            out.describe("work", work_cited(text) if text.lower().startswith("toh") else "")
         elif tag in _FIELDS:
             out.describe(_FIELDS[tag], text)
 

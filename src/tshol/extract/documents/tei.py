@@ -6,7 +6,8 @@ from xml.etree.ElementTree import Element
 from tshol.extract.documents.composer import Composer, Kind
 from tshol.extract.documents.containers import parse_xml, text_of
 from tshol.extract.fonts.conversion import GAP
-from tshol.text.editions.works import page_label, work_number
+from tshol.text.editions.places import page_label
+from tshol.text.editions.work_names import work_cited
 
 _SKIPPED = {"teiHeader", "fw", "del", "facsimile", "index", "binaryObject", "figDesc", "standOff"}
 _PARAGRAPHS = {"p", "ab", "lg", "trailer", "opener", "closer", "byline", "epigraph", "sp", "text"}
@@ -83,7 +84,7 @@ def _read_publication(header: Element, out: Composer) -> None:
         if element.tag in ("bibl", "ref", "idno"):
             text = text_of(element)
             references = (element.get("key", ""), f"{element.get('type', '')} {text}", text)
-            out.describe("work", next(filter(None, map(work_number, references)), ""))
+            out.describe("work", next(filter(None, map(work_cited, references)), ""))
 
 
 class _Reader:
