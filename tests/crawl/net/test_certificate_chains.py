@@ -153,3 +153,14 @@ def test_tls_goes_through_a_proxy_s_tunnel(operator, root, tls):
     operator.crawl(site)
     assert operator.texts() == {site.url: tibetan(0)}
     assert set(proxy.paths) == {authority.url, f"127.0.0.1:{site.port}"}
+
+
+def test_a_server_with_no_usable_tls_is_named_as_such(operator):
+    class Plain(RawServer):
+        def finish_request(self, client, address):
+            client.recv(65536)
+            client.sendall(b"HTTP/1.0 400 Bad Request\r\n\r\n")
+
+    site = operator.enter_context(Plain({}))
+    (problem,) = operator.crawl(site.url.replace("http:", "https:")).problems
+    assert "try its http:// address" in problem.reason

@@ -64,7 +64,7 @@ def test_endless_dripping_and_torn_bodies_are_stopped_with_the_reason(operator):
             "/endless": lambda request: Answer(itertools.repeat(b"a" * 65536, 2000)),
             "/drip": lambda request: Answer(drip()),
             "/torn": lambda request: Answer(
-                iter([article(2).encode()]), headers={"Content-Length": 9999}
+                iter([article(2).encode()[:-20]]), headers={"Content-Length": 9999}
             ),
             "/after": article(1),
         }

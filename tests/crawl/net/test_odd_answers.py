@@ -165,3 +165,21 @@ def test_a_torn_or_oversized_answer_is_never_kept(operator, extras):
     assert set(operator.kept(site)) == {"/"}
     for number, path in enumerate(broken):
         assert ("broke off", "larger than")[number > 2] in operator.explain(site, path).reason
+
+
+@pytest.mark.parametrize("extras", [[], [b"no colon here"]])
+def test_a_whole_page_is_kept_though_its_framing_promises_more(operator, extras):
+    def too_long(body):
+        return [length(body + b"more")], body
+
+    def ended(seed):
+        return page(seed).removesuffix("</html>") + "</HTML>\r\n"
+
+    pages = {
+        "/length": answer(ended(1), extras=extras, framing=too_long),
+        "/gzip": answer(ended(2), extras=extras, framing=too_long, coding=CODINGS[1]),
+        "/chunks": answer(ended(3), extras=extras, framing=FRAMINGS[-2])[:-5],
+    }
+    site = operator.enter_context(RawServer({"/": answer(page(0, pages)), **pages}))
+    operator.crawl(site)
+    assert set(operator.kept(site)) == {"/", *pages}

@@ -132,3 +132,32 @@ def test_a_page_that_moves_is_kept_under_its_new_url_only(operator):
         site.pages |= {f"/old/{n}": redirect(f"/new/{n}", 301), f"/new/{n}": article(n)}
     operator.crawl(refresh=True)
     assert set(operator.kept(site)) == {"/", *(f"/new/{n}" for n in range(5))}
+
+
+@pytest.mark.parametrize("by_header", [True, False])
+def test_a_page_that_sets_a_cookie_and_refreshes_itself_is_stored(operator, by_header):
+    headers = {"Set-Cookie": "seen=1; Path=/page"} | ({"Refresh": "1"} if by_header else {})
+    meta = "" if by_header else "<META HTTP-EQUIV=Refresh CONTENT=0>"
+    gate = Answer(html("请稍候", head=meta).encode(), headers=headers)
+    site = operator.website({"/": article(0, ["/page", "/never"]), "/never": gate})
+    site.pages["/page"] = lambda request: article(1) if request.headers["Cookie"] else gate
+    for _ in range(2):
+        site.requests.clear()
+        operator.crawl(site, refresh=True)
+        assert set(operator.kept(site)) == {"/", "/page"}
+        assert site.paths.count("/never") == 2
+
+
+def test_only_a_page_s_own_host_is_told_that_it_led_there(operator):
+    other = operator.website({"/": article(2), "/b": article(3)})
+    site = operator.website({"/": article(0, ["/a", f"{other.url}b"])})
+    site.pages["/a"] = lambda asked: article(1) if asked.headers["Referer"] == site.url else 403
+    operator.crawl(site, other)
+    assert "/a" in operator.kept(site) and "/b" in operator.kept(other)
+    assert not any(request.headers["Referer"] for request in other.requests)
+
+
+def test_a_redirect_to_nowhere_is_reported_by_its_status(operator):
+    site = operator.website({"/": article(0, ["/a"]), "/a": 302})
+    operator.crawl(site)
+    assert "HTTP 302" in operator.explain(site, "/a").reason

@@ -112,12 +112,14 @@ class AnswerReader:
         return False
 
     def result(self, failure: FetchError | None) -> Response:
-        """`failure` ended the transfer early. That is no matter if only the head is wanted."""
+        """`failure` ended the transfer early. That is no matter if only the head is wanted,
+        or if the page has come to its end and only its length or last chunk is wrong.
+        """
         # An idle handle still refers to its last reader, which must not keep the body alive.
         response, self.response = self.response, None
         if response and not self.wants_body:
             return response
-        if self.error or failure or not response:
+        if self.error or not response:
             raise self.error or failure or FetchError(Fault.ANSWER, NOT_HTTP)
         response.body = b"".join(self._chunks)
         self._chunks.clear()
@@ -125,8 +127,10 @@ class AnswerReader:
             try:
                 response.body = decode_content(response.body, ",".join(codings), self._max_bytes)
             except ValueError:
-                raise FetchError(Fault.TRANSIENT, BROKE_OFF) from None
+                raise failure or FetchError(Fault.TRANSIENT, BROKE_OFF) from None
             if not self._is_small_enough(len(response.body)) and self.error:
                 raise self.error
+        if failure and not response.body[-200:].rstrip().lower().endswith(b"</html>"):
+            raise failure
         response.file_type = served_type(response.content_type, response.body)
         return response

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import re
 import resource
 import socket
 import time
@@ -44,6 +45,7 @@ _OTHER_FILES = 96
 _MOST_CONNECTIONS = 1000
 _CIPHERS = "DEFAULT:!PSK:!SRP:@SECLEVEL=1"
 """Level 2 refuses old servers that prefer 1,024-bit Diffie-Hellman."""
+_NO_USABLE_TLS = re.compile("wrong version number|unsupported protocol|alert protocol version")
 _NO_PARTIAL_CHAIN = 1 << 2
 _E_WEIRD_SERVER_REPLY, _E_TOO_LARGE = 8, 100
 _TOO_STRICT = (
@@ -377,6 +379,8 @@ class HttpClient:
             cause = "it lacks secure renegotiation: allow UnsafeLegacyServerConnect in OPENSSL_CONF"
         elif code == pycurl.E_SSL_CONNECT_ERROR:
             cause = "no TLS connection could be made"
+            if _NO_USABLE_TLS.search(message):
+                cause += ": it does not speak TLS 1.2 or later, so try its http:// address"
         elif self._proxy and (unreached or curl.getinfo(pycurl.HTTP_CONNECTCODE) >= 300):
             cause = "the proxy cannot be reached, or refuses"
         elif reader.response:

@@ -5,6 +5,7 @@ from tshol.crawl.net.politeness import BUSY
 from tshol.crawl.pipeline.host_state import Visit
 from tshol.files.file_types import FileType
 from tshol.store import pages
+from tshol.store.crawl import urls
 from tshol.store.crawl.urls import UrlRecord
 from tshol.store.database import Store
 from tshol.store.outcomes import Outcome
@@ -19,13 +20,14 @@ _TRANSIENT_STATUSES = (*BUSY, 408, 500)
 async def fetch(visit: Visit, store: Store) -> Response:
     """A body, a redirect, "not modified", "gone" or a refusal. Others raise FetchError."""
     conditions = _conditions(visit.record, store)
-    response = await visit.host.server.get(visit.record.url, conditions or None)
+    headers = conditions | _referrer(visit.record, store)
+    response = await visit.host.server.get(visit.record.url, headers or None)
     status = response.status
     if response.has_content:
         is_empty = not response.body and response.file_type is not FileType.MEDIA
         if is_empty and "Refresh" not in response.headers:
             raise FetchError(Fault.ANSWER, "the answer is empty")
-    elif status in REDIRECT_STATUSES:
+    elif status in REDIRECT_STATUSES and "Location" in response.headers:
         if not response.redirect():
             cause = "it redirects to something that is not an http or https URL"
             raise FetchError(Fault.ANSWER, cause)
@@ -35,6 +37,17 @@ async def fetch(visit: Visit, store: Store) -> Response:
         fault = Fault.TRANSIENT if status in _TRANSIENT_STATUSES else Fault.ANSWER
         raise FetchError(fault, f"HTTP {status}")
     return response
+
+
+def _referrer(record: UrlRecord, store: Store) -> dict[str, str]:
+    """Against hotlinking, sites refuse a file unless one of their pages led to it.
+
+    No other host is told, since the page may be on an intranet.
+    """
+    source = urls.by_id(store, record.found_on)
+    if source is None or source.host != record.host:
+        return {}
+    return {"Referer": source.url.partition("#")[0]}
 
 
 def _conditions(record: UrlRecord, store: Store) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Stage 4, judge: what an answer means for the URL and for its stored page. Writes nothing."""
 
+import re
 from dataclasses import replace
 
 from tshol.clock import timestamp
@@ -48,6 +49,8 @@ from tshol.urls.page_kinds import is_archive_url, is_print_url
 from tshol.urls.parts import is_web_url, split
 from tshol.urls.same_site import host_of, is_within
 
+_META_REFRESH = re.compile(rb"http-equiv\s*=\s*[\"']?refresh", re.IGNORECASE)
+
 
 class Judge:
     def __init__(self, buffer: WriteBuffer) -> None:
@@ -68,6 +71,8 @@ class Judge:
             return self.unreadable(visit, "it is not a sitemap or a feed")
         if content.refresh and content.is_stub:
             return Redirect(content.refresh, by_refresh=True)
+        if _is_cookie_gate(response, content) and all(hop.record is not record for hop in hops):
+            return Redirect(record.url, by_refresh=True)
         if _is_known_notice(record, content):
             verdict = record.verdict
         elif content.needs_scripts and not content.noindex:
@@ -265,6 +270,13 @@ def _to_set_aside(
     if len(kept) == len(page.parts):
         return page, original
     return replace(page, parts=kept), original._replace(body=b"")
+
+
+def _is_cookie_gate(response: Response, document: Extracted) -> bool:
+    """Whether it only sets a cookie and reloads itself, to see the cookie come back."""
+    if not document.is_stub or "Set-Cookie" not in response.headers:
+        return False
+    return "Refresh" in response.headers or bool(_META_REFRESH.search(response.body))
 
 
 def _is_known_notice(record: UrlRecord, document: Extracted) -> bool:
