@@ -201,3 +201,18 @@ def test_fetch_gets_a_refused_page_in(operator):
     assert "robots.txt forbids it" in tshol(operator, "fetch", site.url, status=1)
     del site.pages["/robots.txt"]
     assert tshol(operator, "fetch", site.url, "--json")["searchable"]
+
+
+def test_a_site_that_answers_is_not_called_unreachable(operator):
+    site = operator.website({})
+    assert "has given no page: its start page" in tshol(operator, "crawl", site.url, status=1)
+
+
+@pytest.mark.slow
+def test_removing_a_site_twice_leaves_the_other_site_of_its_host(operator):
+    home, blog = "http://a.example/", "http://a.example/blog/"
+    operator.add(home)
+    operator.add(blog)
+    tshol(operator, "sites", "remove", home)
+    assert f"Choose: {blog}" in tshol(operator, "sites", "remove", home, status=1)
+    assert f"`tshol remove --site {home}`" in tshol(operator, "sites", "remove", "a.example")

@@ -4,6 +4,7 @@ from tests.support.websites import article, chinese, html, redirect, tibetan, tr
 from tshol.crawl.admin import sites
 from tshol.crawl.admin.status import crawl_status
 from tshol.crawl.pipeline import extract
+from tshol.store.crawl import ranges
 
 NOINDEX = '<meta name="robots" content="noindex">'
 CASES = [
@@ -88,3 +89,14 @@ def test_a_host_is_crawled_only_while_a_site_covers_it(operator):
     assert "no listed site covers" in operator.explain(other).reason
     operator.crawl(other, refresh=True)
     assert operator.report(1).pages == 3
+
+
+def test_a_host_is_tried_again_once_its_address_is_no_longer_refused(operator):
+    site = operator.website(tree(2))
+    denied = [ranges.RangeRecord("here", "127.0.0.1", "127.0.0.1", ranges.Use.DENY)]
+    ranges.add(operator.store, denied)
+    operator.crawl(site)
+    assert "denied" in operator.report().why_empty.text
+    ranges.delete(operator.store, denied)
+    operator.crawl()
+    assert len(operator.kept(site)) == 2

@@ -114,8 +114,8 @@ def _print_summary(settings: Settings, summary: Summary, searchable: int, as_jso
     with existing_store(settings.directory) as store:
         state = crawl_status(store)
     for problem in summary.problems:
-        verb = "has given no page" if problem.is_empty else "was not crawled to the end"
-        verb = "cannot be reached" if problem.unreachable else verb
+        verb = "cannot be reached" if problem.unreachable else "was not crawled to the end"
+        verb = "has given no page" if problem.is_empty else verb
         note(f"tshol: {problem.site} {verb}: {problem.reason}.")
     for notice in held_notices(state):
         note(notice)

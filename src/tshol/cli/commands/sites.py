@@ -153,13 +153,17 @@ def show(address: Address, as_json: Json = False, data: Data = None) -> None:
 def remove(addresses: Addresses, data: Data = None) -> None:
     """Stop crawling sites. Their pages stay searchable; `tshol remove` erases those."""
     from tshol.crawl.admin.sites import remove_site, what_goes_on
+    from tshol.urls.parts import split
 
     with existing_store_from(data) as store:
         for address in addresses:
             site = remove_site(store, address)
             say(f"Removed {site.url}. Its pages stay searchable.")
-            say(f"`tshol remove --site {site.url}` erases them.")
-            for sentence in what_goes_on(store, settings_from(data).crawl, site):
+            going_on = what_goes_on(store, settings_from(data).crawl, site)
+            # A site that starts in a folder still has pages all over its host.
+            root = site.url if going_on or site.options.prefixes else f"{split(site.url)[0]}/"
+            say(f"`tshol remove --site {root}` erases every page under that address.")
+            for sentence in going_on:
                 say(sentence)
 
 

@@ -155,6 +155,10 @@ def set_paused(store: Store, address: str, paused: bool) -> Site:
 def remove_site(store: Store, address: str) -> Site:
     """Stop crawling it. Its stored pages stay searchable; `Collection.erase` erases them."""
     site = find_site(store, address)
+    is_whole_address = "://" in address and address.endswith("/")
+    if is_whole_address and site_key(site.url) != site_key(typed_url(address)):
+        # Or removing a host's home page twice would take its other site too.
+        raise TsholError(f"{address} is not a site. Choose: {site.url}")
     with store.write():
         sites.delete(store, site.id)
         candidates.decide(store, host_of(site.url), candidates.REJECTED)

@@ -34,12 +34,12 @@ def with_queued_urls(store: Store) -> list[int]:
     return [host for (host,) in rows]
 
 
-def end_postponement(store: Store, site: int) -> None:
-    """Try a site's failing hosts again at once. A rest that a host asked for stands."""
+def end_postponement(store: Store, site: int | None = None) -> None:
+    """Try a site's failing hosts, or all, again at once. A rest that a host asked for stands."""
     with store.write() as db:
         db.execute(
             "UPDATE hosts SET rest_until = 0 WHERE postponements > 0"
-            " AND id IN (SELECT host FROM urls WHERE site = ? AND due = 0)",
+            " AND id IN (SELECT host FROM urls WHERE site = coalesce(?, site) AND due = 0)",
             (site,),
         )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from tshol.store.crawl import sites
+from tshol.store.crawl import hosts, sites
 from tshol.store.database import Store
 
 
@@ -30,8 +30,7 @@ def all_ranges(store: Store) -> list[RangeRecord]:
 def add(store: Store, records: Iterable[RangeRecord]) -> None:
     with store.write() as db:
         db.executemany("INSERT OR REPLACE INTO ranges VALUES (?, ?, ?, ?)", records)
-        store.mark_table_changed("IP ranges")
-        sites.mark_changed(store)
+        _mark_changed(store)
 
 
 def delete(store: Store, records: Iterable[RangeRecord]) -> None:
@@ -40,5 +39,10 @@ def delete(store: Store, records: Iterable[RangeRecord]) -> None:
             "DELETE FROM ranges WHERE name = ? AND first = ? AND last = ?",
             [record[:3] for record in records],
         )
-        store.mark_table_changed("IP ranges")
-        sites.mark_changed(store)
+        _mark_changed(store)
+
+
+def _mark_changed(store: Store) -> None:
+    store.mark_table_changed("IP ranges")
+    hosts.end_postponement(store)  # A host may rest because its address was refused.
+    sites.mark_changed(store)
