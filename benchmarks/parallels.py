@@ -1,21 +1,27 @@
 """Tracing quotations: how often the source is first, how often chance finds one, and how fast.
 
-Usage: python -m benchmarks.parallels DATA_DIR COLLECTION
+Usage: python -m benchmarks.parallels DATA_DIR
 
-DATA_DIR holds quotations.jsonl and the usual pages; COLLECTION is a data directory of those pages.
+DATA_DIR holds quotations.jsonl and the usual pages.
+
 Thresholds were chosen on the tuning half. Times are CPU time.
 """
 
 import random
 import sys
+import tempfile
+from pathlib import Path
+
 from collections.abc import Callable, Sequence
 from statistics import mean, median
 from time import process_time
 from typing import NamedTuple
 
-import tshol
-from benchmarks.corpus import TSHEG, Page, read_lines
+
+from benchmarks.corpus import TSHEG, Page, read_lines, usual_pages
 from benchmarks.headlines import HALVES
+from tests.support.collections import build_collection
+
 from tshol.search.searcher import Searcher
 from tshol.text.grammar.fusion import unfuse
 from tshol.text.romanization.wylie import to_wylie
@@ -112,8 +118,9 @@ def whole_texts(
     print(f"  the source of {traced} of the {PLANTED} quotations set into it is listed")
 
 
-def main(data_dir: str, collection: str) -> None:
-    searcher, rng = tshol.open(collection), random.Random(16)
+def measure(searcher: Searcher, data_dir: str) -> None:
+    rng = random.Random(16)
+
     lines = read_lines(data_dir, "quotations")
     quotations = [Quotation(line["passage"], line["sources"]) for line in lines]
     sets = {name: quotations[half] for name, half in HALVES.items()}
@@ -147,4 +154,5 @@ def main(data_dir: str, collection: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+        with tempfile.TemporaryDirectory() as scratch:
+        measure(build_collection(Path(scratch), usual_pages(sys.argv[1])), sys.argv[1])

@@ -77,6 +77,8 @@ def test_everything_stored_is_there(data, answers):
         for then in answers["explain"]:
             del then["next_due"]  # It is never earlier than the present.
             now = asdict(operator.explain(then["url"], ""))
+            for each in (then, now):  # Only what follows the colon is stored; the rest is wording.
+                each["reason"] = each["reason"].rpartition(": ")[2]
             assert as_released(now, then) == then
         deleted = pages.find(operator.store, f"{NEWS}/deleted")
         assert deleted.text == tibetan("deleted")

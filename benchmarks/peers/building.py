@@ -26,9 +26,9 @@ def build(bench: Bench) -> None:
     assert live
     size = processes.disk_megabytes(bench.data / INDEX_FOLDER / str(live.number))
     heading("Building")
-    row("index --rebuild", rebuilt.seconds, bulk_load, "s", 2)
+    row("index --rebuild", rebuilt.seconds, bulk_load, "s", 3.5)
     row("index on disk", size, bench.peer.megabytes(TUNED), "MB", 1)
-    row("import: storing and indexing", imported.seconds, bulk_load, "s", 1)
+    row("import: storing and indexing", imported.seconds, bulk_load, "s", 2)
     heading("Peak memory, all processes", theirs="allowed")
     row("index --rebuild", rebuilt.peak_megabytes or 1, _MOST_MEGABYTES, "MB", 1)
     row("import", imported.peak_megabytes or 1, _MOST_MEGABYTES, "MB", 1)

@@ -46,6 +46,7 @@ _MATCHES = {
     "questions": {},
     "typos": {"fuzziness": "AUTO", "operator": "and"},
     "Wylie": {"operator": "and"},
+    "plain phrases": {"operator": "and"},
 }
 
 

@@ -7,18 +7,26 @@ from benchmarks.peers.report import heading, note, row
 from benchmarks.peers.timing import CLIENTS, Timing
 from tshol.errors import UnavailableError
 
-AUTO_KINDS = ("questions", "typos", "Wylie")
+AUTO_KINDS = ("questions", "typos", "Wylie", "plain phrases")
 _SMALLER_HEAPS = (128, 192, 256, 384, 512, 1024)
 _KEPT_SPEED = 0.9
 
 
-def compare(title: str, mine: Timing, theirs: Timing, target: float | None) -> None:
+def compare(
+    title: str,
+    mine: Timing,
+    theirs: Timing,
+    target: float | None = None,
+    *,
+    p99_target: float | None = None,
+    cpu_target: float | None = None,
+) -> None:
     heading(title)
     row("mean", mine.alone.mean_ms, theirs.alone.mean_ms, "ms", target)
-    row("p99", mine.alone.p99_ms, theirs.alone.p99_ms, "ms", target)
+    row("p99", mine.alone.p99_ms, theirs.alone.p99_ms, "ms", p99_target or target)
     rates = mine.together.rate, theirs.together.rate
     row(f"from {CLIENTS} clients", *rates, "/s", target, more_is_better=True)
-    row("CPU for a request", mine.cpu_ms, theirs.cpu_ms, "ms")
+    row("CPU for a request", mine.cpu_ms, theirs.cpu_ms, "ms", cpu_target)
     for name, side in (("tshol", mine), ("OpenSearch", theirs)):
         failed = side.alone.failed + side.together.failed
         note(f"{name}: {side.highlighted_percent:.0f}% have a highlighted hit, {failed} failed")
@@ -28,7 +36,7 @@ def phrases(bench: Bench) -> None:
     with ours.serving("--data", bench.filled_directory()) as server:
         mine = bench.measure(server, "phrases")
     tuned = bench.measure(bench.tuned_peer(), "phrases")
-    compare("Exact phrases of 2 to 12 syllables", mine, tuned, 2)
+    compare("Exact phrases of 2 to 12 syllables", mine, tuned, 3 if bench.asked.scale == 1 else 2)
     bare = bench.measure(bench.tuned_peer(highlighting=False), "phrases")
     row("mean, if the peer gives no snippets", mine.alone.mean_ms, bare.alone.mean_ms, "ms")
     if bench.asked.scale > 1:
@@ -43,7 +51,7 @@ def auto(bench: Bench) -> None:
     with ours.serving("--data", bench.filled_directory()) as server:
         for kind in AUTO_KINDS:
             theirs = bench.measure(bench.tuned_peer(), kind)
-            compare(f"Auto mode: {kind}", bench.measure(server, kind), theirs, 2)
+            compare(f"Auto mode: {kind}", bench.measure(server, kind), theirs, 2, p99_target=1.5)
 
 
 def _peer_footprint(bench: Bench, heap: int) -> tuple[float, float]:

@@ -31,7 +31,8 @@ def cluster(bench: Bench) -> None:
         with_node = server._replace(pids=(*server.pids, node.process.pid))
         for kind in ("phrases", *searching.AUTO_KINDS):
             theirs = bench.measure(bench.tuned_peer(), kind)
-            searching.compare(f"{_TITLE}: {kind}", bench.measure(with_node, kind), theirs, None)
+                        mine, target = bench.measure(with_node, kind), None if kind == "phrases" else 0.5
+            searching.compare(f"{_TITLE}: {kind}", mine, theirs, cpu_target=target)
 
     # Last, as the node keeps a copy of what it was sent for half a minute at least.
     peer.merge(f"{prefix}-live")
