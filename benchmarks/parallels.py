@@ -10,18 +10,15 @@ Thresholds were chosen on the tuning half. Times are CPU time.
 import random
 import sys
 import tempfile
-from pathlib import Path
-
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from statistics import mean, median
 from time import process_time
 from typing import NamedTuple
 
-
 from benchmarks.corpus import TSHEG, Page, read_lines, usual_pages
 from benchmarks.headlines import HALVES
 from tests.support.collections import build_collection
-
 from tshol.search.searcher import Searcher
 from tshol.text.grammar.fusion import unfuse
 from tshol.text.romanization.wylie import to_wylie
@@ -154,5 +151,5 @@ def measure(searcher: Searcher, data_dir: str) -> None:
 
 
 if __name__ == "__main__":
-        with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch:
         measure(build_collection(Path(scratch), usual_pages(sys.argv[1])), sys.argv[1])

@@ -31,7 +31,7 @@ def cluster(bench: Bench) -> None:
         with_node = server._replace(pids=(*server.pids, node.process.pid))
         for kind in ("phrases", *searching.AUTO_KINDS):
             theirs = bench.measure(bench.tuned_peer(), kind)
-                        mine, target = bench.measure(with_node, kind), None if kind == "phrases" else 0.5
+            mine, target = bench.measure(with_node, kind), None if kind == "phrases" else 0.5
             searching.compare(f"{_TITLE}: {kind}", mine, theirs, cpu_target=target)
 
     # Last, as the node keeps a copy of what it was sent for half a minute at least.
