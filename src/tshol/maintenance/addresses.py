@@ -6,7 +6,7 @@ from contextlib import suppress
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from tshol.crawl.pipeline.find_moves import destination
 from tshol.errors import TsholError
@@ -20,11 +20,15 @@ from tshol.urls.parts import as_fragment, is_web_url, path_of
 from tshol.urls.same_site import ALIAS_PREFIXES, site_key, spellings_of
 from tshol.urls.typed import imported_url, typed_url
 
+UPLOADS = "file:///uploads/"
+"""With a file's path in its folder, the address of an uploaded document."""
 _MOST_REDIRECTS_TO_A_MOVED_PAGE = 3
 _LEAST_LIKENESS = 0.9
 _LONGEST_COMPARED = 300
 _USUAL_ENDING = re.compile(r"(?:/index|/default)?\.(?:s?html?|php|aspx?|jsp)$|/(?:amp|print)$")
-_FILE_NAME = re.compile(r"[^/:]+\.(?:pdf|txt|s?html?|php|aspx?|jsp|docx?)", re.IGNORECASE)
+_FILE_NAME = re.compile(
+    r"[^/:]+\.(?:pdf|txt|s?html?|php|aspx?|jsp|docx?|odt|rtf|epub|xml)", re.IGNORECASE
+)
 """No top-level domain has any of these endings."""
 _DIGITS = re.compile(r"\d+")
 
@@ -50,7 +54,9 @@ def locate(store: Store, typed: str) -> Located:
     with suppress(TsholError):
         files = spellings_of(typed_url(address)) if fragment and address else ()
         others += [f"{url}#{spelt}" for url in files for spelt in fragments]
-    for url in (url for url in (*others, typed) if "#" in url or not is_web_url(url)):
+    for url in (
+        url for url in (*others, typed, *_upload_urls(typed)) if "#" in url or not is_web_url(url)
+    ):
         if pages.id_of(store, url):
             return Located(url, url)
     if key := key_in(typed):
@@ -58,7 +64,7 @@ def locate(store: Store, typed: str) -> Located:
     for url in (url for url in others if "#" in url or not is_web_url(url)):
         if removals.roots_of(store, url):
             return Located(url, None)
-    if _FILE_NAME.fullmatch(typed):
+    if is_file_name(typed):
         raise _only_a_file_name(store, typed)
     for url in others:
         # Otherwise a slip in a work's number would stand for its whole volume.
@@ -70,6 +76,19 @@ def locate(store: Store, typed: str) -> Located:
 
 def _file_url(path: str) -> str:
     return Path(os.path.normpath(Path(path).absolute())).as_uri()
+
+
+def _upload_urls(typed: str) -> list[str]:
+    """For a path or an address as the console shows it. A site's saved copy is not that site."""
+    folder, slash, _ = typed.partition("/")
+    if slash and "." in folder:
+        return []
+    path = quote(typed.removeprefix(UPLOADS))
+    return [UPLOADS + path, UPLOADS + "#".join(path.rsplit("%23", 1))]
+
+
+def is_file_name(typed: str) -> bool:
+    return bool(_FILE_NAME.fullmatch(typed.strip()))
 
 
 def _only_a_file_name(store: Store, typed: str) -> TsholError:

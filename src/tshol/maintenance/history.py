@@ -12,7 +12,14 @@ from tshol.maintenance.addresses import stored_page
 from tshol.store import moves, pages, removals, saving, versions
 from tshol.store.database import Store
 from tshol.store.extraction import parts
-from tshol.store.page_types import Source, Version, VersionState, reads_the_same
+from tshol.store.page_types import (
+    Source,
+    StoredPage,
+    Version,
+    VersionState,
+    reads_the_same,
+    text_hash,
+)
 from tshol.store.pages import OnDamage, log_damage
 from tshol.urls.page_keys import page_key
 from tshol.urls.typed import typed_url
@@ -166,6 +173,19 @@ def revert_page(
     if version is None:
         raise TsholError(f"{url} has no version from {moment} or before.")
     return url, version, _put_back(store, page_id, url, version, unhide)
+
+
+def stamp(url: str, version: StoredPage | Version) -> str:
+    """Tells versions apart where a hash may not: those of a volume share their opening text."""
+    return text_hash(repr((version.fetched_at, version.title, parts.hashes(url, version))))
+
+
+def revert_to_stamp(store: Store, page: StoredPage, wanted: str) -> bool:
+    """Returns whether it was put back. Publish afterwards."""
+    for version in versions.earlier(store, page.id, page.url, log_damage, with_originals=True):
+        if stamp(page.url, version) == wanted:
+            return _put_back(store, page.id, page.url, version, False) is Reverted.REVERTED
+    return False
 
 
 def revert_site(store: Store, typed: str, moment: str, *, unhide: bool) -> Counter[Reverted]:

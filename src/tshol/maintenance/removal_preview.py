@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tshol.errors import TsholError
-from tshol.maintenance.addresses import locate, near_misses
+from tshol.maintenance.addresses import is_file_name, locate, near_misses
 from tshol.store import pages, removals
 from tshol.store.database import Store
 from tshol.urls.parts import is_web_url
@@ -40,5 +40,7 @@ def known_address(store: Store, typed: str) -> str:
     try:
         located = locate(store, typed)
     except TsholError:
+        if is_file_name(typed):
+            raise
         return typed
     return typed if located.may_be_site else located.given

@@ -1,4 +1,4 @@
-"""Files that arrive through a browser: collecting them in pieces, and importing each."""
+"""Files that arrive through a browser: collecting them, importing each, and undoing that."""
 
 import hashlib
 import os
@@ -6,7 +6,7 @@ import re
 import shutil
 import time
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -18,13 +18,14 @@ from tshol.importing.inputs import find_inputs
 from tshol.importing.pipeline import ImportReport, spool_files, store_spooled
 from tshol.importing.spool import Spool
 from tshol.index.engine import Progress
+from tshol.maintenance.addresses import UPLOADS
+from tshol.maintenance.history import revert_to_stamp, stamp
 from tshol.store import pages
 from tshol.store.crawl.url_lists import UrlList, stored_within
 from tshol.store.database import Store
+from tshol.store.extraction import parts
 from tshol.store.page_types import PackedPage
 
-ADDRESS = "file:///uploads/"
-"""With a file's path in its folder, the address of an uploaded document."""
 SPARE_BYTES = 200_000_000
 LONGEST_PATH = 2000
 _LONGEST_NAME = 240
@@ -33,9 +34,9 @@ _LONGEST_NAME = 240
 
 def clean_path(name: str) -> PurePosixPath:
     """The same for one file, whichever system sent it."""
-    parts = [part.strip() for part in re.split(r"[/\\]", unicodedata.normalize("NFC", name))]
-    path = PurePosixPath(*map(_shortened, filter(None, parts)))
-    if ".." in parts or "\0" in name or not path.name or len(bytes(path)) > LONGEST_PATH:
+    steps = [step.strip() for step in re.split(r"[/\\]", unicodedata.normalize("NFC", name))]
+    path = PurePosixPath(*map(_shortened, filter(None, steps)))
+    if ".." in steps or "\0" in name or not path.name or len(bytes(path)) > LONGEST_PATH:
         raise TsholError(f"{name[:100]!r} cannot be the name of a file or a folder.")
     return path
 
@@ -49,7 +50,7 @@ def _shortened(name: str) -> str:
 
 def uploaded_within(path: str) -> UrlList:
     """The stored pages of an uploaded folder or file; with no path, of all."""
-    return stored_within(ADDRESS + (path and quote(str(clean_path(path)))))
+    return stored_within(UPLOADS + (path and quote(str(clean_path(path)))))
 
 
 class Batch:
@@ -93,10 +94,19 @@ class Batch:
                     shutil.rmtree(folder)
 
 
+class Change(NamedTuple):
+    """A document that an upload added or updated. Its parts follow it."""
+
+    url: str
+    before: str
+    """The stamp of the version that it replaced; empty if it was added."""
+    after: str
+
+
 class Uploaded(NamedTuple):
     name: str
     urls: list[str]
-    new_urls: list[str]
+    changes: list[Change]
     report: ImportReport
 
 
@@ -107,11 +117,13 @@ class _ReaddressingSpool(Spool):
         super().__init__(data_directory)
         self._temporary, self._lasting = f"{folder.as_uri()}/", address
         self.urls: dict[str, None] = {}
+        self.documents: dict[str, None] = {}
+        """The same without their parts."""
 
     def add(self, page: PackedPage) -> None:
-        parts = tuple(map(self._readdressed, page.parts))
-        page = self._readdressed(page)._replace(parts=parts)
-        self.urls.update(dict.fromkeys(each.url for each in (page, *parts)))
+        page = self._readdressed(page)._replace(parts=tuple(map(self._readdressed, page.parts)))
+        self.urls.update(dict.fromkeys(each.url for each in (page, *page.parts)))
+        self.documents[page.url] = None
         super().add(page)
 
     def _readdressed(self, page: PackedPage) -> PackedPage:
@@ -135,16 +147,53 @@ def import_uploads(
         name, report = found.path.relative_to(folder), ImportReport()
         parent = "".join(f"{quote(part)}/" for part in name.parts[:-1])
         base = base_url and f"{base_url.rstrip('/')}/{shelved}{parent}"
-        with _ReaddressingSpool(data_directory, folder, ADDRESS + shelved) as spool:
+        with _ReaddressingSpool(data_directory, folder, UPLOADS + shelved) as spool:
             if found.problem:
                 report.note(found.problem)
             else:
                 report = spool_files([found.path], spool, _unheard, base_url=base, skip_bad=True)
             with Store(data_directory) as store:
-                new = [url for url in spool.urls if not pages.id_of(store, url)]
-                store_spooled(spool, store, report, _unheard)
-                new = [url for url in new if pages.id_of(store, url)]
-        yield Uploaded(str(name), list(spool.urls), new, report)
+                changes = _store(spool, store, report)
+        yield Uploaded(str(name), list(spool.urls), changes, report)
+
+
+def _store(spool: _ReaddressingSpool, store: Store, report: ImportReport) -> list[Change]:
+    """A page that was hidden or damaged has no text to go back to, and so gives no change."""
+    before: dict[str, str] = {}
+    for url in spool.documents:
+        if not pages.id_of(store, url):
+            before[url] = ""
+        elif (page := pages.find(store, url)) and not page.hidden:
+            before[url] = stamp(url, page)
+    store_spooled(spool, store, report, _unheard)
+    return [
+        Change(url, old, new)
+        for url, old in before.items()
+        if (page := pages.find(store, url)) and (new := stamp(url, page)) != old
+    ]
+
+
+class Undone(NamedTuple):
+    to_erase: list[str]
+    put_back: list[str]
+    changed_since: list[str]
+
+
+def undo_changes(store: Store, changes: Iterable[Change]) -> Undone:
+    """Puts updated documents back. The caller erases the added ones, and publishes."""
+    undone = Undone([], [], [])
+    for url, before, after in changes:
+        page = pages.find(store, url)
+        is_unchanged = not page or stamp(url, page) == after
+        if is_unchanged and not before:
+            # The parts go first, so that an undo which was cut off still finds the rest.
+            undone.to_erase.extend(parts.ever_listed(store, page.id, url).values() if page else ())
+            undone.to_erase.append(url)
+        elif is_unchanged and page and revert_to_stamp(store, page, before):
+            undone.put_back.append(url)
+        else:
+            undone.changed_since.append(url)
+    return undone
 
 
 def _unheard(done: int, total: int | None) -> None:

@@ -6,6 +6,9 @@ from tests.support.collections import build_collection, store_pages
 from tests.support.web import MARKUP, texts
 from tests.support.websites import Website, article, tibetan
 from tshol.crawl.admin import sites
+from tshol.crawl.engine import RunOptions
+from tshol.crawl.runner import run_crawl
+from tshol.settings import load_settings
 from tshol.store import saving
 from tshol.store.crawl import candidates
 from tshol.store.database import Store
@@ -120,22 +123,57 @@ def test_a_form_sent_twice_is_done_once_and_answered_twice(console):
 
 
 @pytest.mark.slow
-def test_an_upload_is_undone_and_may_then_be_made_again(console):
+def test_an_upload_is_undone_and_may_then_be_made_again(console, tmp_path):
     def upload():
         page = console.submit("documents", "upload", file=("tea.txt", tibetan(1).encode()))
         assert texts(page, ".section summary") == ["Added (1)"]
         return page
 
     console.sign_in()
-    page = console.submit("documents", **fields_of(upload(), "undo"))
+    undo = fields_of(upload(), "undo")
+    page = console.submit("documents", **undo)
     assert texts(page, ".notice") == ["Pages erased: 1."]
     assert console.get("/api/search", q=tibetan(1)[:40], mode="exact").json()["total"] == 0
+    assert not any(b"tea.txt" in file.read_bytes() for file in tmp_path.rglob("*.json"))
     upload()
+    page = console.page("/console/jobs", job=undo["job"])
+    assert texts(page, ".ended") == ["This upload was undone."]
+    assert "out of date" in texts(console.submit("documents", **undo), ".error")[0]
     url = "file:///uploads/tea.txt"
     console.submit("removed", "erase", url=url)
     page = console.page("/console/explain", url=url)
     assert texts(page, "h2") == ["Removed"]
     assert "stored again" in console.submit("explain", **fields_of(page, "allow")).text()
+
+
+@pytest.mark.slow
+def test_a_volume_is_updated_put_back_and_loses_one_work(console):
+    def upload(seed):
+        text = f"{{D1}}{tibetan(1, 8)}\n{{D2}}{tibetan(seed, 8)}"
+        return console.submit("documents", "upload", file=("v.txt", text.encode()), shelf="ཀ")
+
+    def found():
+        openings = (tibetan(seed, 8).split()[0] for seed in (1, 2, 3))
+        return [console.get("/api/search", q=q, mode="exact").json()["total"] for q in openings]
+
+    console.sign_in()
+    upload(2)
+    page = console.submit("documents", **fields_of(upload(3), "undo"))
+    assert texts(page, ".notice")[0].startswith("Pages put back: 1.")
+    assert found() == [1, 1, 0]
+    upload(3)
+    assert found() == [1, 0, 1]
+
+    link = console.page("/console/documents").css_first("a[aria-label$='#D2']").attrs["href"]
+    page = console.submit("removed", **fields_of(console.page(link.removeprefix("..")), "erase"))
+    assert "Pages erased: 1. file:///uploads/ཀ/v.txt#D2 is" in texts(page, ".notice")[0]
+    assert found() == [1, 0, 0]
+
+
+def test_a_first_visit_says_where_to_begin(console, tmp_path):
+    run_crawl(load_settings(tmp_path), RunOptions())
+    said = texts(console.sign_in().page("/console/overview"), "section.card")[0]
+    assert "Add sites" in said and "finished" not in said
 
 
 @pytest.mark.slow
@@ -153,6 +191,8 @@ def test_hidden_and_damaged_pages_are_seen_and_put_back(console, tmp_path):
     assert "ཞོ་སྟོན" in texts(console.page("/console/explain", url=url, version=earlier), "#text")[0]
     console.submit("explain", "revert", url=url, version=earlier)
     assert "Searchableyes" in texts(console.page("/console/explain", url=url), ".facts div")
+    page = console.submit("explain", "revert", url=url, version=earlier, shown="later")
+    assert texts(page, ".notice")[0].startswith("Pages put back: 0.")
 
     page = console.submit("pages", "check")
     assert texts(page, ".section li") == ["news.example/private its text is damaged"]

@@ -90,6 +90,13 @@ def test_no_verdict_stays_in_english():
             "a.example 不在网站列表中。",
         ),
         ("The index is damaged: x. Run: tshol index --rebuild", "The index is damaged: x", None),
+        (
+            "a.pdf is a file's name. Give its whole address or path. These are close:\n"
+            "  file:///%E0%BD%80/a.pdf",
+            "a.pdf is a file's name. Give its whole address or path. These are close:\n"
+            "  file:///ཀ/a.pdf",
+            "a.pdf 是文件名。请给出其完整网址或路径。相近的有：\n  file:///ཀ/a.pdf",
+        ),
         ("Something new, 100% odd.", "Something new, 100% odd.", None),
     ],
 )

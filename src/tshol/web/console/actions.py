@@ -192,9 +192,9 @@ def _upload(collection: Collection, form: Form) -> Report:
 
 def _undo_upload(collection: Collection, form: Form) -> Report:
     job = find_job(collection.settings.directory, form["job"])
-    if not (job and (urls := job.read("added"))):
+    if not (job and job.read("changes")):
         raise TsholError("This form is out of date. Try again.")
-    return _started(collection, M("Undo"), partial(tasks.take_back, urls=urls))
+    return _started(collection, M("Undo"), partial(tasks.undo_upload, upload=job))
 
 
 def _erase_uploaded(collection: Collection, form: Form) -> Report:
@@ -234,8 +234,9 @@ def _revert_site(collection: Collection, form: Form) -> Report:
 
 
 def _check(collection: Collection, form: Form) -> Report:
-    task = partial(tasks.check, repair=form["action"] == "repair")
-    return _started(collection, M("Check for damage"), task)
+    repair = form["action"] == "repair"
+    title = M("Repair") if repair else M("Check for damage")
+    return _started(collection, title, partial(tasks.check, repair=repair))
 
 
 def _reextract(collection: Collection, form: Form) -> Report:

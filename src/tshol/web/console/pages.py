@@ -14,6 +14,7 @@ from tshol.crawl.admin.status import crawl_status
 from tshol.errors import TsholError
 from tshol.index.publishing import index_status
 from tshol.maintenance import history, removal_preview, tables, uploads
+from tshol.maintenance.addresses import UPLOADS
 from tshol.store import vocabulary as stored_vocabulary
 from tshol.store.crawl import candidates, url_lists
 from tshol.store.crawl.sites import all_sites
@@ -107,7 +108,7 @@ def _urls(collection: Collection, request: Request) -> Values:
 
 def _documents(collection: Collection, request: Request) -> Values:
     listed = _listed(collection, request, uploads.uploaded_within(_parameter(request, "within")))
-    return listed | {"root": uploads.ADDRESS}
+    return listed | {"root": UPLOADS}
 
 
 def _pages(collection: Collection, request: Request) -> Values:

@@ -118,6 +118,8 @@ SAID_THE_SAME = [
     N_("Give at least one address"),
     N_("%(name)s is not a web address. Write it like https://example.org/"),
     N_("%(name)s is not a site"),
+    N_("%(name)s is a file's name. Give its whole address or path"),
+    N_("%(cause)s. These are close:%(value)s"),
     N_("%(url)s is not a candidate"),
     N_("%(url)s is not on the list of removals"),
     N_("%(name)s is not a known charset"),
@@ -212,7 +214,7 @@ def _pattern(phrase: str) -> re.Pattern[str]:
         f"(?P<{name}>{_SLOT_PATTERNS.get(name, '.+?')})" if name else ".*?" for name in pieces[1::2]
     ]
     # An address ends at a space, not at the first place where it could.
-    return re.compile("".join(pieces).replace(r"\S+?).*?", r"\S+).*?"))
+    return re.compile("".join(pieces).replace(r"\S+?).*?", r"\S+).*?"), re.DOTALL)
 
 
 @cache

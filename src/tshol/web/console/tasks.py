@@ -10,7 +10,7 @@ from tshol import locks
 from tshol.collection import Collection
 from tshol.crawl.admin import sites
 from tshol.index.engine import Generation
-from tshol.web.console.jobs import Run
+from tshol.web.console.jobs import Job, Run
 from tshol.web.console.reports import (
     Item,
     M,
@@ -20,6 +20,7 @@ from tshol.web.console.reports import (
     add_section,
     cause,
     offer,
+    report,
     warn,
 )
 
@@ -183,7 +184,7 @@ def _item(file: "Uploaded") -> Item:
 def import_documents(run: Run, *, shelf: str, base_url: str) -> None:
     from tshol.maintenance.uploads import import_uploads
 
-    directory, new = run.settings.directory, []
+    directory, changes = run.settings.directory, []
     by_fate: defaultdict[str, list[Item]] = defaultdict(list)
     run.stage(M("Waiting for an earlier upload"))
     try:
@@ -191,7 +192,7 @@ def import_documents(run: Run, *, shelf: str, base_url: str) -> None:
             progress = run.stage(M("Reading"))
             for file in import_uploads(directory, run.job.files, shelf, base_url, progress):
                 by_fate[_fate(file)].append(_item(file))
-                new += file.new_urls
+                changes += file.changes
                 if run.job.must_stop:
                     warn(run.report, M("It was stopped."))
                     break
@@ -207,9 +208,14 @@ def import_documents(run: Run, *, shelf: str, base_url: str) -> None:
             add_section(run.report, heading, by_fate[fate], open=is_open)
             if is_trouble or not imported:
                 run.report["tone"] = "warning"
-        if new:
-            run.job.write("added", new)
-            question = M("The pages that this upload added are erased: %(count)s.", count=len(new))
+        if changes:
+            run.job.write("changes", list(map(list, changes)))
+            updated = sum(bool(change.before) for change in changes)
+            question = M(
+                "Documents to erase: %(added)s. To put back as they were: %(updated)s.",
+                added=len(changes) - updated,
+                updated=updated,
+            )
             offer(run.report, M("Undo"), "documents", question, action="undo", job=run.job.id)
     if imported:
         publish_edit(run)
@@ -219,6 +225,25 @@ def take_back(run: Run, *, urls: list[str]) -> None:
     with Collection(run.settings) as collection:
         erased = collection.take_back(urls, run.stage(M("Erasing")))
     run.report["lines"].append(M("Pages erased: %(count)s.", count=erased))
+
+
+def undo_upload(run: Run, *, upload: Job) -> None:
+    from tshol.maintenance.uploads import Change, undo_changes
+
+    with Collection(run.settings) as collection:
+        changes = (Change(*row) for row in upload.read("changes") or ())
+        undone = undo_changes(collection.store, changes)
+    if undone.to_erase:
+        take_back(run, urls=undone.to_erase)
+    if undone.put_back:
+        run.report["lines"].append(M("Pages put back: %(count)s.", count=len(undone.put_back)))
+        publish_edit(run)
+    if undone.changed_since:
+        warn(run.report, M("Left as they are: %(count)s.", count=len(undone.changed_since)))
+        add_addresses(run.report, M("Changed since that upload"), undone.changed_since)
+    # Its button would erase the same files once they were uploaded again, and their names go too.
+    upload.write("changes", [])
+    upload.write("report", report(M("This upload was undone.")))
 
 
 def remove(run: Run, *, address: str, whole_site: bool, subdomains: bool, copies: bool) -> None:
@@ -253,11 +278,14 @@ def remove(run: Run, *, address: str, whole_site: bool, subdomains: bool, copies
 
 
 def revert(run: Run, *, address: str, sha256: str) -> None:
-    from tshol.maintenance.history import revert_page
+    from tshol.maintenance.history import Reverted, revert_page
 
     with Collection(run.settings) as collection:
-        revert_page(collection.store, address, typed_hash=sha256, moment=None, unhide=True)
-        run.report["lines"].append(M("Pages put back: %(count)s.", count=1))
+        *_, did = revert_page(
+            collection.store, address, typed_hash=sha256, moment=None, unhide=True
+        )
+        said = M("Pages put back: %(count)s.", count=int(did is Reverted.REVERTED))
+        run.report["lines"].append(said)
         _publish_edit(run, collection)
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from tshol.web.console.reports import Message
 from tshol.web.labels import N_
 from tshol.web.languages import CATALOGUES, Language, translations
+from tshol.web.typesetting import readable_url
 
 if TYPE_CHECKING:
     from tshol.settings.crawl import CrawlSettings
@@ -26,7 +27,12 @@ TABS = {
 }
 _LONGEST_RESTATED = 1000
 _TERMINAL = re.compile(r"`|\btshol [a-z]+(?:$| [-A-Z])|(?:^| )--[a-z]|\b[Rr]un:? tshol|command")
+_ADDRESS = re.compile(r"\b(?:https?|file)://\S+")
 _CLAUSE = re.compile(r"(?<=[.;]) ")
+
+
+def _with_readable_addresses(text: str) -> str:
+    return _ADDRESS.sub(lambda found: readable_url(found[0]), text)
 
 
 class Words:
@@ -36,7 +42,7 @@ class Words:
 
     def __call__(self, text: str, /, **values: object) -> str:
         shown = {name: self._value(name, value) for name, value in values.items()}
-        return self._catalogue.gettext(text) % shown
+        return _with_readable_addresses(self._catalogue.gettext(text) % shown)
 
     def _value(self, name: str, value: object) -> object:
         if name.startswith("cause"):
@@ -89,7 +95,7 @@ class Words:
         head, colon, tail = text.partition(": ")
         if colon:
             return self._ended(self.restate(head), ": ") + self.restate(tail)
-        return text.replace("`", "")
+        return _with_readable_addresses(text.replace("`", ""))
 
     def _ended(self, said: str, mark: str) -> str:
         """With the language's own full stop or colon. Tibetan has the shad for both."""
