@@ -28,12 +28,17 @@ _SURE = 7.0
 _TIBETAN_CLAIM, _SUSPECT_CLAIM, _OTHER_CLAIM = 9.0, 4.0, 4.0
 
 
-def learn(body: bytes, layer: TextLayer, table: Table, tshegs: set[str], known: set[str]) -> None:
-    """Correct the table, but for the `known` symbols. What cannot be learnt becomes LOST."""
+def learn(
+    body: bytes, layer: TextLayer, table: Table, tshegs: set[str], known: set[str], others: set[str]
+) -> None:
+    """Correct the table, but for the `known` symbols and those of `others`, the other scripts.
+
+    What cannot be learnt becomes LOST.
+    """
     glyphs = layer.glyphs
     near = (set(line.symbols) for line in layer.lines() if not tshegs.isdisjoint(line.symbols))
     faces = {glyphs[symbol].face for symbol in set().union(*near) & glyphs.keys()}
-    drawn = {symbol for symbol, glyph in glyphs.items() if glyph.face in faces}
+    drawn = {symbol for symbol, glyph in glyphs.items() if glyph.face in faces} - others
     shapes = Shapes(body, layer)
     shapes.draw(drawn)
     blanks = {symbol for symbol in drawn if not shapes[symbol].ink.size}

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from tshol.extract.pdf.fonts import claims
 from tshol.extract.pdf.fonts.chunks import by_symbol, cut_into_chunks, tibetan_chunks, tsheg_like
+from tshol.extract.pdf.fonts.other_scripts import false_tshegs, in_other_scripts
 from tshol.extract.pdf.fonts.solver import Table
 from tshol.extract.pdf.soundness import rubbish_reason
 from tshol.extract.pdf.text_layer import TextLayer
@@ -22,6 +23,7 @@ def glyph_table(body: bytes, layer: TextLayer, added: Mapping[int, str]) -> Tabl
     known = claims.fill_from_font_programs(table, glyphs)
     blanks = {symbol for symbol in glyphs if table[ord(symbol)].isspace()}
     tshegs = tsheg_like(layer)
+    tshegs -= false_tshegs(layer, table, tshegs)
     # Some legacy fonts draw the tsheg in the place of the space.
     if not rubbish_reason(layer.sample().translate(table)):
         tshegs -= blanks
@@ -32,12 +34,14 @@ def glyph_table(body: bytes, layer: TextLayer, added: Mapping[int, str]) -> Tabl
     )
     if not tshegs:
         return table
-    chunks_of = by_symbol(tibetan_chunks(cut_into_chunks(layer.lines(), tshegs, blanks - tshegs)))
+    others = in_other_scripts(layer, table, tshegs)
+    chunks = cut_into_chunks(layer.lines(), tshegs, blanks - tshegs | others)
+    chunks_of = by_symbol(tibetan_chunks(chunks))
     if not claims.doubtful(table, chunks_of, tshegs, glyphs):
         return table
     known |= claims.prefer_font_programs(table, chunks_of, glyphs)
     if claims.doubtful(table, chunks_of, tshegs, glyphs) - known:
         from tshol.extract.pdf.fonts.learning import learn
 
-        learn(body, layer, table, tshegs, known)
+        learn(body, layer, table, tshegs, known, others)
     return table
