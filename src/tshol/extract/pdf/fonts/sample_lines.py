@@ -19,6 +19,7 @@ from tshol.text.normalize import normalize_syllable
 
 CHUNKS_IN_A_LINE = 16
 _WIDEST_CHUNK = 14
+_COMMON = 30
 _SPACE, _MISCOUNT = 0.35, 1.0
 """In ems."""
 _MARGIN = 0.06
@@ -35,7 +36,10 @@ def choose(
         fresh = sorted(chunks_of[symbol][:50], key=lambda chunk: read[chunk.symbols])
         for chunk in fresh[: max(each - shown[symbol], 0)]:
             chosen.append(chunk)
-            shown.update(set(chunk.symbols))
+            # A chunk that occurs once may be half Latin, so a common glyph must not rest on it.
+            shown.update(
+                s for s in set(chunk.symbols) if chunk.count > 1 or chunks_of[s][0].count < _COMMON
+            )
             read[chunk.symbols] += 1
     return chosen
 

@@ -23,6 +23,8 @@ _SWEEPS = 4
 _MOST_CHUNKS = 40
 _FIRST_CHUNKS, _SHORT_LIST = 4, 12
 _RAREST_LIGATURE = 0.0001
+_RAREST_RIVAL = 0.1
+"""Against a glyph's own count. A rarer one with the same text is more likely the wrong one."""
 _MOST_MORE_INK = 1.15
 # The rest are in natural logarithms of odds.
 _OCR_MISS = (0.0, -4.5, -8.0, -11.0)
@@ -31,6 +33,9 @@ _LISTED_PAIR = 4.0
 _MOST_FOR_A_SECOND_GLYPH = 6.0
 _DROPPED_LETTER = -12.0
 """That a glyph has the text of another with much less ink. OCR often overlooks part of a stack."""
+_TAKEN = -5.0
+"""For each syllable, that a glyph has another's text against OCR's word. Spelling alone would turn
+a rare letter into a common one, the more surely the longer the book."""
 _MARK_TEXTS = "ི ུ ེ ོ ྀ ཻ ཽ ཾ ྃ ཱ ཱུ ྱ ྲ ླ ྭ ྷ".split()
 _UPPER_VOWELS = ("\u0f72", "\u0f7a", "\u0f7c")
 _SIGNS = ("་", "།")
@@ -122,9 +127,13 @@ class _Solver:
         if symbol in evidence.illegible:
             for_each_chunk += _sharing(self.counts[symbol], sum(self.counts[r] for r in rivals))
             return score + _fit(chunks, self._table, syllable_model.likelihood, for_each_chunk)
+        count = self.counts[symbol]
+        rivals = {rival for rival in rivals if self.counts[rival] > _RAREST_RIVAL * count}
         if any(evidence.ink[rival] * _MOST_MORE_INK < evidence.ink[symbol] for rival in rivals):
             score += _DROPPED_LETTER
-        return score + for_each_chunk + _fit(chunks, self._table, syllable_model.oddness, 0)
+        is_read = text == next(iter(evidence.votes.get(symbol, ())), None)
+        taken = _TAKEN if rivals and not is_read else 0
+        return score + for_each_chunk + _fit(chunks, self._table, syllable_model.oddness, taken)
 
 
 def _support(symbol: str, text: str, evidence: Evidence) -> float:
