@@ -32,6 +32,23 @@ def test_a_saved_page_is_extracted_and_its_original_kept(tmp_path, data):
         assert pages.original(store, pages.find(store, page["url"]).id).body == body.encode()
 
 
+@pytest.mark.parametrize(
+    "label",
+    ['charset="gb2312"', 'http-equiv="Content-Type" content="text/html; charset=GB2312"'],
+)
+def test_a_page_saved_as_utf8_may_still_declare_gb2312(tmp_path, data, label):
+    text = f"{TIBETAN} 拉萨是一座古城。"
+    body = html(text=text).replace('charset="utf-8"', label)
+    import_into(data, write(tmp_path / "a.html", body.encode()))
+    (page,) = exported(data)
+    assert (page["title"], page["text"]) == ("ལྷ་ས", text)
+
+
+def test_a_markdown_heading_is_a_title_without_its_mark(tmp_path, data):
+    import_into(data, write(tmp_path / "a.md", f"# {HEADLINE}\n\n{TIBETAN}"))
+    assert exported(data)[0]["title"] == HEADLINE
+
+
 def test_a_mirror_gets_the_addresses_of_its_site(tmp_path, data):
     for name in ("index.html", "bo/index.html", "bo/བོད a.html", "read.php?id=3&x=%D6", "z.html.gz"):
         body = html().encode()

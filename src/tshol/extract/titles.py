@@ -9,6 +9,8 @@ from tshol.text.editions.works import opening_titles, without_markers
 
 LONGEST_TITLE_LINE = 150
 _OPENING = 2000
+_HEADING_MARK = re.compile("^#+ +", re.MULTILINE)
+"""As in Markdown."""
 # What programs put in the place of a title. The list is model-written.
 _PLACEHOLDER = re.compile(
     r"""^[a-z]:[\\/] | ^\\\\ | ^/\w+/ | ^file: | ^microsoft\ (?:word|powerpoint)\ -
@@ -26,7 +28,8 @@ def is_title(text: str) -> bool:
 
 def first_line_title(text: str) -> str:
     """The first line with words, if it is short enough, or else the title that the text states."""
-    lines = (without_markers(line).strip() for line in text[:_OPENING].split("\n"))
+    opening = _HEADING_MARK.sub("", text[:_OPENING])
+    lines = (without_markers(line).strip() for line in opening.split("\n"))
     line = next(filter(is_title, lines), "")
     # In an edition, a line ends wherever the woodblock's did.
     is_edition = without_markers(text[:_OPENING]) != text[:_OPENING]

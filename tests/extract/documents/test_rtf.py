@@ -30,6 +30,10 @@ def test_properties():
     assert (found.title, found.date, found.fields) == ("Book", "2019-05-06", {"author": "Dawa"})
 
 
+def test_libreoffice_names_the_author_twice():
+    assert rtf(r"{\info{\author Dawa}{\creatim}{\author Dawa}}a").fields == {"author": "Dawa"}
+
+
 def test_word_may_set_a_font_without_f():
     assert "Dedris-a" in rtf(r"\loch\af2\hich\af2\dbch\af1{\rtlch\af0\ltrch 2R.-}").unreadable
 

@@ -136,3 +136,18 @@ def test_the_main_text_decides_the_language(page, language):
 )
 def test_prose_that_shares_words_with_a_notice_is_kept(sentence):
     assert extract(f"{ARTICLE}<p>{sentence}").text == f"{TEXT}\n\n{sentence}"
+
+
+@pytest.mark.parametrize(
+    ("mark", "left"),
+    [
+        ('<sup class=reference><a href="#cite_note-1">[1]</a></sup>', ""),
+        ('<a href="#sdfootnote1sym"><sup>1</sup></a>', ""),
+        ('<a href="#_ftn1"><span>[1]</span></a>', ""),
+        ("<sup>2</sup>", "2"),
+        ('<a href="#part">2</a>', "2"),
+    ],
+)
+def test_a_note_mark_does_not_cut_a_phrase(mark, left):
+    marked = PARAGRAPHS[0].replace("་", f"་{mark}", 1)
+    assert extract(f"<p>{marked}</p>").text == PARAGRAPHS[0].replace("་", f"་{left}", 1)

@@ -13,6 +13,7 @@ from tshol.extract.documents.composer import Composer, Kind
 from tshol.extract.documents.containers import Package, text_of
 from tshol.extract.extracted import Unreadable
 from tshol.extract.fonts.html_fonts import ElementFonts
+from tshol.extract.html.elements import is_note_mark
 from tshol.text.editions.works import page_label, work_number
 
 _FIELDS = {"rights": "license", "publisher": "publisher", "subject": "subject", "source": "source"}
@@ -109,16 +110,6 @@ def _contents(package: Package, item: Element, file: str) -> Iterator[tuple[str,
                 yield _resolve(file, content.attributes.get("src") or ""), label.text()
 
 
-def _is_note_link(node: LexborNode, roles: list[str]) -> bool:
-    """EPUB 2 has no role for one. It is a raised number, or the arrow that leads back."""
-    if "noteref" in roles or "backlink" in roles:
-        return True
-    if node.tag != "a" or "#" not in (node.attributes.get("href") or ""):
-        return False
-    is_raised = node.css_first("sup") or (node.parent and node.parent.tag == "sup")
-    return bool(re.fullmatch(r"\W*\d*\W*" if is_raised else r"\[\d+\]|↩\W?", node.text()[:20]))
-
-
 class _Chapter:
     def __init__(self, package: Package, file: str, names: dict[str, str], out: Composer) -> None:
         self._file, self._out = file, out
@@ -145,7 +136,8 @@ class _Chapter:
             out.page(page_label(page))
             if len(node.text()) < 20:
                 return
-        if tag in _SKIPPED or _is_note_link(node, roles) or _HIDDEN.search(get("style") or ""):
+        is_mark = "noteref" in roles or "backlink" in roles or (tag == "a" and is_note_mark(node))
+        if tag in _SKIPPED or is_mark or _HIDDEN.search(get("style") or ""):
             return
         if tag == "br":
             out.write("\n", font)

@@ -242,6 +242,7 @@ class _Reader:
                 self._created[word] = number or 0
             case _ if group.target is _Target.INFO and word in (*_PROPERTIES, "creatim"):
                 group.property = word
+                self._properties.pop(word, None)  # LibreOffice writes the author twice.
 
 
 def _decode(data: bytearray, page: int) -> str:

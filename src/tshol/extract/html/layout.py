@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from tshol.extract.html.class_hints import Hint, hint_of
+from tshol.extract.html.elements import is_note_mark
 
 # The kinds of node. Those from _BLOCK on make a box.
 _INLINE, _TEXT, _ANCHOR, _TIME, _BUTTON, _BREAK, _SKIPPED = range(7)
@@ -274,6 +275,8 @@ def lay_out(body: LexborNode, *, everything: bool = False) -> Layout:
                     kind = _INLINE
                 elif writer.box.tag in HEADINGS and writer.is_heading(node):
                     kind = _BUTTON
+                elif pieces and is_note_mark(node):  # It would cut the phrase that it stands in.
+                    child = None
                 else:
                     links_open += 1
             elif kind == _BUTTON and not writer.is_heading(node):
