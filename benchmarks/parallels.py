@@ -19,6 +19,7 @@ from typing import NamedTuple
 from benchmarks.corpus import TSHEG, Page, read_lines, usual_pages
 from benchmarks.headlines import HALVES
 from tests.support.collections import build_collection
+from tshol.search.core.results import Hit
 from tshol.search.searcher import Searcher
 from tshol.text.grammar.fusion import unfuse
 from tshol.text.romanization.wylie import to_wylie
@@ -76,7 +77,7 @@ def unique_quotations(
     return found
 
 
-def first_right(find: Callable[[str], Sequence[tshol.Hit]], cases: Sequence[Quotation]) -> float:
+def first_right(find: Callable[[str], Sequence[Hit]], cases: Sequence[Quotation]) -> float:
     return mean(any(hit.url in case.sources for hit in find(case.passage)[:1]) for case in cases)
 
 

@@ -94,6 +94,8 @@ def test_faults_in_the_markup_cost_no_entry(frame, entry):
         "&#11;",
         "R&D",
         "<img src=a.jpg>",
+        "<!-- more",
+        "<script>",
         "",
     ]
     prologs = ["", "<!-- <html> -->", "<br /><b>Warning</b>: x\n", "\n\n"]

@@ -200,6 +200,8 @@ def _sitemap_entries(text: str, base: str) -> list[ListedUrl]:
 def _feed_entries(text: str, base: str) -> list[ListedUrl]:
     import feedparser
 
+    # If unclosed, one of these would take in all the later entries.
+    text = re.sub("<(?=!--|script|style)", "&lt;", text, flags=re.IGNORECASE)
     # As a stream, since it would take a string for an address or a file's name, and open that.
     feed = feedparser.parse(
         io.BytesIO(text.encode()),

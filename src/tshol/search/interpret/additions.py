@@ -1,7 +1,6 @@
 """The phrases that one step of expansion adds to a tree."""
 
-from collections.abc import Container, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from enum import IntEnum
 from math import exp
 
@@ -25,6 +24,12 @@ class Step(IntEnum):
     TYPO = 3
 
 
+def _leaf(rewrite: Rewrite, forms: list[Words], title_only: bool, more_cost: float = 0.0) -> Leaf:
+    phrase, cost, why = rewrite
+    closeness = exp(-(cost + more_cost) / TUNING.cost_scale)
+    return Leaf(phrase, forms, False, title_only, None, why, closeness)
+
+
 class Additions:
     def __init__(self, step: Step, index: IndexView, count: PhraseCount, *, found: bool) -> None:
         self.step, self._index, self._count = step, index, count
@@ -32,31 +37,32 @@ class Additions:
         """Whether the query has exact hits."""
         self.leaves: list[Leaf] = []
 
-    def _leaf(self, rewrite: Rewrite, beside: Node, known: Container[Words] = ()) -> Leaf:
-        phrase, cost, why = rewrite
-        spellings = self._index.inflected_forms if why in _INFLECTED else self._index.exact_forms
-        forms = [form for form in spellings(phrase) if form not in known]
-        title_only = next(leaves(beside)).title_only
-        return Leaf(phrase, forms, False, title_only, None, why, exp(-cost / TUNING.cost_scale))
+    def _forms(self, rewrite: Rewrite) -> list[Words]:
+        if rewrite.why in _INFLECTED:
+            return self._index.inflected_forms(rewrite.words)
+        return self._index.exact_forms(rewrite.words)
 
-    def phrases(self, node: Node, rewrites: Iterable[Rewrite]) -> list[Node]:
+    def phrases(self, node: Node, rewrites: Sequence[Rewrite]) -> list[Node]:
         """Those that pages may hold, and that the node does not have already."""
+        if not rewrites:
+            return []
         known = {form for leaf in alternatives(node) for form in leaf.forms}
-        new = []
+        title_only, new = next(leaves(node)).title_only, []
         for rewrite in rewrites:
-            if (leaf := self._leaf(rewrite, node, known)).forms:
-                known.update(leaf.forms)
+            if forms := [form for form in self._forms(rewrite) if form not in known]:
+                known.update(forms)
                 # Most have only their pairs in the index. Knowing so changes nothing but the time.
-                is_counted = self._count.is_cheap and leaf.why not in _INFLECTED
-                is_absent = is_counted and not self._count(leaf.words)
-                new.append(replace(leaf, forms=[]) if is_absent else leaf)
+                is_counted = self._count.is_cheap and rewrite.why not in _INFLECTED
+                is_absent = is_counted and not self._count(rewrite.words)
+                new.append(_leaf(rewrite, [] if is_absent else forms, title_only))
         self.leaves += new
         return [*new]
 
     def every_word(self, node: Node, words: Sequence[QueryWord], cost: float) -> Node:
         """Matches the pages that have each of the words, anywhere and in any of its wordings."""
+        title_only = next(leaves(node)).title_only
         choices = [
-            [self._leaf(w._replace(cost=w.cost + cost), node) for w in word.wordings]
+            [_leaf(wording, self._forms(wording), title_only, cost) for wording in word.wordings]
             for word in words
         ]
         self.leaves += (leaf for choice in choices for leaf in choice)

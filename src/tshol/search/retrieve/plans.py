@@ -82,10 +82,24 @@ class WholePlans(NamedTuple):
         if self.exact:
             in_body = only.apply(self.exact, *filter(None, [self.in_title]))
             plans.append((Kind.EXACT_IN_BODY, in_body))
-        if self.widest:
-            near = only.apply(self.widest, *filter(None, [self.exact]), near=True)
-            plans.append((Kind.NEAR, near))
+        if others := _other_choices(self.widest, self.exact):
+            plans.append((Kind.NEAR, only.apply(others, *filter(None, [self.exact]), near=True)))
         return plans
+
+
+def _choices(plan: Plan | None) -> list[Plan]:
+    if isinstance(plan, Combined) and not (plan.must or plan.must_not or plan.minimum_should):
+        return [choice for part in plan.should for choice in _choices(part)]
+    return [plan] if plan else []
+
+
+def _other_choices(widest: Plan | None, exact: Plan | None) -> Plan | None:
+    """The same as `widest` for pages with no exact hit, and mostly far fewer postings to read."""
+    if widest is None:
+        return None
+    known = _choices(exact)
+    others = [choice for choice in _choices(widest) if choice not in known]
+    return any_of(others) if others else None
 
 
 def exact_plans(meaning: Interpretation, index: IndexView) -> WholePlans:
