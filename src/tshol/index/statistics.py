@@ -40,13 +40,12 @@ def key_parts(term: str) -> tuple[int, int]:
 
 class Frequencies:
     def __init__(self, table: bytes | memoryview, changes: bytes | memoryview) -> None:
-        self._table, self._changes = memoryview(table).cast("Q"), memoryview(changes).cast("Q")
+        self._tables = [memoryview(each).cast("Q") for each in (table, changes) if each]
 
     def pages_with(self, key: int) -> int:
-        count = _count(self._table, key)
-        return (count + _count(self._changes, key)) & COUNT_MASK if self._changes else count
-
-
-def _count(table: memoryview, key: int) -> int:
-    at = bisect_left(table, key)
-    return count if at < len(table) and (count := table[at] - key) <= COUNT_MASK else 0
+        count = 0
+        for table in self._tables:
+            at = bisect_left(table, key)
+            if at < len(table) and (found := table[at] - key) <= COUNT_MASK:
+                count += found
+        return count & COUNT_MASK

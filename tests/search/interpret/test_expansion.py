@@ -61,6 +61,7 @@ def test_a_slip_in_a_known_name(search, query, meant):
 
 def test_chinese_is_shown_as_typed(search):
     assert search("什么").searched_as == ["什么"]
+    assert all(search("lha sa/ 5").searched_as)
 
 
 def test_a_negation_is_never_suggested(search):

@@ -143,7 +143,9 @@ def chosen_leaves(node: Node) -> list[Leaf]:
 def searched_as(node: Node) -> list[str]:
     """Tibetan in its normal form. Other normal forms are keys, and 什么 would show as 什幺."""
     phrases = (
-        spell(leaf.words) if any(map(is_syllable, leaf.words)) else leaf.typed.lower()
+        leaf.typed.lower()
+        if leaf.typed and not any(map(is_syllable, leaf.words))
+        else spell(leaf.words)
         for leaf in chosen_leaves(node)
     )
     return list(dict.fromkeys((*(leaf.typed for leaf in patterns(node)), *phrases)))
