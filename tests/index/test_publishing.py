@@ -91,6 +91,16 @@ def test_a_failed_publish_leaves_the_live_generation(collection):
     assert found(collection) == [1, 2]
 
 
+def test_a_failure_while_the_engine_finishes_leaves_the_live_generation(collection, monkeypatch):
+    publish(collection, 1)
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(writer, "with_syllables", lambda *_: 1 / 0)
+        publish(collection, 2)
+    assert found(collection) == [1]
+    collection.publish()
+    assert found(collection) == [1, 2]
+
+
 def test_an_index_of_another_analyser_is_refused_then_rebuilt(collection, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(writer, "ANALYSER_VERSION", 0)

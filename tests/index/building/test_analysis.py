@@ -56,7 +56,7 @@ def check(text, stream, halves, packed_checkpoints, hashes):
     words = words[1:] if words[:1] == [BREAK] else words
     assert stream == (to_stream(words) if words else " "), repr(text)
     assert halves.split()[1:-1] == ["-".join(pair) for pair in pairwise(stream.split())]
-    assert hashes == hashes_of(stream).tobytes()
+    assert hashes == hashes_of(stream)
     spaces = [at for at, character in enumerate(stream) if character == " "]
     ranges = [(a, b) for a, b in pairwise(spaces) if stream[a + 1] != BREAK]
     spans = [(token.start, token.end) for token in tokens if token.word != BREAK]

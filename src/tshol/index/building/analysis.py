@@ -6,17 +6,19 @@ distinct piece once; NumPy does the cutting, and finds the pieces that are known
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import count, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tshol.index.building.byte_table import ByteTable, Numbers, edges, ranks
 from tshol.index.statistics import term_hash
 from tshol.index.terms import PAIR_JOINT, to_term
 from tshol.text.tokens import BREAK, cut_between_words, is_syllable, tokenize
 
-Numbers = NDArray[np.intp]
+_Row = tuple[bytes, bytes, bytes, int]
+"""A piece's terms, their halves, their hashes, and the length of the terms in characters."""
 
 _PIECES_IN_A_BLOCK = 16
 _PART_LENGTH = 8192
@@ -36,7 +38,7 @@ _CODES = np.zeros(0x10000, np.uint8)
 _CODES[_CODED] = range(1, len(_CODED) + 1)
 _TIBETAN_CODES = _CODES[0x0F00:0x1000].tobytes()
 _SPACE = _CODES[ord(" ")]
-_PIECE_TABLES = ("_terms", "_halves", "_lengths", "_ends_clause", "_term_counts", "_hash_ends")
+_LAST_BREAK = f"{BREAK} ".encode()
 _KEY_LENGTH = 8
 _KEY_MASKS = np.array([*((1 << 8 * n) - 1 for n in range(_KEY_LENGTH + 1)), 0], np.uint64)
 
@@ -103,29 +105,39 @@ class Analyser:
         self._characters = 0
         self._slot_keys = np.zeros(1 << _SLOT_BITS, np.uint64)
         self._slot_numbers = np.zeros(1 << _SLOT_BITS, np.int32)
-        self._terms, self._halves = np.empty(0, object), np.empty(0, object)
-        self._lengths, self._ends_clause = np.empty(0, np.int32), np.empty(0, np.bool_)
-        # A piece's terms have so many hashes, which end at this place among those of all pieces.
-        self._term_counts, self._hash_ends = np.empty(0, np.int32), np.empty(0, np.int32)
-        self._hashes = array("I")
+        self._terms, self._halves, self._hashes = ByteTable(), ByteTable(), ByteTable()
+        self._lengths, self._ends_clause = array("q"), bytearray()
 
-    def _learn(self, piece: str) -> int:
-        number = self._numbers[piece] = 2 * len(self._numbers)
-        self._characters += len(piece)
-        if number == len(self._terms):
-            for table in _PIECE_TABLES:
-                setattr(self, table, np.resize(getattr(self, table), 2 * number + 1024))
-        words = [token.word for token in tokenize(piece)]
-        self.syllables.update(w for w in words if is_syllable(w) and len(w) <= _LONGEST_SYLLABLE)
-        terms = list(map(to_term, words))
-        self._hashes.extend(map(term_hash, terms))
-        for at, kept in ((number, terms), (number + 1, terms[terms[:1] == [BREAK] :])):
-            self._terms[at] = written = " ".join([*kept, ""])
-            self._halves[at] = "".join(map(halves_of, kept))
-            self._lengths[at] = len(written)
-            self._term_counts[at], self._hash_ends[at] = len(kept), len(self._hashes)
-        self._ends_clause[number] = terms[-1:] == [BREAK]
-        return number
+    def _numbers_of(self, pieces: Sequence[str]) -> list[int]:
+        if new := [piece for piece in dict.fromkeys(pieces) if piece not in self._numbers]:
+            self._learn(new)
+        return list(map(self._numbers.__getitem__, pieces))
+
+    def _learn(self, pieces: Sequence[str]) -> None:
+        self._numbers.update(zip(pieces, count(2 * len(self._numbers), 2)))
+        self._characters += sum(map(len, pieces))
+        rows: list[_Row] = []
+        for piece in pieces:
+            words = [token.word for token in tokenize(piece)]
+            row = self._row(words)
+            rows += (row, self._row(words[1:]) if words[:1] == [BREAK] else row)
+        terms, halves, hashes, lengths = zip(*rows, strict=True)
+        self._terms.extend(terms)
+        self._halves.extend(halves)
+        self._hashes.extend(hashes)
+        self._lengths.extend(lengths)
+        self._ends_clause.extend(written.endswith(_LAST_BREAK) for written in terms)
+
+    def _row(self, words: Sequence[str]) -> _Row:
+        written, halves, hashes = "", "", array("I")
+        for word in words:
+            if is_syllable(word) and len(word) <= _LONGEST_SYLLABLE:
+                self.syllables.add(word)
+            term = to_term(word)
+            written += term + " "
+            halves += halves_of(term)
+            hashes.append(term_hash(term))
+        return written.encode(), halves.encode(), hashes.tobytes(), len(written)
 
     def _number(self, text: str, text_ends: Numbers) -> tuple[Numbers, Numbers]:
         """The start and the number of each piece that holds anything."""
@@ -133,15 +145,13 @@ class Analyser:
         slots = (keys * _SCATTER >> np.uint64(64 - _SLOT_BITS)).astype(np.intp)
         numbers = self._slot_numbers.take(slots).astype(np.intp)
         unknown = np.flatnonzero((self._slot_keys.take(slots) != keys) | (keys == 0))
-        known = self._numbers
         spans = zip(starts[unknown].tolist(), ends[unknown].tolist(), strict=True)
-        pieces = [text[start:end] for start, end in spans]
-        numbers[unknown] = [known[p] if p in known else self._learn(p) for p in pieces]
+        numbers[unknown] = self._numbers_of([text[start:end] for start, end in spans])
         # Two new keys may want one slot, and it must get the number of the one that it keeps.
         self._slot_keys[slots[unknown]] = keys[unknown]
         kept = unknown[self._slot_keys[slots[unknown]] == keys[unknown]]
         self._slot_numbers[slots[kept]] = numbers[kept]
-        filled = self._lengths.take(numbers) > 0
+        filled = np.frombuffer(self._lengths, np.int64).take(numbers) > 0
         return starts[filled], numbers[filled]
 
     def analyse(self, texts: Sequence[str]) -> list[Analysis]:
@@ -166,18 +176,9 @@ class Analyser:
 
     def _analyse_as_one_piece(self, part: str) -> Analysis:
         """For a part that is mostly one vast word or gap."""
-        number = 1 + (self._numbers[part] if part in self._numbers else self._learn(part))
-        checkpoints = np.array([1, 0] if self._terms[number] else [], np.uint32).tobytes()
-        hashes = self._hashes_of(np.array([number]))[0].tobytes()
-        return Analysis(" " + self._terms[number], self._halves[number], checkpoints, hashes)
-
-    def _hashes_of(self, numbers: Numbers) -> tuple[NDArray[np.uint32], NDArray[np.int32]]:
-        """Of the pieces' terms in turn, and where each piece's end among them."""
-        counts = self._term_counts.take(numbers)
-        ends = np.cumsum(counts, dtype=np.int32)
-        places = np.repeat(self._hash_ends.take(numbers) - ends, counts)
-        places += np.arange(len(places), dtype=np.int32)
-        return np.frombuffer(self._hashes, np.uint32).take(places), ends
+        number = 1 + self._numbers_of([part])[0]
+        starts, firsts = np.array([0]), np.array([0, self._lengths[number] > 0])
+        return self._write(np.array([number]), starts, firsts, starts)[0]
 
     def _analyse_together(self, texts: Sequence[str]) -> list[Analysis]:
         if self._characters > _REMEMBERED_CHARACTERS:
@@ -185,29 +186,29 @@ class Analyser:
         bounds = np.cumsum([0, *map(len, texts)])
         starts, numbers = self._number("".join(texts), bounds)
         firsts = np.searchsorted(starts, bounds)
-        after_break = np.concatenate(([True], self._ends_clause.take(numbers)))
+        ends_clause = np.frombuffer(self._ends_clause, np.bool_).take(numbers)
+        after_break = np.concatenate(([True], ends_clause))
         after_break[firsts] = True
-        numbers += after_break[:-1]
-        written = np.concatenate(([0], np.cumsum(self._lengths.take(numbers))))
-        terms, halves = self._terms.take(numbers), self._halves.take(numbers)
-        hashes, hash_ends = self._hashes_of(numbers)
-        found = []
-        for origin, (first, last) in zip(
-            bounds[:-1].tolist(), pairwise(firsts.tolist()), strict=True
-        ):
-            if first == last:
-                found.append(Analysis(" ", "", b"", b""))
-                continue
-            blocks = slice(first, last, _PIECES_IN_A_BLOCK)
-            checkpoints = np.array(
-                (written[blocks] - (written[first] - 1), starts[blocks] - origin)
-            )
-            found.append(
-                Analysis(
-                    " " + "".join(terms[first:last].tolist()),
-                    "".join(halves[first:last].tolist()),
-                    checkpoints.astype(np.uint32).tobytes(),
-                    hashes[hash_ends[first - 1] if first else 0 : hash_ends[last - 1]].tobytes(),
-                )
-            )
-        return found
+        return self._write(numbers + after_break[:-1], starts, firsts, bounds[:-1])
+
+    def _write(
+        self, numbers: Numbers, starts: Numbers, firsts: Numbers, origins: Numbers
+    ) -> list[Analysis]:
+        """Text n starts at `origins[n]`, and has the pieces from `firsts[n]` to `firsts[n + 1]`."""
+        counts = -(-np.diff(firsts) // _PIECES_IN_A_BLOCK)
+        own_firsts = np.repeat(firsts[:-1], counts)
+        blocks = own_firsts + ranks(counts) * _PIECES_IN_A_BLOCK
+        written = edges(np.frombuffer(self._lengths, np.int64).take(numbers))
+        in_stream = (written[blocks] - written[own_firsts] + 1).astype(np.uint32).tobytes()
+        in_text = (starts[blocks] - np.repeat(origins, counts)).astype(np.uint32).tobytes()
+
+        def each(table: ByteTable) -> Iterator[memoryview]:
+            joined, places = table.join(numbers)
+            return (joined[start:end] for start, end in pairwise(places[firsts].tolist()))
+
+        checkpoints = (
+            in_stream[a:b] + in_text[a:b] for a, b in pairwise((4 * edges(counts)).tolist())
+        )
+        streams = (" " + str(terms, "utf-8") for terms in each(self._terms))
+        halves = (str(halves, "utf-8") for halves in each(self._halves))
+        return list(map(Analysis, streams, halves, checkpoints, map(bytes, each(self._hashes))))

@@ -1,5 +1,6 @@
 """Making the tables of `index.statistics`."""
 
+from array import array
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
@@ -14,26 +15,27 @@ from tshol.index.statistics import (
     term_hash,
 )
 
-Hashes = NDArray[np.uint32]
+Hashes = bytes
+"""Of terms in turn, as uint32."""
 _Entries = NDArray[np.uint64]
 
 _COUNT = np.uint64(COUNT_MASK)
 _KEY = ~_COUNT
-_BETWEEN_TITLE_AND_BODY = np.full(2, BREAK_HASH, np.uint32)
+_BETWEEN_TITLE_AND_BODY = array("I", [BREAK_HASH] * 2).tobytes()
 _TERMS_IN_A_BATCH, _TERMS_AT_ONCE = 1 << 18, 1 << 20
 _LEAST_MERGED = 1 << 22
 
 
 def hashes_of(stream: str) -> Hashes:
-    return np.fromiter(map(term_hash, stream.split()), np.uint32)
+    return array("I", map(term_hash, stream.split())).tobytes()
 
 
 def whole_page(title: Hashes, body: Hashes) -> Hashes:
     """As the engine's fields have it, so that the pairs are the same."""
-    return np.concatenate((title, _BETWEEN_TITLE_AND_BODY, body))
+    return title + _BETWEEN_TITLE_AND_BODY + body
 
 
-def _page_keys(hashes: Hashes, pages: NDArray[np.uint64]) -> _Entries:
+def _page_keys(hashes: NDArray[np.uint32], pages: NDArray[np.uint64]) -> _Entries:
     """The distinct keys of words and pairs, each with its page's number in place of a count."""
     wide = hashes.astype(np.uint64)
     entries = np.empty(2 * len(wide) - 1, np.uint64)
@@ -56,8 +58,8 @@ def _without_repeats(entries: _Entries) -> _Entries:
 
 
 def _counted(pages: Sequence[Hashes], sign: int) -> _Entries:
-    hashes = np.concatenate(pages)
-    numbers = np.arange(len(pages), dtype=np.uint64).repeat(list(map(len, pages)))
+    hashes = np.frombuffer(b"".join(pages), np.uint32)
+    numbers = np.arange(len(pages), dtype=np.uint64).repeat([len(page) // 4 for page in pages])
     starts = range(0, len(hashes), _TERMS_AT_ONCE)
     stretches = (slice(start, start + _TERMS_AT_ONCE + 1) for start in starts)
     parts = [_page_keys(hashes[stretch], numbers[stretch]) for stretch in stretches]
@@ -97,9 +99,10 @@ class FrequencyCounter:
         """With a `sign` of -1, takes a page away."""
         if sign != self._sign or self._batch_terms > _TERMS_IN_A_BATCH:
             self._count_batch()
-        self.terms += sign * len(page)
+        terms = len(page) // 4
+        self.terms += sign * terms
         self._batch.append(page)
-        self._batch_terms, self._sign = self._batch_terms + len(page), sign
+        self._batch_terms, self._sign = self._batch_terms + terms, sign
 
     def _count_batch(self) -> None:
         if self._pending:

@@ -41,7 +41,7 @@ def _document(
     is_marked: bool,
     works: Sequence[str],
 ) -> Document:
-    hashes = whole_page(*(np.frombuffer(part.hashes, np.uint32) for part in (title, body)))
+    hashes = whole_page(title.hashes, body.hashes)
     counter.add(hashes)
     first = min((page, *former), key=lambda each: each.id)
     key, url = page_key(page.url), public_url(page.url)
@@ -70,7 +70,7 @@ def _document(
         is_marked,
         page.noarchive == NOSNIPPET,
     )
-    codes = hashes.astype("<u2").tobytes()
+    codes = np.frombuffer(hashes, np.uint32).astype("<u2").tobytes()
     return Document(
         id=page.id,
         recency=recency_of(day, page.id),
@@ -114,10 +114,12 @@ def make_documents(
         analysed = analyser.analyse(texts)[::-1]
         marked = [(has_markers(text), works_marked(text)) for text in texts[1::2]]
         texts.clear()
-        # Popped, so that a large page's analysis is freed before the engine copies its document.
-        for page, markers in zip(batch, marked, strict=True):
-            former = former_pages(page.id)
-            yield _document(page, former, analysed.pop(), analysed.pop(), counter, *markers)
+        # All are made before the engine gets any, so that each step's code stays in the CPU's
+        # cache. Popped, so that a large page's analysis is freed before the engine copies it.
+        yield from [
+            _document(page, former_pages(page.id), analysed.pop(), analysed.pop(), counter, *marks)
+            for page, marks in zip(batch, marked, strict=True)
+        ]
 
 
 def indexed_page(record: Record, url: str, group: int) -> StoredPage:

@@ -58,8 +58,10 @@ class GenerationWriter:
         stale = [page_id for page_id, _ in listed] if base else []
         listed = listed if base else sorted(pages.addresses(store).items())
         same_vocabulary = base and store.counter("vocabulary_change") <= base.change
-        assets: Assets = dict.fromkeys(ASSETS) if same_vocabulary else {**build_assets(store)}
-        assets["stacks"] = stacks
+
+        def assets() -> Assets:
+            made = dict.fromkeys(ASSETS) if same_vocabulary else build_assets(store)
+            return {**made, "stacks": stacks}
 
         def describe() -> Generation:
             damaged = self._damaged.union(set(base.left_out).difference(stale) if base else ())
@@ -91,7 +93,9 @@ class GenerationWriter:
                 self._afresh, pages=self._added, change=live.change, left_out=live.left_out
             )
 
-        assets: Assets = {name: bytes(reader.asset(name)) for name in ("stacks", *ASSETS)}
+        def assets() -> Assets:
+            return {name: bytes(reader.asset(name)) for name in ("stacks", *ASSETS)}
+
         return self._write(None, [], self._counted(indexed, live.pages), assets, describe)
 
     def _indexed(self, plan: Plan, most: int) -> Iterator[tuple[Scored, Record]]:
@@ -132,7 +136,7 @@ class GenerationWriter:
         base: Generation | None,
         stale: list[int],
         stored: Iterable[StoredPage],
-        assets: Assets,
+        make_assets: Callable[[], Assets],
         describe: Callable[[], Generation],
     ) -> Generation:
         inherited = self._engine.reader().asset if base else lambda name: b""
@@ -146,7 +150,8 @@ class GenerationWriter:
             draft.add_version_chains(
                 make_version_chains(self._store, base.change if base else None)
             )
-            table = counter.table()
+            # Only now, when the engine has work of its own for the other cores.
+            assets, table = make_assets(), counter.table()
             assets[TABLE], assets[CHANGES] = (None, table) if base else (table, b"")
             keys = [key_parts(term)[1] for term in replaced_terms]
             counts = map(Frequencies(inherited(TABLE), table).pages_with, keys)

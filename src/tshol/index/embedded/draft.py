@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -19,6 +20,7 @@ from tshol.index.engine import FACETS, TEXT_FIELDS, Assets, Document, Generation
 
 _HEAP_BYTES = 400_000_000
 _VERSIONS_HEAP_BYTES = 50_000_000
+_BUFFER_BYTES = 1 << 18
 _MOST_THREADS = 2  # One Python thread feeds them, and each leaves segments of its own.
 # tantivy queues 10,000 documents whatever their size; a commit drains the queue.
 _COMMIT_AFTER_CHARACTERS = 400_000_000
@@ -106,6 +108,7 @@ class EmbeddedDraft:
             self._inherited_bytes = (self._path / folder.RECORDS).stat().st_size
             threads = 1 if base else min(_MOST_THREADS, core_count())
             self._writer = index.writer(_HEAP_BYTES, threads)
+        self._finishing: Future[None] | None = None
 
     def delete(self, ids: Iterable[int]) -> None:
         # Deleting by term would read each id as signed, and match nothing.
@@ -116,14 +119,29 @@ class EmbeddedDraft:
 
     @contextmanager
     def _records(self) -> Iterator[BinaryIO]:
-        with (self._path / folder.RECORDS).open("ab") as records:
+        with (self._path / folder.RECORDS).open("ab", _BUFFER_BYTES) as records:
             yield records
             records.flush()
             os.fsync(records.fileno())
 
     def add(self, documents: Iterable[Document]) -> None:
+        """Once, with all the documents."""
         with self._records() as records:
             self._add(documents, records)
+            self._finish()
+
+    def _finish(self) -> Future[None]:
+        """Once: tantivy writes out its segments, while the caller goes on to make the assets."""
+
+        def finish() -> None:
+            self._writer.commit()
+            self._writer.wait_merging_threads()
+
+        if self._finishing is None:
+            thread = ThreadPoolExecutor(1)
+            self._finishing = thread.submit(finish)
+            thread.shutdown(wait=False)
+        return self._finishing
 
     def _add(self, documents: Iterable[Document], records: BinaryIO) -> None:
         queued = 0
@@ -165,9 +183,6 @@ class EmbeddedDraft:
             writer.wait_merging_threads()
 
     def commit(self, generation: Generation, assets: Assets) -> None:
-        with _writing():
-            self._writer.commit()
-            self._writer.wait_merging_threads()
         (self._path / folder.ASSETS).mkdir()
         for name, content in assets.items():
             asset = f"{folder.ASSETS}/{name}"
@@ -176,6 +191,8 @@ class EmbeddedDraft:
             else:
                 replace_file(self._path / asset, content)
                 self._inherited.pop(asset, None)
+        with _writing():
+            self._finish().result()
         files = describe_files(self._path, self._inherited)
         listed = {name: tuple(state) for name, state in files.items()}
         write_checked(self._path / folder.DESCRIPTION, (generation, listed))
@@ -185,6 +202,8 @@ class EmbeddedDraft:
         self._activate(generation.number)
 
     def abandon(self) -> None:
+        if self._finishing:
+            self._finishing.exception()
         with suppress(ValueError, RuntimeError):
             self._writer.wait_merging_threads()
         with suppress(OSError):  # Once committed, the file is no longer here.
