@@ -1,10 +1,13 @@
+import random
+
 import pytest
 
 from tests.support.collections import remove
 from tests.support.import_export import TIBETAN, exported, html, import_into, jsonl, write
 from tshol.errors import TsholError
-from tshol.importing import pipeline, workers
+from tshol.importing import items, pipeline, workers
 from tshol.settings import load_settings
+from tshol.store import saving
 from tshol.store.database import Store
 
 URL = "https://a.example/"
@@ -67,19 +70,51 @@ def test_a_bad_second_file_keeps_the_first_out(tmp_path, data, pages_file):
 
 def test_an_import_that_was_cut_off_is_finished_by_the_next(data, pages_file, monkeypatch):
     path = pages_file(*numbered(5))
-    save = pipeline.store_versions
+    add = saving.add_if_plain
 
-    def save_three(store, page, earlier):
-        if page.url.endswith("3"):
+    def add_three(store, batch, source):
+        if batch[0].url.endswith("3"):
             raise KeyboardInterrupt
-        return save(store, page, earlier)
+        return add(store, batch, source)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(pipeline, "TRANSACTION_SECONDS", -1)
-        patch.setattr(pipeline, "store_versions", save_three)
+        patch.setattr(items, "_BATCH_ITEMS", 3)
+        patch.setattr(saving, "add_if_plain", add_three)
         import_into(data, path)
     report = import_into(data, path)
     assert (report.unchanged, report.added) == (3, 2)
+
+
+def test_batches_store_what_single_pages_do(tmp_path, monkeypatch):
+    rng = random.Random(1)
+
+    def record():
+        clauses = [f"ཀ་{rng.randrange(3) + n}" for n in range(20)] + [str(rng.randrange(4))]
+        return {
+            "url": f"{URL}{rng.randrange(300)}",
+            "text": "། ".join(clauses),
+            "version_state": rng.choices(["current", "hidden", "earlier"], [20, 1, 1])[0],
+            "fetched_at": f"{rng.randint(2010, 2020)}-01-01T00:00:00Z",
+        }
+
+    paths = [write(tmp_path / f"{n}.jsonl", jsonl(*(record() for _ in range(70)))) for n in "ab"]
+    query = (
+        "SELECT id, url, sha256, hidden, copy_group, checksum, text,"
+        " (SELECT count(*) FROM versions WHERE versions.page = pages.id)"
+        " FROM pages JOIN texts ON page = pages.id"
+    )
+
+    def outcome(name):
+        reports = [import_into(tmp_path / name, path) for path in paths]
+        with Store(tmp_path / name) as store:
+            return reports, store.db.execute(query).fetchall()
+
+    monkeypatch.setattr(items, "_BATCH_ITEMS", 4)
+    in_batches = outcome("batches")
+    monkeypatch.setattr(saving, "add_if_plain", lambda *_: False)
+    assert in_batches == outcome("singly")
+    assert any(group for _, _, _, _, group, *_ in in_batches[1])
 
 
 def test_workers_give_the_same_pages_and_problems(tmp_path, monkeypatch):

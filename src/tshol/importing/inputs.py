@@ -4,8 +4,10 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from operator import attrgetter
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 from urllib.parse import quote
 
 from w3lib.encoding import html_encoding
@@ -30,74 +32,101 @@ from tshol.urls.normalize import normalize_url
 
 _IMPORTED_TYPES = (*DOCUMENT_TYPES, FileType.JSON, FileType.WARC)
 _TAIL_BYTES = 2**22
+_USUAL_BYTES = 100_000
+_STDIN = str(STDIN)
+_LINK_TO_FOLDER = "a link to a folder: name that folder on the command line"
 # What browsers and the SingleFile extension write at the top of a page that they save.
 _SAVED_FROM = re.compile(rb"(?:saved from url=\(\d+\)|with SingleFile\s+url: )(https?://\S+)")
 
 
-@dataclass(frozen=True, slots=True)
-class Input:
-    path: Path
+class Input(NamedTuple):
+    """It holds plain strings: a `Path` is slow to make, to cut and to send to a worker."""
+
+    location: str
     size: int
-    folder: Path | None
-    """The folder that the operator named, if the file was found in one."""
+    relative: str | None
+    """Its path within the folder that the operator named, if it was found in one."""
     problem: Problem | None = None
     """Why it is not to be opened."""
+
+    @property
+    def path(self) -> Path:
+        return Path(self.location)
+
+    @property
+    def name(self) -> str:
+        return self.location.rpartition("/")[2]
+
+    @property
+    def is_piped(self) -> bool:
+        return self.location == _STDIN
 
 
 def find_inputs(paths: Sequence[Path], data_directory: Path) -> list[Input]:
     inputs = []
     for path in paths:
         if path == STDIN:
-            inputs.append(Input(path, 0, None))
+            inputs.append(Input(_STDIN, 0, None))
         elif path.is_dir():
             inputs += _files_in(path, data_directory)
         elif path.exists():
-            inputs.append(Input(path, path.stat().st_size, None))
+            inputs.append(Input(str(path), path.stat().st_size, None))
         else:
             raise TsholError(f"{path} does not exist. Nothing was imported.")
     return inputs
 
 
-def _files_in(folder: Path, data_directory: Path) -> list[Input]:
-    found: list[Input] = []
-
-    def pass_over(path: Path, reason: str) -> None:
-        found.append(Input(path, 0, folder, PassedOver(_shown(path), reason)))
-
-    def fail(error: OSError) -> None:
-        path = Path(error.filename)
-        found.append(Input(path, 0, folder, Problem(_shown(path), str(error.strerror))))
-
+def _files_in(folder: Path, data_directory: Path) -> Iterator[Input]:
     data_directory, root = data_directory.resolve(), folder.resolve()
-    own = folder / data_directory.relative_to(root) if root in data_directory.parents else None
-    site_parts: set[Path] = set()
-    for parent, folders, files in os.walk(folder, onerror=fail):
-        is_site_part = Path(parent) in site_parts
+    own = str(data_directory.relative_to(root)) if root in data_directory.parents else None
+    top = str(folder / "_")[:-1]
+
+    def passed_over(relative: str, reason: str) -> Input:
+        return Input(top + relative, 0, relative, PassedOver(_shown(top + relative), reason))
+
+    waiting = [("", False)]
+    while waiting:
+        parent, is_site_part = waiting.pop()
+        try:
+            with os.scandir(top + parent or ".") as listing:
+                entries = sorted(listing, key=attrgetter("name"))
+        except OSError as error:
+            path = str(folder / parent)
+            yield Input(path, 0, parent, Problem(_shown(path), str(error.strerror)))
+            continue
+        folders: list[os.DirEntry[str]] = []
+        files: list[os.DirEntry[str]] = []
+        for entry in entries:
+            is_folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()  # noqa: PTH112
+            (folders if is_folder else files).append(entry)
         # A browser puts a saved page's frames and advertisements in NAME_files.
-        beside = {f"{name.rpartition('.')[0]}_files" for name in files}
-        site_parts |= {Path(parent, name) for name in folders if is_site_part or name in beside}
-        folders[:] = sorted(name for name in folders if Path(parent, name) != own)
-        for name in folders[:]:
-            if name.startswith(".") or Path(parent, name).is_symlink():
-                folders.remove(name)
-                link = "a link to a folder: name that folder on the command line"
-                pass_over(Path(parent, name), HIDDEN if name.startswith(".") else link)
-        for name in sorted(files):
-            path = Path(parent, name)
-            # Word keeps a ~$ file beside each open document.
-            if name.startswith((".", "~$")):
-                pass_over(path, HIDDEN)
-            elif is_site_part or name == "robots.txt":
-                pass_over(path, SITE_PART)
-            elif not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises if it is forbidden.)
-                pass_over(path, "not an ordinary file, or a link that leads nowhere")
+        beside = {f"{entry.name.rpartition('.')[0]}_files" for entry in files}
+        below = []
+        for entry in folders:
+            if (relative := parent + entry.name) == own:
+                continue
+            if entry.name.startswith("."):
+                yield passed_over(relative, HIDDEN)
+            elif entry.is_symlink():
+                yield passed_over(relative, _LINK_TO_FOLDER)
             else:
-                found.append(Input(path, path.stat().st_size, folder))
-    return found
+                below.append((f"{relative}/", is_site_part or entry.name in beside))
+        waiting += reversed(below)
+        for entry in files:
+            relative = parent + entry.name
+            # Word keeps a ~$ file beside each open document.
+            if entry.name.startswith((".", "~$")):
+                yield passed_over(relative, HIDDEN)
+            elif is_site_part or entry.name == "robots.txt":
+                yield passed_over(relative, SITE_PART)
+            elif not os.path.isfile(entry):  # noqa: PTH113
+                yield passed_over(relative, "not an ordinary file, or a link that leads nowhere")
+            else:
+                yield Input(top + relative, entry.stat().st_size, relative)
 
 
 @dataclass(frozen=True, slots=True)
-class _SingleDocument:
+class UnopenedFile:
     """Opened by whichever process prepares it, which spares sending its bytes there."""
 
     found: Input
@@ -107,21 +136,23 @@ class _SingleDocument:
     def size(self) -> int:
         return self.found.size
 
+    def open(self) -> Iterator[Item]:
+        return _read_file(self.found, self.base_url, lambda position: None)
+
     def prepare(self, context: ImportContext) -> list[Prepared]:
-        items = _read_file(self.found, self.base_url, lambda position: None)
-        return [prepared for item in items for prepared in item.prepare(context)]
+        return [prepared for item in self.open() for prepared in item.prepare(context)]
 
 
 def read_input(
     found: Input, base_url: str | None, reached: Callable[[int], None]
 ) -> Iterator[Item]:
     """The items of one file. `reached` is told how far into the file the reading has come."""
-    by_name = type_by_name(found.path.name)
+    by_name = type_by_name(found.name)
     if found.problem:
         yield found.problem
-    elif found.folder and by_name in DOCUMENT_TYPES and by_name is not FileType.WACZ:
+    elif found.relative and by_name in DOCUMENT_TYPES and by_name is not FileType.WACZ:
         reached(found.size)
-        yield _SingleDocument(found, base_url)
+        yield UnopenedFile(found, base_url)
     else:
         yield from _read_file(found, base_url, reached)
 
@@ -129,7 +160,7 @@ def read_input(
 def _read_file(
     found: Input, base_url: str | None, reached: Callable[[int], None]
 ) -> Iterator[Item]:
-    name = "standard input" if found.path == STDIN else _shown(found.path)
+    name = "standard input" if found.is_piped else _shown(found.location)
     kind = _kind(found, b"")
     try:
         with open_decompressed(found.path) as opened:
@@ -145,7 +176,7 @@ def _read_file(
 def _in_context(item: Item, kind: FileType | None, found: Input) -> Item:
     """In a folder, one damaged document does not stop the others."""
     is_corpus = kind in (FileType.JSON, FileType.WARC)
-    if isinstance(item, Problem) and found.folder and not is_corpus:
+    if isinstance(item, Problem) and found.relative and not is_corpus:
         return replace(item, damaged=False)
     return item
 
@@ -164,12 +195,12 @@ def _items(
         from tshol.importing.mediawiki import read_mediawiki
 
         yield from read_mediawiki(stream, name, _address(found, b"", base_url))
-    elif found.path == STDIN:
+    elif found.is_piped:
         reason = "only JSON Lines, WARC and MediaWiki dumps can be piped in"
         yield Problem(name, reason, damaged=True)
     elif kind is None:
-        reason = reason_not_imported(_uncompressed_name(found.path).name)
-        yield PassedOver(name, reason) if found.folder else Problem(name, reason, damaged=True)
+        reason = reason_not_imported(_uncompressed_name(found.name))
+        yield PassedOver(name, reason) if found.relative else Problem(name, reason, damaged=True)
     elif kind is FileType.WACZ:
         from tshol.importing.warc import read_wacz
 
@@ -180,7 +211,9 @@ def _items(
 
 def _document(stream: BinaryIO, kind: FileType, name: str, url: str) -> Item:
     limit = MOST_MARKUP_BYTES if kind in PAGE_TYPES else MOST_DOCUMENT_BYTES
-    body = stream.read(limit + 1)
+    # A read first takes room for all that it may get.
+    if len(body := stream.read(_USUAL_BYTES)) == _USUAL_BYTES:
+        body += stream.read(limit + 1 - _USUAL_BYTES)
     if len(body) > limit:
         return Problem(name, f"it is larger than the limit of {limit >> 20} MB")
     # An editor saves a page as UTF-8 and leaves its old label in it.
@@ -201,22 +234,28 @@ def _kind(found: Input, head: bytes) -> FileType | None:
             file.seek(max(0, found.size - _TAIL_BYTES))
             tail = file.read()
     # In a folder, JSON of another name is a saved site's own data.
-    name = _uncompressed_name(found.path).name
-    kind = saved_type(name, head, tail, may_be_json=found.folder is None)
-    if kind is None and found.path == STDIN:
+    name = _uncompressed_name(found.name)
+    kind = saved_type(name, head, tail, may_be_json=not found.relative)
+    if kind is None and found.is_piped:
         return FileType.JSON
     return kind if kind in _IMPORTED_TYPES else None
 
 
-def _uncompressed_name(path: Path) -> Path:
-    return path.with_suffix("") if compression_of(path) else path
+def _uncompressed_name(path: str) -> str:
+    stem, suffix = os.path.splitext(path)  # noqa: PTH122
+    return stem if _is_compressed(suffix) else path
+
+
+@lru_cache(maxsize=256)
+def _is_compressed(suffix: str) -> bool:
+    return compression_of(Path(f"file{suffix}")) is not None
 
 
 def _address(found: Input, head: bytes, base_url: str | None) -> str:
     if base_url:
-        relative = _uncompressed_name(found.path.relative_to(found.folder or found.path.parent))
+        relative = _uncompressed_name(found.relative or found.name)
         # wget keeps a query in the file's name; a server shows index.html as its folder.
-        path, mark, query = os.fsencode(relative.as_posix()).partition(b"?")
+        path, mark, query = os.fsencode(relative).partition(b"?")
         path = re.sub(rb"(^|/)index\.html?$", rb"\1", path)
         url = f"{base_url.rstrip('/')}/{quote(path)}{quote(mark + query, safe='?=&%+/,:')}"
         return normalize_url(url) or url
@@ -225,5 +264,5 @@ def _address(found: Input, head: bytes, base_url: str | None) -> str:
     return source or Path(os.path.normpath(found.path.absolute())).as_uri()
 
 
-def _shown(path: Path) -> str:
+def _shown(path: str) -> str:
     return os.fsencode(path).decode(errors="replace")

@@ -1,7 +1,8 @@
 """What the readers of an import hand on, and the limits that they share."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from tshol.extract.legacy_encodings import Tables
 from tshol.store.page_types import PackedPage
@@ -9,6 +10,10 @@ from tshol.store.page_types import PackedPage
 MAX_DOCUMENT_BYTES = 64 * 2**20
 """One line of JSON, after decompression."""
 TOO_LARGE = f"larger than the limit of {MAX_DOCUMENT_BYTES >> 20} MB"
+_BATCH_BYTES = 2**20
+_BATCH_ITEMS = 64
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,3 +82,17 @@ class Item(Protocol):
         """Roughly its bytes, for sharing out the work."""
 
     def prepare(self, context: ImportContext) -> list[Prepared]: ...
+
+
+def batches(values: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
+    """Few enough to hold in memory together, whatever their sizes in bytes."""
+    batch: list[T] = []
+    size = 0
+    for value in values:
+        batch.append(value)
+        size += size_of(value)
+        if size >= _BATCH_BYTES or len(batch) == _BATCH_ITEMS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

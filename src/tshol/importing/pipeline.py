@@ -13,7 +13,7 @@ from tshol.importing.inputs import find_inputs, read_input
 from tshol.importing.items import ImportContext, Item, Omission, PassedOver, Problem
 from tshol.importing.revisits import Revisits
 from tshol.importing.spool import Spool
-from tshol.importing.storing import link_moves, store_versions
+from tshol.importing.storing import link_moves, store_all
 from tshol.importing.workers import prepare_all
 from tshol.index.engine import Progress
 from tshol.store.database import Store
@@ -122,13 +122,13 @@ def store_spooled(spool: Spool, store: Store, report: ImportReport, progress: Pr
     """Other writers get a turn between transactions. If cut off, the same import finishes it."""
     (usual_cache,) = store.db.execute("PRAGMA cache_size").fetchone()
     store.db.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
-    pages = iter(spool)
+    stored = store_all(store, spool)
     done = 0
     while done < len(spool):
         with store.write():
             deadline = time.monotonic() + TRANSACTION_SECONDS
-            for page in pages:
-                for outcome in store_versions(store, page, spool.earlier(page)):
+            for outcomes in stored:
+                for outcome in outcomes:
                     setattr(report, outcome, getattr(report, outcome) + 1)
                 done += 1
                 if time.monotonic() > deadline:

@@ -72,6 +72,9 @@ class Spool:
         """The latest version of each URL."""
         return map(self._read, self._places.values())
 
+    def has_earlier(self, latest: PackedPage) -> bool:
+        return latest.url in self._earlier
+
     def earlier(self, latest: PackedPage) -> Iterator[PackedPage]:
         """Its URL's other versions, oldest first. Captures in a row that read the same are one."""
         before = None

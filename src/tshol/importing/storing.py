@@ -1,8 +1,9 @@
 """Where an imported version goes: in the place of the stored one, or among the earlier ones."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from tshol.importing.spool import Move
+from tshol.importing.items import batches
+from tshol.importing.spool import Move, Spool
 from tshol.store import moves, pages, saving, versions
 from tshol.store.crawl import urls
 from tshol.store.database import Store
@@ -12,10 +13,26 @@ from tshol.store.page_types import PackedPage, Source, StoredPage, VersionState,
 from tshol.store.saving import Saved
 
 
+def store_all(store: Store, spool: Spool) -> Iterator[Sequence[str]]:
+    """For each URL, what became of its latest version and its parts, as the report names it."""
+    for batch in batches(spool, lambda page: sum(map(_size, (page, *page.parts)))):
+        is_simple = all(
+            page.version_state == VersionState.CURRENT and not spool.has_earlier(page)
+            for page in batch
+        )
+        if is_simple and saving.add_if_plain(store, batch, Source.IMPORT):
+            yield from [[Saved.ADDED]] * len(batch)
+        else:
+            yield from (store_versions(store, page, spool.earlier(page)) for page in batch)
+
+
+def _size(page: PackedPage) -> int:
+    return len(page.text) + len(page.body or b"") + len(page.details)
+
+
 def store_versions(
     store: Store, latest: PackedPage, earlier: Iterable[PackedPage]
 ) -> Sequence[str]:
-    """Returns what became of the latest and of its parts, as names of the report's counts."""
     outcomes = _store_latest(store, templates.without_template(store, latest))
     for page in (templates.without_template(store, page) for page in earlier):
         if pages.id_of(store, page.url):

@@ -11,14 +11,14 @@ from queue import SimpleQueue
 
 from tshol.child_process import ChildDiedError, ChildProcess, core_count, run_jobs
 from tshol.errors import TsholError
-from tshol.importing.items import ImportContext, Item, Prepared
+from tshol.importing.document import RawDocument
+from tshol.importing.inputs import UnopenedFile
+from tshol.importing.items import ImportContext, Item, Prepared, batches
 
 _FORK = sys.platform == "linux"
 SECONDS_ALONE = 0.05 if _FORK else 0.5
 """About what it costs to start the workers."""
 MAX_WORKERS = 8
-_BATCH_BYTES = 2**19
-_BATCH_ITEMS = 64
 _PENDING_BYTES = 2**27
 
 _child_context: ImportContext
@@ -29,34 +29,34 @@ def prepare_all(items: Iterable[Item], context: ImportContext) -> Iterator[Prepa
 
     Call it with no lock held and no store open, since a forked worker would share them.
     """
-    batches = _batches(items)
+    waiting = batches(items, _size)
     workers = min(core_count(), MAX_WORKERS)
     started = time.thread_time()
-    for batch in batches:
+    for batch in waiting:
         yield from _prepare(batch, context)
         if workers > 1 and time.thread_time() - started >= SECONDS_ALONE:
-            yield from _prepare_in_pool(batches, workers, context)
+            yield from _prepare_in_pool(waiting, workers, context)
 
 
-def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    batch: list[Item] = []
-    size = 0
-    for item in items:
-        batch.append(item)
-        size += item.size
-        if size >= _BATCH_BYTES or len(batch) == _BATCH_ITEMS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def _size(item: Item) -> int:
+    return item.size
 
 
 def _prepare(batch: list[Item], context: ImportContext) -> list[Prepared]:
-    return [prepared for item in batch for prepared in item.prepare(context)]
+    """All are opened, then extracted, then packed: each step's code stays in the CPU's cache."""
+    opened = (each for i in batch for each in (i.open() if isinstance(i, UnopenedFile) else [i]))
+    prepared: list[Prepared] = []
+    for items in batches(opened, _size):
+        # Another format may unpack to far more than its size, so it is packed at once.
+        read = [
+            i.extract(context) if isinstance(i, RawDocument) and i.is_html else i for i in items
+        ]
+        prepared += (each for item in read for each in item.prepare(context))
+    return prepared
 
 
 def _prepare_in_pool(
-    batches: Iterator[list[Item]], workers: int, context: ImportContext
+    waiting: Iterator[list[Item]], workers: int, context: ImportContext
 ) -> Iterator[Prepared]:
     """Each batch takes a thread, which waits for an idle child to prepare it."""
     children = [
@@ -76,9 +76,9 @@ def _prepare_in_pool(
     threads = ThreadPoolExecutor(workers)
     pending: deque[tuple[Future[list[Prepared]], int]] = deque()
     try:
-        for batch in batches:
+        for batch in waiting:
             future = threads.submit(prepare_in_child, batch)
-            pending.append((future, sum(item.size for item in batch)))
+            pending.append((future, sum(map(_size, batch))))
             while len(pending) > 3 * workers or sum(size for _, size in pending) > _PENDING_BYTES:
                 yield from pending.popleft()[0].result()
         while pending:

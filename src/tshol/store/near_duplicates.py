@@ -8,6 +8,8 @@ import sqlite3
 import struct
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
+from itertools import pairwise
 from zlib import crc32
 
 from zstandard import ZstdError
@@ -35,25 +37,27 @@ def sketch(title: str, text: str) -> bytes:
     return struct.pack(f"<{len(hashes)}I", *hashes)
 
 
-def _hashes(packed: bytes) -> tuple[int, ...]:
+def _hashes(packed: bytes, most: int = SKETCH_SIZE) -> tuple[int, ...]:
     """Takes a damaged sketch too, which then only groups badly."""
-    return struct.unpack_from(f"<{len(packed) // 4}I", packed) if type(packed) is bytes else ()
+    if type(packed) is not bytes:
+        return ()
+    return struct.unpack_from(f"<{min(len(packed) // 4, most)}I", packed)
 
 
-def _keys(hashes: tuple[int, ...]) -> list[int]:
+def _keys(packed: bytes) -> list[int]:
     """Each key joins two hashes, so that one stock clause does not make pages candidates."""
-    keys = zip(hashes[:KEYS_PER_PAGE], (*hashes[1:], 0), strict=False)
-    return [first << 31 ^ second for first, second in keys]
-
-
-def _similarity(ours: tuple[int, ...], theirs: tuple[int, ...]) -> float:
-    smallest = sorted({*ours, *theirs})[:SKETCH_SIZE]
-    return len(set(smallest).intersection(ours, theirs)) / len(smallest)
+    pairs = pairwise((*_hashes(packed, KEYS_PER_PAGE + 1), 0)[: KEYS_PER_PAGE + 1])
+    return [first << 31 ^ second for first, second in pairs]
 
 
 def are_near_duplicates(one: bytes, other: bytes) -> bool:
     """Of two sketches."""
-    return bool(one and other) and _similarity(_hashes(one), _hashes(other)) >= MINIMUM_SIMILARITY
+    ours, theirs = _hashes(one), _hashes(other)
+    shared = set(ours).intersection(theirs)
+    if not shared or len(shared) < MINIMUM_SIMILARITY * len(ours):
+        return False
+    smallest = sorted({*ours, *theirs})[:SKETCH_SIZE]
+    return len(shared.intersection(smallest)) / len(smallest) >= MINIMUM_SIMILARITY
 
 
 def is_edit(old: str, new: str) -> bool:
@@ -68,30 +72,42 @@ def is_same_article(one: str, other: str) -> bool:
     return one == other or (is_edit(one, other) and is_edit(other, one))
 
 
+@cache
+def _insertion(keys: int) -> str:
+    rows = ", ".join(f"(?{number + 2}, ?1)" for number in range(keys))
+    return f"INSERT OR IGNORE INTO sketch_keys VALUES {rows}"
+
+
+@cache
+def _candidates_query(keys: int) -> str:
+    """One statement for all the keys, as most find nothing and cost less than the call."""
+    return " UNION ALL ".join(
+        "SELECT * FROM (SELECT id, copy_group, sketch FROM sketch_keys JOIN pages ON id = page"
+        f" WHERE key = ?{number + 2} ORDER BY page DESC LIMIT ?1)"
+        for number in range(keys)
+    )
+
+
 def _remember(db: sqlite3.Connection, page_id: int, packed: bytes) -> None:
-    rows = [(key, page_id) for key in _keys(_hashes(packed))]
-    db.executemany("INSERT OR IGNORE INTO sketch_keys VALUES (?, ?)", rows)
+    if keys := _keys(packed):
+        db.execute(_insertion(len(keys)), (page_id, *keys))
 
 
 def forget(db: sqlite3.Connection, page_id: int) -> None:
     """Call it before the page's sketch changes."""
     (packed,) = db.execute("SELECT sketch FROM pages WHERE id = ?", (page_id,)).fetchone()
-    rows = [(key, page_id) for key in _keys(_hashes(packed))]
+    rows = [(key, page_id) for key in _keys(packed)]
     db.executemany("DELETE FROM sketch_keys WHERE key = ? AND page = ?", rows)
 
 
 def similar(
     db: sqlite3.Connection, packed: bytes, candidates: int = CANDIDATES_PER_KEY
 ) -> Iterator[tuple[int, int]]:
-    """The id and group of stored near-duplicates. A page may come more than once."""
-    hashes = _hashes(packed)
-    for key in _keys(hashes):
-        for other, group, other_sketch in db.execute(
-            "SELECT id, copy_group, sketch FROM sketch_keys JOIN pages ON id = page"
-            " WHERE key = ? ORDER BY page DESC LIMIT ?",
-            (key, candidates),
-        ).fetchall():
-            if _similarity(hashes, _hashes(other_sketch)) >= MINIMUM_SIMILARITY:
+    """The id and group of stored near-duplicates."""
+    if keys := _keys(packed):
+        found = db.execute(_candidates_query(len(keys)), (candidates, *keys))
+        for other, group, other_sketch in dict.fromkeys(found):
+            if are_near_duplicates(packed, other_sketch):
                 yield other, group
 
 

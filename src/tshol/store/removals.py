@@ -48,6 +48,11 @@ def all_removals(store: Store) -> Removals:
     return Removals(removed_addresses(store), list(texts))
 
 
+def are_any(store: Store) -> bool:
+    query = "SELECT EXISTS (SELECT 1 FROM removals) OR EXISTS (SELECT 1 FROM removed_texts)"
+    return bool(store.db.execute(query).fetchone()[0])
+
+
 def is_removed(store: Store, url: str) -> bool:
     # A covering removal is the key up to one of its separators, with or without a final slash.
     key = url_key(url)

@@ -1,11 +1,11 @@
 """Writing pages. A new version never destroys an earlier one; only `erasure` does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 
 from tshol.clock import timestamp
 from tshol.files.zstd_blocks import pack, unpack_text
-from tshol.store import moves, near_duplicates, pages, versions
+from tshol.store import moves, near_duplicates, pages, removals, versions
 from tshol.store.checksums import page_checksum, row_checksum
 from tshol.store.database import Store
 from tshol.store.extraction import parts, templates
@@ -13,6 +13,13 @@ from tshol.store.near_duplicates import is_same_article
 from tshol.store.outcomes import Outcome, Verdict
 from tshol.store.page_types import PackedPage, Source, StoredPage, Version, reads_the_same
 from tshol.store.pages import ignore_damage
+
+_COLUMNS = (
+    "url, title, date, language, fetched_at, sha256, noarchive, sketch, source, change,"
+    " checksum, copy_group"
+)
+_INSERT = f"INSERT INTO pages ({_COLUMNS}, first_stored_at) VALUES ({'?, ' * 11}0, ?)"
+_UPDATE = f"UPDATE pages SET ({_COLUMNS}) = ({'?, ' * 11}0) WHERE id = ?"
 
 
 class Saved(StrEnum):
@@ -24,6 +31,8 @@ class Saved(StrEnum):
 
 
 def _is_refused(store: Store, page: PackedPage) -> bool:
+    if not removals.are_any(store):
+        return False
     if parts.is_refused(store, page.url, page.sha256):
         return True
     works = parts.removed_works(store, page.url)
@@ -47,8 +56,9 @@ def save_with_parts(store: Store, page: PackedPage, source: str) -> list[Saved]:
     with store.write():
         if _is_refused(store, page):
             return [Saved.REMOVED] * (1 + len(page.parts))
-        before = parts.listed(page.url, pages.details(store, page.url))
-        saved = [_save(store, _without_removed_parts(store, page), source)]
+        page_id = pages.id_of(store, page.url)
+        before = parts.listed(page.url, pages.details(store, page.url)) if page_id else {}
+        saved = [_save(store, page_id, _without_removed_parts(store, page), source)]
         if saved[0] is Saved.REMOVED:
             return saved
         for part in _parts_of(page):
@@ -80,13 +90,12 @@ def save(store: Store, page: PackedPage, source: str = Source.IMPORT) -> Saved:
     return Saved.CHANGED if own is Saved.UNCHANGED and has_news else own
 
 
-def _save(store: Store, page: PackedPage, source: str) -> Saved:
+def _save(store: Store, page_id: int | None, page: PackedPage, source: str) -> Saved:
     for outdated in templates.learn(store, page):
         _trim(store, *outdated)
     whole, page = page, templates.without_template(store, page)
     if page is not whole and _is_refused(store, page):
         return Saved.REMOVED
-    page_id = pages.id_of(store, page.url)
     if page_id is None:
         write_current(store, None, page, source)
         return Saved.ADDED
@@ -132,6 +141,7 @@ def with_stored_original(store: Store, page_id: int, page: PackedPage) -> Packed
 
 def _confirm(store: Store, stored: StoredPage, page: PackedPage, source: str) -> Saved:
     if page.doubts:
+        templates.forget_doubts(store, stored.id)
         templates.note_doubts(store, stored.id, page)
     if source not in (Source.IMPORT, stored.source):
         store.db.execute("UPDATE pages SET source = ? WHERE id = ?", (source, stored.id))
@@ -152,31 +162,48 @@ def _show(store: Store, page_id: int) -> None:
     )
 
 
+def add_if_plain(store: Store, batch: Sequence[PackedPage], source: str) -> bool:
+    """As `save` for each, if all are new and none needs more than writing. Else it saves none.
+
+    Their URLs must differ. Each step is taken for all in turn, which is much the quicker.
+    """
+    with store.write():
+        if any(page.parts or page.doubts for page in batch) or removals.are_any(store):
+            return False
+        if any(pages.id_of(store, page.url) for page in batch):
+            return False
+        _write_current(store, [(None, page) for page in batch], source)
+        return True
+
+
 def write_current(store: Store, page_id: int | None, page: PackedPage, source: str) -> None:
     """Inside `write`. What the page held is overwritten, so the caller sees to that first."""
-    db, change = store.db, store.mark_change()
-    details = pack(page.details.encode()) if page.details else None
-    values = (*page[:8], source, change, page_checksum(page[:7], page.text, details))
-    columns = (
-        "url, title, date, language, fetched_at, sha256, noarchive, sketch, source, change,"
-        " checksum, copy_group"
-    )
-    if page_id is None:
-        page_id = db.execute(
-            f"INSERT INTO pages ({columns}, first_stored_at) VALUES ({'?, ' * 11}0, ?)",
-            (*values, timestamp()),
-        ).lastrowid
-        assert page_id is not None
-    else:
-        near_duplicates.forget(db, page_id)
-        statement = f"UPDATE pages SET ({columns}) = ({'?, ' * 11}0) WHERE id = ?"
-        db.execute(statement, (*values, page_id))
-        write_original(store, page_id, None, None)
-    db.execute("INSERT OR REPLACE INTO texts VALUES (?, ?, ?)", (page_id, page.text, details))
-    if page.body is not None:
-        write_original(store, page_id, page.content_type, page.body)
-    templates.note_doubts(store, page_id, page)
-    near_duplicates.join_group(db, page_id, page.sketch, change)
+    _write_current(store, [(page_id, page)], source)
+
+
+def _write_current(
+    store: Store, batch: Sequence[tuple[int | None, PackedPage]], source: str
+) -> None:
+    db, change, now = store.db, store.mark_change(), timestamp()
+    written, texts = [], []
+    for page_id, page in batch:
+        details = pack(page.details.encode()) if page.details else None
+        values = (*page[:8], source, change, page_checksum(page[:7], page.text, details))
+        if page_id is None:
+            page_id = db.execute(_INSERT, (*values, now)).lastrowid or 0
+        else:
+            near_duplicates.forget(db, page_id)
+            templates.forget_doubts(store, page_id)
+            db.execute(_UPDATE, (*values, page_id))
+            write_original(store, page_id, None, None)
+        written.append((page_id, page))
+        texts.append((page_id, page.text, details))
+    db.executemany("INSERT OR REPLACE INTO texts VALUES (?, ?, ?)", texts)
+    for page_id, page in written:
+        if page.body is not None:
+            write_original(store, page_id, page.content_type, page.body)
+        templates.note_doubts(store, page_id, page)
+        near_duplicates.join_group(db, page_id, page.sketch, change)
 
 
 def write_original(

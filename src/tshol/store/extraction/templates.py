@@ -96,9 +96,12 @@ def _articles(store: Store, site: str, line: int, own: int) -> list[str]:
     return found[1:]
 
 
-def note_doubts(store: Store, page_id: int, page: PackedPage) -> None:
-    """Inside `write`, when this has become the page's current text."""
+def forget_doubts(store: Store, page_id: int) -> None:
     store.db.execute("DELETE FROM doubtful_lines WHERE page = ?", (page_id,))
+
+
+def note_doubts(store: Store, page_id: int, page: PackedPage) -> None:
+    """Inside `write`, when this has become the current text of a page that has no doubts noted."""
     if page.doubts:
         article, lines = Doubts.decode(page.doubts)
         rows = [(_site(page.url), line, article, page_id) for line in lines]
