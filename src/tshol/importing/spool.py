@@ -47,7 +47,9 @@ class Spool:
         self.close()
 
     def close(self) -> None:
+        """Frees the list of pages too, which the indexing of a large import has no room for."""
         self._file.close()
+        self._places, self._earlier = {}, {}
 
     def __len__(self) -> int:
         return len(self._places)
