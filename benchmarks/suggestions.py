@@ -2,10 +2,10 @@
 
 import random
 from collections.abc import Callable, Mapping, Sequence
+from statistics import fmean
 from typing import Any
 
 from tshol.search.searcher import Searcher
-from tshol.text.pronunciation import sound_key
 from tshol.text.structure import (
     LETTERS,
     PREFIXES,
@@ -27,6 +27,55 @@ Phrase = tuple[str, ...]
 Slip = Callable[[str, random.Random], str]
 
 _LOOK_ALIKES = ("པབཕ", "ངད", "ཅཙ", "ཆཚ", "ཇཛ", "ཞཤ", "ཏད", "སམ", "ནཎ")
+
+# Spellings that Lhasa speech does not tell apart, tone included. The tables are model-written
+# without sight of tshol's own rules of pronunciation, which they are there to test.
+_ONSETS_ALIKE = (
+    "ཀ དཀ བཀ རྐ ལྐ སྐ བརྐ བསྐ",
+    "ཁ མཁ འཁ",
+    "དག བག མག འག རྒ ལྒ སྒ བརྒ བསྒ",
+    "ཀྱ དཀྱ བཀྱ རྐྱ སྐྱ བརྐྱ བསྐྱ",
+    "ཁྱ མཁྱ འཁྱ",
+    "དགྱ བགྱ མགྱ འགྱ རྒྱ སྒྱ བརྒྱ བསྒྱ",
+    "དང མང རྔ ལྔ སྔ བརྔ བསྔ",
+    "ཅ གཅ བཅ ལྕ པྱ དཔྱ སྤྱ",
+    "ཆ མཆ འཆ ཕྱ འཕྱ",
+    "ཇ བྱ",
+    "མཇ འཇ རྗ ལྗ བརྗ འབྱ སྦྱ",
+    "ཉ མྱ",
+    "གཉ མཉ རྙ སྙ བརྙ བསྙ དམྱ རྨྱ སྨྱ",
+    "ཏ གཏ བཏ རྟ ལྟ སྟ བརྟ བལྟ བསྟ",
+    "ཐ མཐ འཐ",
+    "གད བད མད འད རྡ ལྡ སྡ བརྡ བལྡ བསྡ ཟླ བཟླ",
+    "གན མན རྣ སྣ བརྣ བསྣ",
+    "པ དཔ ལྤ སྤ",
+    "ཕ འཕ",
+    "འབ རྦ ལྦ སྦ",
+    "དམ རྨ སྨ སྨྲ",
+    "ཙ གཙ བཙ རྩ སྩ བརྩ བསྩ རྩྭ",
+    "ཚ མཚ འཚ ཚྭ",
+    "ཛ མཛ འཛ རྫ བརྫ",
+    "ཞ གཞ བཞ ཞྭ",
+    "ཟ གཟ བཟ",
+    "གཡ དབྱ",
+    "ར རྭ",
+    "ཀླ གླ བླ རླ སླ བཀླ བརླ བསླ",
+    "ཤ གཤ བཤ",
+    "ས གས བས སྲ བསྲ",
+    "ཀྲ ཏྲ པྲ དཀྲ བཀྲ སྐྲ བསྐྲ དཔྲ སྤྲ",
+    "ཁྲ ཐྲ ཕྲ མཁྲ འཁྲ འཕྲ",
+    "གྲ དྲ བྲ གྲྭ དྲྭ",
+    "དགྲ བགྲ མགྲ འགྲ སྒྲ བསྒྲ འདྲ འབྲ སྦྲ",
+)
+# A second ས is silent. ད, ས, ན, ལ and འི front the vowel, so that a is heard as e.
+_RHYMES_ALIKE = (
+    *(f"{vowel}{suffix} {vowel}{suffix}ས" for vowel in ("", *VOWELS) for suffix in "གངབམ"),
+    *(f"{vowel}ད {vowel}ས" for vowel in "ིོུ"),
+    *(f"{vowel}ལ {vowel}འི" for vowel in "ིོུ"),
+    "ད ས ེད ེས",
+    "ན ེན",
+    "ལ འི ེལ ེའི",
+)
 
 
 def _at(syllable: str, rng: random.Random, change: Callable[[str], str]) -> str:
@@ -82,10 +131,24 @@ def _look_alike(syllable: str, rng: random.Random) -> str:
     return _at(syllable, rng, alike)
 
 
+def _alike(part: str, groups: Sequence[str]) -> list[str]:
+    return next((group for group in map(str.split, groups) if part in group), [part])
+
+
+def homophones(syllable: str) -> list[str]:
+    """Other well-formed spellings, which differ in the onset or in the rhyme."""
+    if not (halves := split_onset(syllable)):
+        return []
+    onset, rhyme = halves
+    # A final འ has no sound. It marks the root where a prefix and a root stand alone.
+    rhymes = ["", "འ"] if rhyme in ("", "འ") else [rhyme]
+    spellings = [(o, r) for o in _alike(onset, _ONSETS_ALIKE) if o != onset for r in rhymes]
+    spellings += [(onset, r) for r in _alike(rhyme, _RHYMES_ALIKE) if r != rhyme]
+    return [o + r for o, r in spellings if split_onset(o + r) == (o, r)]
+
+
 def _homophone(syllable: str, rng: random.Random) -> str:
-    _, rhyme = split_onset(syllable) or ("", "")
-    sound = sound_key(syllable)
-    return rng.choice([o + rhyme for o in onsets() if sound_key(o + rhyme) == sound] or [syllable])
+    return rng.choice(homophones(syllable) or [syllable])
 
 
 def _extra_tsheg(syllable: str, rng: random.Random) -> str:
@@ -136,13 +199,21 @@ def run(
     searcher: Searcher, pages: Sequence[Mapping[str, Any]], rng: random.Random
 ) -> dict[str, float]:
     """Shares of phrases of 3 to 6 syllables, drawn from pages that the searcher has indexed."""
-    restored = doubted = 0
+
+    def restores(typed: str, phrase: Phrase) -> bool:
+        return [*map(words, searcher.search(typed).suggestions[:1])] == [phrase]
+
+    restored, misheard, doubted = [], [], []
     for _ in range(PHRASES):
         phrase = sample_phrase(pages, rng, rng.choice(LENGTHS))
-        _, typed = damage(phrase, rng)
-        restored += [*map(words, searcher.search(typed).suggestions[:1])] == [phrase]
-        doubted += bool(searcher.search(TSHEG.join(phrase)).suggestions)
+        restored.append(restores(damage(phrase, rng)[1], phrase))
+        doubted.append(bool(searcher.search(TSHEG.join(phrase)).suggestions))
+        if places := [at for at, syllable in enumerate(phrase) if homophones(syllable)]:
+            typed, at = list(phrase), rng.choice(places)
+            typed[at] = _homophone(phrase[at], rng)
+            misheard.append(restores(TSHEG.join(typed), phrase))
     return {
-        "first suggestion restores": restored / PHRASES,
-        "undamaged with a suggestion": doubted / PHRASES,
+        "first suggestion restores": fmean(restored),
+        "the same, for homophones alone": fmean(misheard),
+        "undamaged with a suggestion": fmean(doubted),
     }
