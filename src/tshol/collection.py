@@ -8,7 +8,7 @@ from tshol.crawl.pipeline.find_moves import link_moved_pages
 from tshol.errors import OutdatedIndexError, TsholError, UnavailableError, user_message
 from tshol.index import publishing
 from tshol.index.cluster.prefix import recorded_prefix
-from tshol.index.engine import Generation, Progress
+from tshol.index.engine import Engine, Generation, Progress
 from tshol.index.factory import embedded_engine, open_engine
 from tshol.settings import Settings
 from tshol.store import pages, removals
@@ -95,14 +95,7 @@ class Collection:
         return None if self.publishing_paused else self.publish(scheduled=True, progress=progress)
 
     def explain(self, address: str) -> "Explanation":
-        from tshol.crawl.admin.explain import Explanation, explain
-        from tshol.crawl.admin.messages import sentence
-        from tshol.maintenance.removal_preview import known_address
-
-        address = known_address(self.store, address)
-        if not is_web_url(address) and "://" in address and removals.roots_of(self.store, address):
-            return Explanation(address, Outcome.REMOVED, sentence(Outcome.REMOVED))
-        return explain(self.store, self.settings.crawl, address, self.engine)
+        return explain_address(self.store, self.settings, self.engine, address)
 
     def fetch(self, address: str) -> "Explanation":
         """Read one page now, with a fresh robots.txt, and publish. Explains where it ends up."""
@@ -204,6 +197,20 @@ class Collection:
                 "It is erased here, but this collection is also on an OpenSearch cluster, "
                 "which still shows it. Run the same command with --opensearch URL."
             )
+
+
+def explain_address(
+    store: Store, settings: Settings, engine: Engine, address: str
+) -> "Explanation":
+    """Takes a file's path or a snapshot's address too. The store may be open only for reading."""
+    from tshol.crawl.admin.explain import Explanation, explain
+    from tshol.crawl.admin.messages import sentence
+    from tshol.maintenance.removal_preview import known_address
+
+    address = known_address(store, address)
+    if not is_web_url(address) and "://" in address and removals.roots_of(store, address):
+        return Explanation(address, Outcome.REMOVED, sentence(Outcome.REMOVED))
+    return explain(store, settings.crawl, address, engine)
 
 
 def upgrade_index(settings: Settings) -> None:

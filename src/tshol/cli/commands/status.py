@@ -103,13 +103,13 @@ def explain(
 ) -> None:
     """Say where a URL was found, what became of it and why, and when it is next due."""
     from tshol.cli.output import print_record
-    from tshol.crawl.admin import explain as explaining
+    from tshol.collection import explain_address
     from tshol.index.factory import open_engine
     from tshol.store.database import store_for_reading
 
     settings = settings_from(data, opensearch)
     with store_for_reading(settings.directory) as store:
-        found = explaining.explain(store, settings.crawl, url, open_engine(settings))
+        found = explain_address(store, settings, open_engine(settings), url)
     if as_json:
         print_json(found)
     else:
