@@ -64,6 +64,8 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
+    name: str
+    """What messages call the file."""
     rows: list[Row]
     has_header: bool
     """Without a header the columns were taken in order, and the first row may be a title."""
@@ -151,7 +153,7 @@ def read_sheet(
         if header and row.others:
             unused.update(at for at, cell in enumerate(cells) if cell and not order[at])
     ignored = tuple(header[1][1][at] or f"#{at + 1}" for at in sorted(unused)) if header else ()
-    return Sheet(rows, header is not None, ignored)
+    return Sheet(name, rows, header is not None, ignored)
 
 
 def write_sheet(stream: BinaryIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> int:

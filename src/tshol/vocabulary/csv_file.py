@@ -90,7 +90,6 @@ def import_vocabulary(
     """Merge a file's rows on their terms; with `replace`, also remove all that it lacks."""
     columns = {str(column): headings.split(", ") for column, headings in _HEADINGS.items()}
     sheet = read_sheet(source, columns, required=(), name=name)
-    name = name or (str(source) if isinstance(source, Path) else "The file")
     editor, report = Editor(store), Imported(ignored_columns=list(sheet.ignored))
     listed: dict[str, set[str]] = {}
     for row in sheet.rows:
@@ -110,12 +109,14 @@ def import_vocabulary(
             editor.remove(key, removed_key)
         report.rows += 1
     if not report.rows and (sheet.rows or replace):
-        raise TsholError(f"{name} has no terms. Head its columns with some of: {', '.join(Kind)}.")
+        raise TsholError(
+            f"{sheet.name} has no terms. Head its columns with some of: {', '.join(Kind)}."
+        )
     if replace:
         for term, entry in list(editor.entries.items()):
             for unlisted in entry.keys() - listed[term] if term in listed else [term]:
                 editor.remove(term, unlisted)
-    editor.save(name)
+    editor.save(sheet.name)
     report.changed = len(editor.changed_terms)
     return report
 

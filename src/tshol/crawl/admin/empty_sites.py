@@ -37,6 +37,11 @@ class Cause:
     text: str
 
 
+def failing_hosts(store: Store) -> dict[str, str | None]:
+    """Why each postponed host was postponed."""
+    return {host.name: host.reason for host in hosts.all_hosts(store) if host.postponements}
+
+
 def empty_sites(
     store: Store, outcomes: Mapping[int, Mapping[str, int]], settings: CrawlSettings | None = None
 ) -> dict[int, Cause]:
@@ -44,7 +49,7 @@ def empty_sites(
 
     The `settings` are by default those of the store's directory.
     """
-    failing = {host.name: host.reason for host in hosts.all_hosts(store) if host.postponements}
+    failing = failing_hosts(store)
     causes = {}
     for site in sites.all_sites(store):
         counts = outcomes.get(site.id, {})

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from tshol.clock import DAY, iso
-from tshol.crawl.admin.empty_sites import Cause, empty_sites
+from tshol.crawl.admin.empty_sites import Cause, empty_sites, failing_hosts
 from tshol.crawl.pipeline.apply_changes import apply_changes
 from tshol.crawl.policy import scope
 from tshol.errors import TsholError
@@ -224,7 +224,7 @@ def confirm_losses(store: Store, settings: CrawlSettings, address: str) -> int:
 
 def list_sites(store: Store) -> list[SiteReport]:
     outcomes, held = urls.outcome_counts(store), pending_changes.count_by_site(store, held=True)
-    resting = {host.name: host.reason for host in hosts.all_hosts(store) if host.postponements}
+    failing = failing_hosts(store)
     empty = empty_sites(store, outcomes)
     reports = []
     for site in sites.all_sites(store):
@@ -241,7 +241,7 @@ def list_sites(store: Store) -> list[SiteReport]:
                 pages=counts.get(Outcome.KEPT, 0) + counts.get(Outcome.IN_DOUBT, 0),
                 tibetan_share=share,
                 held=held.get(site.id, 0),
-                problem=resting.get(host_of(site.url)) or (start.error if start else None),
+                problem=failing.get(host_of(site.url)) or (start.error if start else None),
                 why_empty=empty.get(site.id),
                 outcomes=dict(sorted(counts.items(), key=lambda item: -item[1])),
                 domains=facts.get("domain", []),
