@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from itertools import takewhile
 from urllib.parse import quote
 from urllib.request import urlopen
 
@@ -183,9 +184,21 @@ def test_the_demo_finds_what_it_suggests_and_touches_no_real_data(tmp_path, monk
     monkeypatch.setenv("TSHOL_OPENSEARCH", f"http://127.0.0.1:{closed_port()}")
     with running("demo", "--port", 0) as demo:
         address = re.search(r"http\S+", demo.stdout.readline())[0]
+        shown = "".join(takewhile(lambda line: "Ctrl-C" not in line, demo.stdout))
+        linked = []
+        for link in re.findall(rf"{address}\S+", shown):
+            with urlopen(link, timeout=60) as page:
+                linked.append(page.read().decode())
         found = {query: search(address, query)["hits"] for query in THINGS_TO_TRY}
         demo.send_signal(signal.SIGINT)
         assert demo.wait(120) == 0
+    assert len(shown.splitlines()) < 25
+    translated, pdf, quotation = shown.split("\n\n")[1:4]
+    assert "[ལྷ་སའི་ལོ་རྒྱུས]" in translated
+    assert "verses.pdf · p. 2 · exact" in pdf and "[ཤེས་རབ་སྒྲོན་མེ]" in pdf
+    assert "verses.pdf · p. 2" in quotation and "[པད་མ་]" in quotation and "[པདྨ་]" in quotation
+    for page, name in zip(linked, ("lhasa.html", "verses.pdf", "verses.pdf"), strict=True):
+        assert name in page
     assert all(found.values())
     assert any(hit["url"].endswith("train.html") and not hit["why"] for hit in found["拉薩"])
     assert found["བསྒྲིགས"][0]["url"].endswith("old-news.html")
@@ -216,3 +229,12 @@ def test_removing_a_site_twice_leaves_the_other_site_of_its_host(operator):
     tshol(operator, "sites", "remove", home)
     assert f"Choose: {blog}" in tshol(operator, "sites", "remove", home, status=1)
     assert f"`tshol remove --site {home}`" in tshol(operator, "sites", "remove", "a.example")
+
+
+@pytest.mark.slow
+def test_explain_takes_a_document_by_its_path(operator, tmp_path):
+    (book := tmp_path / "book.txt").write_text(tibetan(1), "utf-8")
+    tshol(operator, "import", book)
+    assert tshol(operator, "explain", book, "--json")["searchable"]
+    tshol(operator, "remove", book)
+    assert tshol(operator, "explain", book.as_uri(), "--json")["outcome"] == "removed"

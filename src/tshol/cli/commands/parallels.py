@@ -48,13 +48,14 @@ def _side(hit: Parallel, texts: list[str]) -> str:
     return marked("".join(texts), [span for part, span in spans if part.kind != "same"])
 
 
-def _show_hit(label: str, hit: Parallel, measure: str) -> None:
+def show_parallel(label: str, hit: Parallel, *, of_stretch: bool = False) -> None:
+    share, whole = (hit.agreement, "stretch") if of_stretch else (hit.share, "passage")
     say(f"{label} {hit.title or hit.url}")
     details = (
         hit.url if hit.title else None,
         hit.locator,
         hit.date,
-        measure,
+        f"{int(share * 100)}% of the {whole}",
         hit.continued_from and f"continued from {hit.continued_from}",
         hit.continues_on and f"continues on {hit.continues_on}",
         counted(hit.repost_count, "repost") if hit.repost_count else None,
@@ -74,11 +75,11 @@ def _show(found: Parallels) -> None:
         for number, stretch in enumerate(found.stretches, 1):
             say("\n{}. Characters {:,} to {:,}".format(number, *stretch.span))
             for hit in map(found.hits.__getitem__, stretch.hits):
-                _show_hit(" -", hit, f"{int(hit.agreement * 100)}% of the stretch")
+                show_parallel(" -", hit, of_stretch=True)
     else:
         say(f"{counted(found.total, 'parallel')} for {syllables}")
         for number, hit in enumerate(found.hits, 1):
-            _show_hit(f"\n{number}.", hit, f"{int(hit.share * 100)}% of the passage")
+            show_parallel(f"\n{number}.", hit)
 
 
 def parallels(
@@ -89,7 +90,7 @@ def parallels(
         ),
     ] = None,
     file: Annotated[
-        Path | None, typer.Option("--file", metavar="FILE", help="A text, a page or a PDF.")
+        Path | None, typer.Option("--file", metavar="FILE", help="A text, page or document.")
     ] = None,
     key: Annotated[
         str, typer.Option(help="A stored page to leave out. With no passage, it is the text.")

@@ -36,6 +36,17 @@ def _fields(hit: "Hit") -> str:
     )
 
 
+def show_hit(label: str, hit: "Hit") -> None:
+    match = f"near ({hit.why})" if hit.why else hit.match
+    reposts = counted(hit.repost_count, "repost") if hit.repost_count else None
+    print(f"{label} {marked(hit.title or hit.url, hit.title_highlights)}")
+    say("   " + " · ".join(filter(None, (hit.url, hit.locator, hit.date, match, reposts))))
+    if fields := _fields(hit):
+        say(f"   {fields}")
+    if hit.snippet:
+        print(f"   {marked(hit.snippet, hit.highlights)}")
+
+
 def _show(results: "Results", offset: int) -> None:
     searched = f", searched as {', '.join(results.searched_as)}" if results.searched_as else ""
     say(f"{counted(results.total, 'page')}, {results.exact_total:,} exact{searched}")
@@ -50,14 +61,7 @@ def _show(results: "Results", offset: int) -> None:
     if results.suggestions:
         say(f"Did you mean: {', '.join(results.suggestions)}")
     for number, hit in enumerate(results.hits, offset + 1):
-        match = f"near ({hit.why})" if hit.why else hit.match
-        reposts = counted(hit.repost_count, "repost") if hit.repost_count else None
-        print(f"\n{number}. {marked(hit.title or hit.url, hit.title_highlights)}")
-        say("   " + " · ".join(filter(None, (hit.url, hit.locator, hit.date, match, reposts))))
-        if fields := _fields(hit):
-            say(f"   {fields}")
-        if hit.snippet:
-            print(f"   {marked(hit.snippet, hit.highlights)}")
+        show_hit(f"\n{number}.", hit)
 
 
 def search(
