@@ -9,7 +9,7 @@ from tshol.search.core.index_view import IndexView, Words, any_of, phrase_plan
 from tshol.search.core.tuning import TUNING
 from tshol.search.interpret.interpretation import Interpretation, Restriction
 from tshol.search.interpret.term_selection import Asked
-from tshol.search.query.ast import scored_plan, title_plan
+from tshol.search.query.ast import Node, scored_plan, title_plan
 from tshol.search.query.filters import filter_plans
 
 NOTHING = Combined()
@@ -38,11 +38,15 @@ class Filter(NamedTuple):
 NO_FILTER = Filter()
 
 
+def _required(nodes: Sequence[Node], index: IndexView) -> tuple[Plan, ...]:
+    return tuple(Constant(scored_plan(node, index) or NOTHING) for node in nodes)
+
+
 def filter_of(restriction: Restriction, index: IndexView) -> Filter:
     if not any(restriction):
         return NO_FILTER
     must, must_not = filter_plans(restriction.filters)
-    must += (Constant(scored_plan(node, index) or NOTHING) for node in restriction.required)
+    must += _required(restriction.required, index)
     must_not += filter(None, (scored_plan(node, index) for node in restriction.excluded))
     return Filter(
         tuple(must), tuple(must_not), tuple(map(phrase_plan, restriction.excluded_from_near))
@@ -132,7 +136,7 @@ def partial_plan(meaning: Interpretation, index: IndexView) -> Plan | None:
     selected = meaning.terms
     if selected is None or not meaning.in_part:
         return None
-    must = tuple(Constant(scored_plan(node, index) or NOTHING) for node in meaning.literal)
+    must = _required(meaning.literal, index)
     rarest = _weighted(selected.asked, index)
     if meaning.is_broad:
         needed = [phrase_plan(form) for term in selected.telling for form in term.shown]
@@ -143,5 +147,5 @@ def partial_plan(meaning: Interpretation, index: IndexView) -> Plan | None:
 def related_plan(meaning: Interpretation, index: IndexView) -> Plan | None:
     """One pair in common is chance; a related page has two or more."""
     pairs: Sequence[Words] = meaning.related
-    must = tuple(Constant(scored_plan(node, index) or NOTHING) for node in meaning.literal)
+    must = _required(meaning.literal, index)
     return Combined(must, tuple(map(phrase_plan, pairs)), (), min(2, len(pairs))) if pairs else None

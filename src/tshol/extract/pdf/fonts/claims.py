@@ -117,7 +117,7 @@ def doubtful(
         elif LOST in text or _spoils_its_syllables(text, chunks, table):
             found.add(symbol)
     for symbols in by_face(chunks_of, glyphs).values():
-        found.update(_twins(symbols, table, glyphs))
+        found.update(_twins(symbols, table))
     return found & chunks_of.keys()
 
 
@@ -131,7 +131,7 @@ def _spoils_its_syllables(text: str, chunks: list[Chunk], table: Table) -> bool:
     return len(whole) > 1 and sum(map(_is_sound, whole)) < len(whole) / 2
 
 
-def _twins(symbols: list[str], table: Table, glyphs: Mapping[str, Glyph]) -> set[str]:
+def _twins(symbols: list[str], table: Table) -> set[str]:
     """Word gives many stacks the text of their first letter alone, which may well be a syllable."""
     letters: dict[str, list[str]] = {}
     for symbol in symbols:
