@@ -112,6 +112,13 @@ def test_a_pdf_is_stored_unless_its_text_is_rubbish(tmp_path, data):
     assert [(p["title"], p["text"]) for p in exported(data)] == [(HEADLINE, " ".join(PARAGRAPHS))]
 
 
+@pytest.mark.parametrize("more", [-1, 0, 1, 70_000])
+def test_a_file_is_read_to_its_end(tmp_path, data, more):
+    text = "a " * 40_000 + "b" * (inputs._USUAL_BYTES - 80_000 + more)
+    import_into(data, write(tmp_path / "long.txt", text))
+    assert exported(data)[0]["text"] == text
+
+
 def test_a_name_that_is_not_utf8(tmp_path, data):
     write(tmp_path / "in" / os.fsdecode("拉萨.html".encode("gbk")), html())
     import_into(data, tmp_path / "in")

@@ -10,7 +10,7 @@ from tshol.store.page_types import PackedPage
 MAX_DOCUMENT_BYTES = 64 * 2**20
 """One line of JSON, after decompression."""
 TOO_LARGE = f"larger than the limit of {MAX_DOCUMENT_BYTES >> 20} MB"
-_BATCH_BYTES = 2**20
+_BATCH_BYTES = 2**19
 _BATCH_ITEMS = 64
 
 T = TypeVar("T")
