@@ -61,7 +61,7 @@ def build_asset(vocabulary: Iterable[Words]) -> bytes:
 
 
 class KnownWords:
-    def __init__(self, asset: bytes) -> None:
+    def __init__(self, asset: bytes | memoryview) -> None:
         self._table = Table(asset)
         self._kinds: dict[Words, Known | None] = {}
         self._beginnings: dict[Words, bool] = {}
