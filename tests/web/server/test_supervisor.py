@@ -1,4 +1,5 @@
 import http.client
+import json
 import os
 import re
 import shutil
@@ -12,7 +13,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import urlsplit
+from urllib.request import urlopen
 
+import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -142,6 +145,36 @@ def test_counts_and_workers_outlast_the_temporary_folder(tmp_path):
         finally:
             server.terminate()
     assert not (tmp_path / "none").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="workers are forked only on Linux")
+def test_forked_workers_follow_a_publish_and_end_with_a_killed_supervisor(tmp_path):
+    def totals():
+        url = f"{client.url}/api/search?q=confidential&mode=exact"
+        return {json.load(urlopen(url))["total"] for _ in range(30)}
+
+    def has_ended(worker):
+        with suppress(psutil.NoSuchProcess):
+            return worker.status() == psutil.STATUS_ZOMBIE
+        return True
+
+    build_collection(tmp_path, PAGES)
+    options = ["--port", "0", "--workers", "2", "--data", tmp_path]
+    command = [sys.executable, "-m", "tshol", "serve", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            client = Client(server.stdout.readline().split()[-1])
+            supervisor = psutil.Process(server.pid)
+            workers = supervisor.children()
+            assert [worker.cmdline() for worker in workers] == [supervisor.cmdline()] * 2
+            held = [*supervisor.memory_maps(), *supervisor.open_files()]
+            assert not [file for file in held if file.path.startswith(str(tmp_path))]
+            assert totals() == {0}
+            build_collection(tmp_path, [{"text": "ལྷ་ས། སློབ་གྲྭ། confidential"}])
+            assert totals() == {1}
+        finally:
+            server.kill()
+    wait_for(lambda: all(map(has_ended, workers)))
 
 
 def test_a_query_past_its_deadline_gets_a_clear_answer(tmp_path):

@@ -4,6 +4,7 @@ import errno
 import os
 import signal
 import socket
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -86,14 +87,14 @@ def _supervise(settings: Settings, on_ready: Callable[[str], None]) -> None:
     from granian import Granian
     from granian.constants import HTTPModes, Interfaces, PyRuntimes
     from granian.log import LogLevels
+    from granian.server.mp import WorkerProcess
 
     checked_public_url(settings.server.public_url)
     workers = settings.server.workers or min(core_count(), MOST_DEFAULT_WORKERS)
-    # glibc gives each thread its own heap, which costs a worker 10 to 20 MB for no gain.
-    os.environ[worker.HEAPS_VARIABLE] = "1"
     stopped = threading.Event()
     failures: list[str] = []
     reports, workers_end = Pipe(duplex=False)
+    os.register_at_fork(after_in_child=reports.close)
     with (
         workers_end,
         _reserve(settings.server.host, settings.server.port) as reserved,
@@ -133,6 +134,9 @@ def _supervise(settings: Settings, on_ready: Callable[[str], None]) -> None:
             log_level=LogLevels.error,
             log_dictconfig=_LOG_TO_STDERR,
         )
+        if sys.platform == "linux":  # Elsewhere the system's libraries do not survive a fork.
+            worker.preload()
+            WorkerProcess._spawn_method = "fork"  # Granian has no option for it.
         server.on_startup(threading.Thread(target=await_workers, daemon=True).start)
         try:
             server.serve(

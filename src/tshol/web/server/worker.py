@@ -3,42 +3,64 @@
 from __future__ import annotations
 
 import atexit
+import ctypes
 import gc
 import logging
 import multiprocessing
 import os
+import pkgutil
 import resource
 import signal
 import sys
 import threading
 from contextlib import suppress
+from importlib import import_module
 from multiprocessing.connection import Connection
 from typing import TYPE_CHECKING
 
-from tshol import log
+from tshol import log, search
 from tshol.errors import TsholError, UnavailableError
 from tshol.settings import Settings
+from tshol.text.normalize import normalize_ideograph
 from tshol.web.durations import Durations, SharedMemory
 
 if TYPE_CHECKING:
     from tshol.web.server.gateway import Gateway
 
-HEAPS_VARIABLE = "MALLOC_ARENA_MAX"
 MOST_OPEN_FILES = 16_384
 SWITCH_SECONDS = 0.001
 """A quick query takes the interpreter back from a slow one after this long."""
-
+_M_ARENA_MAX = -8
+_PRELOADED = ("tshol.web.app", "tshol.web.server.gateway", "tshol.index.embedded.engine")
 
 logger = logging.getLogger(__name__)
 
 
+def preload() -> None:
+    """Before workers are forked: load once what they would all load, so that they share it.
+
+    Nothing here may open the index, whose files the supervisor would keep for ever.
+    """
+    # glibc gives each thread its own heap, which costs a worker 10 to 20 MB for no gain.
+    with suppress(AttributeError):
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+    stages = pkgutil.walk_packages(search.__path__, f"{search.__name__}.")
+    for name in (*_PRELOADED, *(module.name for module in stages)):
+        import_module(name)
+    normalize_ideograph("國")  # loads OpenCC's tables
+    gc.collect()
+    gc.freeze()  # A collection writes to every object, which would give each worker its own copy.
+
+
 def start(settings: Settings, memory: SharedMemory, reports: Connection, verbose: bool) -> Gateway:
     """Build the application, and report what stops it from searching, or an empty string."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # until Granian installs its own handler
+    # Until Granian installs its own handlers. A forked worker starts with the supervisor's.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
     log.configure(verbose=verbose)
     threading.Thread(target=_end_with_supervisor, daemon=True).start()
     _allow_many_connections()
-    del os.environ[HEAPS_VARIABLE]  # not for the processes that the console starts
     from tshol.web.app import create_app
     from tshol.web.context import Context
     from tshol.web.server.gateway import Gateway
