@@ -14,7 +14,7 @@ from tshol.web.addresses import is_web_link
 _TIBETAN = re.compile("[\u0f00-\u0fff]")
 _CHINESE = re.compile("[\u3400-\u9fff]")
 _LINE_ENDS = re.compile("[\n\r\u2029]+")
-_SPACED_SHAD = re.compile("(?<![ \t])[ \t]++[\u0f0d-\u0f11\u0f14]")
+_SPACED_SHAD = re.compile("[ \t](?<![ \t]{2})[ \t]*+[\u0f0d-\u0f11\u0f14]")
 _MARKER = re.compile(MARKER)
 # What XML forbids, and the overrides that could make text read backwards.
 _UNPRINTABLE = re.compile(
@@ -23,6 +23,7 @@ _UNPRINTABLE = re.compile(
 # Letters of other scripts could pass for Latin ones, and so for another site's name.
 _READABLE = re.compile("[-0-9a-z\u0f00-\u0fff\u3400-\u9fff]+")
 _PUNYCODE = re.compile(r"\bxn--[-0-9a-z]{1,59}")
+_ORIGIN = re.compile("^[^/]*//[^/?#]*")
 _ESCAPED_LETTERS = re.compile("(?:%[Ee][0-9](?:%[89ABab][0-9A-Fa-f]){2})+")
 _WORD_END = re.compile("[་༌།\\s\u3000-\u9fff，]")
 _LONGEST_WORD = 30
@@ -57,7 +58,7 @@ def readable_url(url: str) -> str:
     def decoded(escaped: re.Match[str]) -> str:
         return letters if _READABLE.fullmatch(letters := unquote(escaped[0])) else escaped[0]
 
-    url = re.sub("^[^/]*//[^/?#]*", lambda start: readable_host(start[0]), url)
+    url = _ORIGIN.sub(lambda start: readable_host(start[0]), url)
     return _ESCAPED_LETTERS.sub(decoded, url)
 
 
@@ -80,8 +81,9 @@ def shortened(text: str, longest: int = 80) -> str:
 
 def _set(text: str) -> str:
     """Escaped, with each shad tied to the space before it, where Chromium would break the line."""
-    tied = _SPACED_SHAD.sub(r'<span class="tied">\g<0></span>', str(escape(text)))
-    return _MARKER.sub(r'<span class="marker">\g<0></span>', tied)
+    # A function is quicker than a template here, as most texts have no match.
+    tied = _SPACED_SHAD.sub(lambda m: f'<span class="tied">{m[0]}</span>', str(escape(text)))
+    return _MARKER.sub(lambda m: f'<span class="marker">{m[0]}</span>', tied)
 
 
 def _runs(text: str, highlights: Sequence[Span]) -> Iterator[tuple[str, bool]]:
@@ -96,6 +98,8 @@ def _runs(text: str, highlights: Sequence[Span]) -> Iterator[tuple[str, bool]]:
 
 
 def marked(text: str, highlights: Sequence[Span] = (), spell: Callable[[str], str] = str) -> Markup:
+    if not highlights:
+        return Markup(_set(spell(text)))
     return Markup(
         "".join(
             f"<mark>{_set(spell(run))}</mark>" if lit else _set(spell(run))

@@ -1,14 +1,16 @@
 """One request as its templates see it: the language, the links, and the rendering."""
 
-from __future__ import annotations
-
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
-from urllib.parse import urlencode
+from typing import Any
+from urllib.parse import quote_plus, urlencode
 
 import falcon
+import jinja2
 from falcon import Request, Response
+from jinja2 import runtime
+from markupsafe import Markup
 
 from tshol.web import labels, parameters, typesetting
 from tshol.web.addresses import is_web_link
@@ -22,16 +24,38 @@ from tshol.web.languages import (
     translations,
 )
 
-if TYPE_CHECKING:
-    import jinja2
-
 TEMPLATES = Path(__file__).parent / "templates"
+
+
+class _DirectCalls(runtime.Context):
+    """Jinja's own `call` inspects each callee twice, which takes longer than most of them."""
+
+    def call(
+        self,
+        callee: Any,
+        /,
+        *args: Any,
+        _loop_vars: Any = None,
+        _block_vars: Any = None,
+        **kwargs: Any,
+    ) -> Any:
+        if not hasattr(callee, "jinja_pass_arg"):
+            return callee(*args, **kwargs)
+        return super().call(callee, *args, _loop_vars=_loop_vars, _block_vars=_block_vars, **kwargs)
+
+
+def _translator(language: Language) -> Callable[..., Markup]:
+    """Like Jinja's `_`, but it remembers the messages that have no variables."""
+
+    def filled(message: str, /, **variables: object) -> Markup:
+        return Markup(translations(language).gettext(message)) % variables
+
+    fixed = lru_cache(maxsize=1 << 10)(filled)
+    return lambda message, /, **given: filled(message, **given) if given else fixed(message)
 
 
 @cache
 def _environment(language: Language) -> jinja2.Environment:
-    import jinja2
-
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -42,7 +66,8 @@ def _environment(language: Language) -> jinja2.Environment:
         auto_reload=False,
     )
     environment.install_gettext_translations(translations(language), newstyle=True)  # type: ignore[attr-defined]
-    environment.globals.update(labels=labels, languages=LANGUAGES.values())
+    environment.context_class = _DirectCalls
+    environment.globals.update(_=_translator(language), labels=labels, languages=LANGUAGES.values())
     environment.tests["web_link"] = is_web_link
     environment.filters.update(
         date=language.date,
@@ -65,6 +90,7 @@ class View:
     ) -> None:
         self._context = context
         self._request = request
+        self._quoted = cache(quote_plus)  # Most links repeat the query's words.
         self.name = context.settings.server.name
         self.root = context.addresses.root(request)
         self.chosen = chosen_language(request)
@@ -102,5 +128,9 @@ class View:
 
     def _path(self, path: str, values: dict[str, object]) -> str:
         everything = {**values, "lang": self.chosen and self.chosen.code}
-        given = {name: value for name, value in everything.items() if value not in (None, "")}
-        return f"{path}?{urlencode(given)}" if given else path
+        given = [
+            f"{name}={'+'.join(map(self._quoted, str(value).split(' ')))}"
+            for name, value in everything.items()
+            if value not in (None, "")
+        ]
+        return f"{path}?{'&'.join(given)}" if given else path

@@ -1,9 +1,11 @@
 """Pseudo-relevance feedback: terms from the top pages, to narrow, broaden or find similar."""
 
 from collections import Counter
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, compress, pairwise
 from math import log
+from operator import itemgetter
 
 from tshol.index.stored_fields import Record
 from tshol.index.terms import to_stream, to_word
@@ -24,11 +26,13 @@ _SIMILARITY_TERMS = 20
 _SIMILARITY_CANDIDATES = 300
 _LEAD_COMPARED = 8000
 _COMMONEST_SHARE = 0.3
+_NEARLY_ALL = 0.8
+_NO_WORD = ("", BREAK)
 
 
-def _pairs(stream: str) -> list[tuple[str, str]]:
+def _pairs(stream: str) -> Iterator[tuple[str, str]]:
     """Without the first and last terms, which a slice of a stream may have cut."""
-    return list(pairwise(stream.split(" ")[1:-1]))
+    return pairwise(stream.split(" ")[1:-1])
 
 
 def _is_edge(word: str) -> bool:
@@ -36,16 +40,23 @@ def _is_edge(word: str) -> bool:
     return is_light(word) or word.isdigit() or without_fused(word) != word
 
 
+@lru_cache(maxsize=1 << 11)
+def _as_part(term: str) -> tuple[str, bool, bool]:
+    """Its word, and whether that could be the first of a word's pair, and the second."""
+    word = to_word(term)
+    second = not (term == BREAK or is_light(word) or word.isdigit())
+    return word, second and not _is_edge(word), second
+
+
 def _meaningful(counts: Counter[tuple[str, str]], limit: int, least: int) -> dict[Words, int]:
     """The commonest pairs that could be words."""
     found: dict[Words, int] = {}
-    for terms, count in counts.most_common():
-        if count < least or len(found) == limit:
-            break
-        if BREAK not in terms:
-            first, second = map(to_word, terms)
-            if not (_is_edge(first) or is_light(second) or second.isdigit()):
-                found[first, second] = count
+    often = compress(counts.items(), map(least.__le__, counts.values()))
+    for (one, other), count in sorted(often, key=itemgetter(1), reverse=True):
+        if (first := _as_part(one))[1] and (second := _as_part(other))[2]:
+            found[first[0], second[0]] = count
+            if len(found) == limit:
+                break
     return found
 
 
@@ -68,7 +79,7 @@ def _significant_pairs(
 ) -> tuple[list[Words], list[str]]:
     """Pairs far commoner beside the matches than elsewhere, best first; and the contexts."""
     contexts = _contexts(records, needles)
-    counts = Counter(pair for context in contexts for pair in dict.fromkeys(_pairs(context)))
+    counts = Counter(chain.from_iterable(map(dict.fromkeys, map(_pairs, contexts))))
     candidates = _meaningful(counts, _CANDIDATES, least=min(2, len(contexts)))
     scored = [
         (count * log(count / len(contexts) * index.size / everywhere), pair)
@@ -80,26 +91,28 @@ def _significant_pairs(
     return [pair for score, pair in sorted(scored, reverse=True) if score > 0], contexts
 
 
-def _extended(pair: Words, contexts: list[str]) -> Words | None:
-    """The pair, with the words that nearly always stand on each side of it."""
-    text, phrase = f" {BREAK} ".join(contexts), pair
+def _usual(terms: list[str]) -> str:
+    """The term that nearly all of them are, if there is one."""
+    middle = sorted(terms)[len(terms) // 2] if terms else ""
+    return middle if terms.count(middle) >= _NEARLY_ALL * len(terms) else ""
+
+
+def _extended(pair: Words, text: str) -> Words | None:
+    """The pair, with the words that nearly always stand on each side of it in this stream."""
+    phrase, stream = pair, to_stream(pair)
     for _ in range(4):
-        *before, _ = parts = text.split(to_stream(phrase))
-        sides = (
-            Counter(part[part.rfind(" ") + 1 :] for part in before),
-            Counter(part[: part.find(" ")] for part in parts[1:]),
-        )
-        left, right = (
-            [to_word(t) for t, n in side.items() if n >= 0.8 * len(before) and t not in ("", BREAK)]
-            for side in sides
-        )
+        parts = text.split(stream)
+        before = _usual([part[part.rfind(" ") + 1 :] for part in parts[:-1]])
+        after = _usual([part[: part.find(" ")] for part in parts[1:]])
+        left, right = [before] * (before not in _NO_WORD), [after] * (after not in _NO_WORD)
         if not left and not right:
             break
-        phrase = (*left, *phrase, *right)
+        phrase = (*map(to_word, left), *phrase, *map(to_word, right))
+        stream = " ".join(["", *left, stream.strip(" "), *right, ""])
     else:
         return None  # It goes on too long to be a term.
     # A syllable that opens a clause is not a particle: བར་སྐོར is a name.
-    while _is_edge(phrase[0]) and sides[0][BREAK] < 0.8 * len(before):
+    while _is_edge(phrase[0]) and before != BREAK:
         phrase = phrase[1:]
     while is_light(phrase[-1]) or phrase[-1].isdigit():
         phrase = phrase[:-1]
@@ -114,9 +127,10 @@ def narrowing_terms(
     # A term that shares a syllable with the query, or with another, is a piece of it.
     used = {to_word(term) for needle in needles for term in needle.stream.split()}
     terms: list[str] = []
+    text = f" {BREAK} ".join(contexts)
     for pair in pairs:
         if len(terms) < _NARROWING_TERMS and used.isdisjoint(pair):
-            term = _extended(pair, contexts)
+            term = _extended(pair, text)
             used.update(pair, term or ())
             if term and len(term) <= _LONGEST_TERM:
                 terms.append(spell(term))
@@ -130,8 +144,8 @@ def broadening_pairs(
 
 
 def characteristic_pairs(record: Record, index: IndexView) -> list[Words]:
-    title = _pairs(record.metadata.title_stream)
-    counts = Counter(title * 2 + _pairs(record.stream[:_LEAD_COMPARED]))
+    title = list(_pairs(record.metadata.title_stream))
+    counts = Counter(chain(title, title, _pairs(record.stream[:_LEAD_COMPARED])))
     candidates = _meaningful(counts, _SIMILARITY_CANDIDATES, least=1)
     commonest = max(PAGES_READ, _COMMONEST_SHARE * index.size)
     scored = [

@@ -1,7 +1,5 @@
 """A search that is held to some sites, whatever its query says."""
 
-from dataclasses import replace
-
 from tshol.errors import QueryError
 from tshol.search.core.results import Results
 from tshol.search.query.editing import without_filters
@@ -33,8 +31,8 @@ class SiteQuery:
 
     def as_typed(self, results: Results) -> Results:
         """With suggestions that can go back into the reader's box."""
-        suggestions = [text.removeprefix(self._added) for text in results.suggestions]
-        return replace(results, suggestions=suggestions)
+        results.suggestions = [text.removeprefix(self._added) for text in results.suggestions]
+        return results
 
 
 def _as_filters(names: list[str]) -> str:

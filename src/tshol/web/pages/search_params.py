@@ -73,7 +73,7 @@ class SearchParams:
         """Filters live in the query, so that they can be typed, edited and put in a feed."""
         return self._parsed.filters
 
-    @property
+    @cached_property
     def words(self) -> str:
         return self.without(*self.filters).query
 
