@@ -18,6 +18,8 @@ from tshol.urls.page_keys import page_key
 
 _QUERIES = 100
 _START_UPS = 30
+_PAGE_TO_API = 1.5
+"""The results page may take this many times as long as the API."""
 _LARGE_URL = "https://large.example/"
 _LARGE_CHARACTERS = 5_000_000 // 3
 _COMMONEST = ["པ", "དང", "ལ", "ནི", "དེ", "བ", "པར", "མ", "ན", "ཡང"]
@@ -48,6 +50,22 @@ def _requests(pages: Sequence[Page], rng: random.Random) -> dict[str, list[tuple
     }
 
 
+def _page_against_api(url: str, queries: Sequence[str]) -> None:
+    """Each query goes to both, as a browser sends it. The second gains, so they take turns."""
+    paths, requests = ["/search", "/api/search"], []
+    for query in queries:
+        paths.reverse()
+        requests += [f"{path}?{urlencode({'q': query})}" for path in paths]
+    sent = [load.request(r)[:-2] + b"Accept-Encoding: gzip\r\n\r\n" for r in requests]
+    timed = list(zip(requests, load.run(url, sent, 1).latencies, strict=True))
+    page, api = (
+        1000 * statistics.fmean(seconds for request, seconds in timed if request.startswith(path))
+        for path in ("/search", "/api/search")
+    )
+    heading("The same phrases in auto mode, one client", "results page", "API")
+    row("mean", page, api, "ms", 1 / _PAGE_TO_API)
+
+
 def _over_http(data: Path, pages: Sequence[Page], rng: random.Random) -> None:
     def ask(requests: list[tuple[str, dict]]) -> load.Run:
         return load.run(server.url, [load.request(f"{p}?{urlencode(q)}") for p, q in requests], 1)
@@ -60,6 +78,7 @@ def _over_http(data: Path, pages: Sequence[Page], rng: random.Random) -> None:
             run = ask(requests)
             slowest = 1000 * max(run.latencies)
             note(f"{name:<40} mean {run.mean_ms:6.1f} ms, most {slowest:6.1f}, {run.failed} failed")
+        _page_against_api(server.url, sample_phrases(pages, rng, 5 * _QUERIES, longest=6))
 
 
 def _start_up(data: Path, phrases: list[str]) -> None:

@@ -26,6 +26,15 @@ def proportional_megabytes(pid: int) -> float:
     return _total(pid, lambda process: process.memory_full_info().pss) / 1e6
 
 
+def mapped_megabytes(pid: int, folder: Path) -> float:
+    """The part of `proportional_megabytes` that is this folder's files, in the system's cache."""
+
+    def mapped(process: psutil.Process) -> float:
+        return sum(m.pss for m in process.memory_maps() if m.path.startswith(str(folder.resolve())))
+
+    return _total(pid, mapped) / 1e6
+
+
 def resident_megabytes(pid: int) -> float:
     """Cheap enough to sample during a timing, but a shared page counts for each process."""
     return _total(pid, lambda process: process.memory_info().rss) / 1e6

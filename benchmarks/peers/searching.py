@@ -1,6 +1,9 @@
 """Searching over HTTP: ten hits, with counts and snippets."""
 
-from benchmarks.peers import ours, processes
+from pathlib import Path
+from urllib.parse import urlencode
+
+from benchmarks.peers import load, ours, processes
 from benchmarks.peers.bench import PEER_HEAP_MEGABYTES, Bench
 from benchmarks.peers.peer import DEFAULT
 from benchmarks.peers.report import heading, note, row
@@ -62,13 +65,28 @@ def _peer_footprint(bench: Bench, heap: int) -> tuple[float, float]:
     return rate, processes.proportional_megabytes(*server.pids)
 
 
+def _cells(name: str) -> list[str]:
+    """Of a table of queries: all but its comments and its first column."""
+    lines = (Path(__file__).parents[1] / name).read_text("utf-8").splitlines()
+    return [cell for line in lines if not line.startswith("#") for cell in line.split("\t")[1:]]
+
+
+def _ask_in_other_languages(url: str) -> None:
+    """English, Chinese and phonetics, on the results page. The peer has no answer to these."""
+    queries = _cells("translated_headlines.tsv") + _cells("phonetic_names.tsv")
+    run = load.run(url, [load.request("/search?" + urlencode({"q": q})) for q in queries], CLIENTS)
+    note(f"{len(queries)} queries in English, Chinese and phonetics, {run.failed} failed")
+
+
 def memory(bench: Bench) -> None:
     with ours.serving("--data", bench.filled_directory()) as server:
         bench.measure(server, "phrases")
         mine = processes.proportional_megabytes(*server.pids)
         for kind in AUTO_KINDS:
             bench.measure(server, kind)
+        _ask_in_other_languages(server.url)
         mixed = processes.proportional_megabytes(*server.pids)
+        mapped = processes.mapped_megabytes(server.pids[0], bench.data)
     bench.tuned_peer()
     heading("Memory while serving, all processes (PSS)")
     full_rate, theirs = _peer_footprint(bench, PEER_HEAP_MEGABYTES)
@@ -83,3 +101,4 @@ def memory(bench: Bench) -> None:
             break
     row("after phrases", mine, theirs, "MB", 3)
     row("ours after every kind of query", mixed, theirs, "MB", 3)
+    note(f"{mapped:.0f} MB of that is mapped index files, which the system may drop and read again")
