@@ -1,5 +1,7 @@
 """The `tshol` command: thin fronts on the other packages."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -8,6 +10,10 @@ from tshol.errors import DamagedStoreError, user_message
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["search"]:
+        # Most of its objects are modules' own. Collecting them, now or at exit, frees nothing.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     from tshol.cli.app import app
 
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start one for each core.

@@ -36,9 +36,9 @@ def test_division(index, typed, expected):
 
 
 def test_the_words_cover_the_phrase(index):
-    rng = random.Random(5)
+    rng, listed = random.Random(5), list(entries())
     for _ in range(200):
-        phrase = sum((entry.forms[0] for entry in rng.sample(entries(), rng.randint(1, 4))), ())
+        phrase = sum((entry.forms[0] for entry in rng.sample(listed, rng.randint(1, 4))), ())
         found = Division(phrase, index).words
         assert [0, *(word.end for word in found)] == [*(word.start for word in found), len(phrase)]
 

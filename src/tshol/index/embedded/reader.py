@@ -25,7 +25,7 @@ from tshol.index.plan import Combined, Constant, Days, Ids, Phrase, Plan, Regex,
 
 _TIE_MARGIN = 8
 _USUAL_RECORD = 8192
-_LEAST_MAPPED = 2**21
+_LEAST_MAPPED = 2**18
 
 
 def _asset(path: Path) -> bytes | memoryview:

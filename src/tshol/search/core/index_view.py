@@ -145,7 +145,7 @@ class IndexView:
 
     def table(self, name: str) -> Table:
         if name not in self._tables:
-            self._tables[name] = Table(bytes(self.reader.asset(name)))
+            self._tables[name] = Table(self.reader.asset(name))
         return self._tables[name]
 
     def syllables_by_key(self, key: str) -> list[str]:
@@ -154,7 +154,7 @@ class IndexView:
 
     @cached_property
     def known(self) -> KnownWords:
-        return KnownWords(bytes(self.reader.asset(known_words.ASSET)))
+        return KnownWords(self.reader.asset(known_words.ASSET))
 
     @cached_property
     def syllables(self) -> frozenset[str]:

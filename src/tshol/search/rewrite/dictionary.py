@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from tshol.index.table import Table, build_table
 from tshol.lexicon.entries import Entry, entries
 from tshol.search.core.index_view import Words
 from tshol.text.grammar.foreign_words import FUNCTION_WORDS, base_form, stem
@@ -50,41 +51,53 @@ def _english_key(words: Sequence[str]) -> str:
     return " ".join(stem(word) for word in words if word not in _UNLISTED)
 
 
+def _listings(table: Table, key: str) -> list[_Listing]:
+    """The table has three values for each."""
+    values = iter(table.get(key))
+    return [
+        (entries()[int(number)], int(place), gloss)
+        for number, place, gloss in zip(values, values, values, strict=True)
+    ]
+
+
 @cache
-def _by_initial() -> dict[str, list[_Listing]]:
+def _by_initial() -> dict[str, str]:
+    """A line for each gloss, with its entry's number and its place."""
     listed = defaultdict(list)
-    for entry in entries():
+    for number, entry in enumerate(entries()):
         for place, gloss in enumerate(entry.english.split("|")):
-            listed[gloss.lstrip()[:1].lower()].append((entry, place, gloss))
-    return dict(listed)
+            listed[gloss.lstrip()[:1].lower()].append(f"{number}\t{place}\t{gloss}")
+    return {letter: "\n".join(lines) for letter, lines in listed.items()}
 
 
 @lru_cache(maxsize=1 << 8)
-def _by_english(initial: str) -> dict[str, list[_Listing]]:
+def _by_english(initial: str) -> Table:
     """One letter at a time, since stemming them all would hold up a command."""
     listed = defaultdict(list)
     for letter in (letter for letter in _by_initial() if strip_accents(letter) == initial):
-        for entry, place, gloss in _by_initial()[letter]:
+        for line in _by_initial()[letter].split("\n"):
+            number, place, gloss = line.split("\t")
             typed = _english_words(gloss)
-            listed[_english_key(typed)].append((entry, place, gloss))
+            listed[_english_key(typed)].append(line)
             if len(typed) == 2 and typed[1] in _KINDS_OF_NAME and not is_english(typed[0]):
-                listed[_english_key(typed[:1])].append((entry, place + 1, gloss.rpartition(" ")[0]))
-    return dict(listed)
+                short = gloss.rpartition(" ")[0]
+                listed[_english_key(typed[:1])] += (number, str(int(place) + 1), short)
+    return Table(build_table(listed))
 
 
 def _english_listings(words: Sequence[str]) -> list[_Listing]:
-    return _by_english(base_form(words[0])[:1]).get(_english_key(words), []) if words else []
+    return _listings(_by_english(base_form(words[0])[:1]), _english_key(words)) if words else []
 
 
 @cache
-def _by_chinese() -> dict[str, list[_Listing]]:
+def _by_chinese() -> Table:
     cells = "\n".join(entry.chinese for entry in entries()).replace("·", "").replace(" ", "")
     normal = {ord(c): n for c in set(cells) if (n := normalize_ideograph(c).lower()) != c}
     listed = defaultdict(list)
-    for entry, cell in zip(entries(), cells.translate(normal).split("\n"), strict=True):
+    for number, cell in enumerate(cells.translate(normal).split("\n")):
         for place, gloss in enumerate(cell.split("|")):
-            listed[gloss].append((entry, place, gloss))
-    return dict(listed)
+            listed[gloss].append(f"{number}\t{place}\t")
+    return Table(build_table(listed))
 
 
 def _weighed(listings: list[tuple[Entry, float, str]]) -> Translations | None:
@@ -123,7 +136,7 @@ def _likeness(typed: str, gloss: str) -> float:
     return 0.0 if gloss[:1].isupper() else _DERIVATIVE
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 10)
 def from_english(words: Words) -> Translations | None:
     """For one word or a phrase, inflected or not."""
     typed = strip_accents(" ".join(words))
@@ -139,7 +152,7 @@ def from_english(words: Words) -> Translations | None:
 
 
 def from_chinese(characters: Words) -> Translations | None:
-    listings = _by_chinese().get("".join(characters), ())
+    listings = _listings(_by_chinese(), "".join(characters))
     return _weighed(
         [
             (entry, _LATER_GLOSS**place, entry.english.partition("|")[0])

@@ -182,7 +182,7 @@ def _rhymes_by_spelling() -> dict[str, dict[str, float]]:
     )
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 8)
 def spelling_keys(typed: str, *, inside_word: bool) -> dict[str, float]:
     """The keys of the sounds that these lower-case letters may spell, with their costs."""
     match = _TYPED.fullmatch(typed)

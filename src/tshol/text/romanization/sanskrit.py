@@ -117,7 +117,7 @@ def typed_words(text: str) -> list[str]:
     return [re.sub("h$", "ḥ", word) for word in spelt]
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 10)
 def _written(stack: str) -> str:
     return _joined(_INHERENT_A.sub(r"\1a", stack).translate(_FROM_TIBETAN))
 
