@@ -31,6 +31,7 @@ class Session:
         self._records: dict[int, Record] = {}
         self._noted: dict[Top | Count | FacetCounts, None] | None = None
         self._noted_pages: dict[int, Scored] = {}
+        self._noted_plans: list[Plan] = []
 
     @property
     def is_rehearsing(self) -> bool:
@@ -51,14 +52,21 @@ class Session:
         finally:
             self._noted = None
         pages, self._noted_pages = list(self._noted_pages.values()), {}
+        plans, self._noted_plans = self._noted_plans, []
         # A top brings its count with it.
         counted = {Count(top.plan) for top in noted if isinstance(top, Top) and top.counted}
         requests = [request for request in noted if request not in counted]
-        if requests or pages:
-            *answers, records = self._run([*requests, Records(pages)])
-            self._keep_records(pages, records)
-            for request, answer in zip(requests, answers, strict=True):
-                self._keep(request, answer)
+        sent: list[Request] = [
+            r._replace(with_records=True) if isinstance(r, Top) and r.plan in plans else r
+            for r in requests
+        ]
+        if pages:
+            sent.append(Records(pages))
+        answers = self._run(sent) if sent else []
+        if pages:
+            self._keep_records(pages, answers.pop())
+        for request, answer in zip(requests, answers, strict=True):
+            self._keep(request, answer)
 
     def _run(self, requests: Sequence[Request]) -> list[Any]:
         self._before_call()
@@ -69,7 +77,7 @@ class Session:
         if isinstance(request, Top):
             if request.counted and self._reader.is_remote:
                 self._answers[Count(request.plan)] = answer.total
-            if request.with_records:
+            if answer.records:
                 self._keep_records(answer.pages, answer.records)
 
     def _keep_records(self, pages: Sequence[Scored], packed: Sequence[bytes]) -> None:
@@ -105,6 +113,11 @@ class Session:
     def want_records(self, pages: Sequence[Scored]) -> None:
         """In a rehearsal."""
         self._noted_pages |= {p.recency: p for p in pages if p.recency not in self._records}
+
+    def want_records_of(self, plan: Plan) -> None:
+        """If a rehearsal asks for its `top`, the records come too, which spares a round trip."""
+        if self.is_rehearsing:
+            self._noted_plans.append(plan)
 
     def records(self, pages: Sequence[Scored]) -> list[Record]:
         known = self._records

@@ -20,7 +20,7 @@ from tshol.errors import DeadlineError, UnavailableError
 from tshol.index.cluster import bulk, client
 from tshol.index.cluster.prefix import recorded_prefix
 from tshol.index.engine import Count
-from tshol.index.plan import EVERYTHING
+from tshol.index.plan import EVERYTHING, Phrase
 from tshol.search.searcher import Searcher
 from tshol.web.server.supervisor import serving
 
@@ -122,6 +122,29 @@ def test_a_failed_publish_leaves_the_live_generation(
     assert searchable(collection) == list(range(20))
     prefix = recorded_prefix(collection.settings.directory)
     assert len(ask_cluster("GET", f"/{prefix}-*/_alias")) == 2  # With the withheld list.
+
+
+def test_updates_leave_few_segments(collection):
+    live = f"/{recorded_prefix(collection.settings.directory)}-live"
+    for number in range(40, 43):
+        store_pages(collection.store, numbered_pages([number]))
+        collection.publish()
+    shards = ask_cluster("GET", live + "/_segments")["indices"].popitem()[1]["shards"]
+    assert max(copies[0]["num_search_segments"] for copies in shards.values()) <= 3
+    assert searchable(collection) == list(range(43))
+
+
+def test_a_refused_merge_is_named_and_the_publish_goes_on(collection, proxy, caplog):
+    proxy.rules["_forcemerge"] = lambda call: (504, b"")
+    collection.publish()
+    assert "was not merged" in caplog.text
+    assert searchable(collection) == list(range(40))
+
+
+def test_counts_of_phrases_share_one_search(collection, proxy):
+    requests = [Count(Phrase("pairs", ("a-b", f"b-{n}"))) for n in range(20)]
+    assert collection.engine.reader().run(requests) == [0] * 20
+    assert [call.body.count(b"\n") for call in proxy.sent("_msearch")] == [2]
 
 
 def test_a_switch_whose_answer_is_lost_keeps_the_new_generation(collection, proxy):

@@ -42,7 +42,7 @@ def random_entry(rng, number):
         site=rng.choice(["", "", "a.example", "b.example"]),
         year=str(day // 365) if day else "",
         language=rng.choice(["bo", "dz"]),
-        record=number.to_bytes(4) + rng.randbytes(9),
+        record=number.to_bytes(4) + rng.randbytes(number % 3),
     )
 
 
@@ -106,6 +106,39 @@ def test_random_plans_match_the_same_pages(readers):
         found_total, found = top(cluster, plan, 1000, "recency")
         assert [page[:3] for page in found] == [page[:3] for page in expected], plan
         assert found_total == cluster.run([Count(plan)])[0] == total, plan
+
+
+def random_phrases(rng, most):
+    phrases = (pairs_of(rng.choices(WORDS[-7:], k=rng.randint(3, 4))) for _ in range(most))
+    return tuple(Phrase("pairs", tuple(pairs)) for pairs in phrases)
+
+
+@pytest.mark.parametrize("size", [2, 12, 400])
+def test_counts_that_share_a_search_are_as_they_are_alone(readers, size):
+    rng = random.Random(size)
+    requests = [Count(Combined())]
+    for _ in range(size):
+        forms = Combined(should=random_phrases(rng, rng.randint(1, 9)))
+        first, second = random_phrases(rng, 2)
+        plans = [forms, forms, first, Combined((first,), (), (second,)), random_plan(rng)]
+        requests.append(Count(rng.choice(plans)))
+    found, expected = (reader.run(requests) for reader in readers)
+    assert any(expected)
+    assert found == expected
+
+
+def test_shared_counts_leave_out_withheld_pages(tmp_path):
+    rng = random.Random(3)
+    entries = [random_entry(rng, number) for number in range(1, 101)]
+    requests = list(map(Count, random_phrases(rng, 30)))
+    with on_cluster(tmp_path) as url:
+        settings = cluster_settings(tmp_path, url)
+        engines = open_engine(settings), embedded_engine(settings)
+        before = [published(engine, entries).run(requests) for engine in engines]
+        for engine in engines:
+            engine.withhold(dict.fromkeys(range(1, 51), 2))
+        found, expected = (engine.reader().run(requests) for engine in engines)
+    assert found == expected != before[0]
 
 
 @pytest.mark.parametrize(

@@ -208,6 +208,7 @@ ACTIONS = {
     "PUT /I/_settings": ([], [f"{ADMIN}settings/update"]),
     "POST /I/_refresh": ([], [f"{ADMIN}refresh", f"{ADMIN}refresh[s]"]),
     "POST /I/_flush": ([], [f"{ADMIN}flush", f"{ADMIN}flush[s]"]),
+    "POST /I/_forcemerge": ([], [f"{ADMIN}forcemerge", f"{ADMIN}forcemerge[n]"]),
     "GET /I/_search_shards": ([], [f"{ADMIN}shards/search_shards", f"{READ}search"]),
     "PUT /I/_doc/withheld": ([f"{WRITE}bulk"], INDEXING),
     "POST /I/_bulk": ([f"{WRITE}bulk"], [*INDEXING, f"{WRITE}delete", f"{WRITE}update"]),

@@ -148,7 +148,8 @@ class Client:
             )
         error = _error_in(answer) if isinstance(answer, dict) else None
         # It comes with one of several statuses, or for one search of a batch.
-        if b"maxClauseCount" in response.data and b'"root_cause":' in response.data:
+        searches = answer.get("responses", ()) if isinstance(answer, dict) else ()
+        if "maxClauseCount" in str([error, *(search.get("error") for search in searches)]):
             raise QueryError("The query has more terms than the cluster allows.")
         if response.status >= 500:
             node.avoided_until = time.monotonic() + _AVOID_SECONDS

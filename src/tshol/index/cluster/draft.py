@@ -13,7 +13,7 @@ from tshol.errors import UnavailableError
 from tshol.index.cluster import bulk, large_pages, layout
 from tshol.index.cluster.catalog import Catalog, join_parts
 from tshol.index.cluster.client import WRITE_SECONDS, RefusedError
-from tshol.index.cluster.layout import PARTLY_INDEXED
+from tshol.index.cluster.layout import PARTLY_INDEXED, RECORD_COLUMN
 from tshol.index.engine import TEXT_FIELDS, Assets, Document, Generation, VersionChain
 from tshol.index.stored_fields import Record
 from tshol.index.terms import PAIR_JOINT
@@ -23,6 +23,9 @@ logger = logging.getLogger(__name__)
 
 _LARGEST_ORDINARY_ITEM = 1_000_000
 _FLUSH_SECONDS = 600.0
+_MERGE_SECONDS = 3600.0
+_TERMS_A_SEGMENT = 300_000_000  # About 3 GB. The cluster never merges one of over 5 GB again.
+_SEGMENTS_OF_CHANGES = 2
 _REPLICA_GRACE_SECONDS = 5.0
 _ABANDON_SECONDS = 5.0
 _SEALED = {"blocks.write": True, "unassigned.node_left.delayed_timeout": None}
@@ -36,6 +39,7 @@ _WRITABLE = {
 
 def _page_document(document: Document) -> dict[str, Any]:
     fields = document._asdict()
+    del fields["record"]
     for name in TEXT_FIELDS:
         # Lucene weighs a term against the pages that have its field, not against all pages.
         # So each page has each field, if only with a term that no query holds.
@@ -59,7 +63,7 @@ class ClusterDraft:
         self._inherited: dict[str, list[str]] = {}
         self._records: dict[str, list[str]] = {}
         self._partly_indexed: dict[str, str] = {}
-        self._switching = False
+        self._switching, self._is_update = False, base is not None
         catalog.delete(catalog.drafts())
         definition: dict[str, Any] = {
             "settings": dict(_WRITABLE),
@@ -125,9 +129,9 @@ class ClusterDraft:
     def _record_field(self, identity: int | str, record: bytes) -> dict[str, str]:
         if len(record) > layout.PART_BYTES:
             self._records[str(identity)] = self._in_parts(record)
-            return {"record": ""}
+            return {RECORD_COLUMN: ""}
         self._records.pop(str(identity), None)
-        return {"record": b64encode(record).decode()}
+        return {RECORD_COLUMN: b64encode(record).decode()}
 
     def delete(self, ids: Iterable[int]) -> None:
         def items() -> Iterator[bytes]:
@@ -154,7 +158,7 @@ class ClusterDraft:
     def _add_large(self, document: Document, fields: dict[str, Any]) -> None:
         """One that the cluster cannot take whole still counts as a page, and keeps its text."""
         self._records[str(document.id)] = self._in_parts(document.record)
-        fields["record"] = ""
+        fields[RECORD_COLUMN] = ""
         try:
             large_pages.add_whole(self._catalog, self._index, self._replicas, fields)
         except RefusedError as refusal:
@@ -174,7 +178,7 @@ class ClusterDraft:
 
         self._write(map(item, chains))
 
-    def _other_items(self, generation: Generation, assets: Assets) -> Iterator[bytes]:
+    def _other_items(self, generation: Generation, assets: Assets, shards: int) -> Iterator[bytes]:
         if self._partly_indexed:
             assets = assets | {PARTLY_INDEXED: orjson.dumps(self._partly_indexed)}
         parts = {
@@ -182,7 +186,6 @@ class ClusterDraft:
             for name, content in assets.items()
         }
         yield from map(bulk.erase, self._held.difference(*parts.values(), *self._records.values()))
-        shards = len(self._client.request("GET", f"/{self._index}/_search_shards")["shards"])
         description = layout.Description(generation, parts, shards, self._records)
         yield bulk.put(layout.DESCRIPTION_ID, layout.blob_document(description.encode()))
 
@@ -190,10 +193,21 @@ class ClusterDraft:
         if answer["_shards"]["failed"]:
             self._client.check_shards(answer)
 
+    def _merge(self, terms_a_shard: int) -> None:
+        """A search looks up each of its terms in each segment. The smallest are merged first."""
+        most = 1 + terms_a_shard // _TERMS_A_SEGMENT + self._is_update * _SEGMENTS_OF_CHANGES
+        path = f"/{self._index}/_forcemerge?max_num_segments={most}&flush=false"
+        try:
+            self._client.send("POST", path, None, _MERGE_SECONDS)
+        except UnavailableError as error:
+            logger.warning("Searches may be slower, as the index was not merged. %s", error)
+
     def commit(self, generation: Generation, assets: Assets) -> None:
         client, index = self._client, self._index
-        self._write(self._other_items(generation, assets))
+        shards = len(client.request("GET", f"/{index}/_search_shards")["shards"])
+        self._write(self._other_items(generation, assets, shards))
         self._await_copies()
+        self._merge(generation.terms // shards)
         for step in ("_refresh", "_flush"):
             check = self._check_no_copy_failed
             client.request("POST", f"/{index}/{step}", seconds=_FLUSH_SECONDS, check=check)

@@ -26,6 +26,9 @@ DESCRIPTION_ID = "description"
 WITHHELD_ID = "withheld"
 PARTLY_INDEXED = "partly_indexed"
 """An asset: by page id, the words on a page that the cluster could not take whole."""
+RECORD_COLUMN = "record_column"
+"""The record of a page or of a version chain. A stored field, as blobs have, would be unpacked for
+each hit together with the copy of all its terms that the cluster keeps for recovery."""
 PART_BYTES = 700_000
 """In base64 it fits into 1 MiB, which is nginx's default limit on a request."""
 
@@ -107,4 +110,5 @@ def mappings() -> dict[str, Any]:
     fields |= {name: {"type": "long"} for name in ("id", "group", "arrival", "day", "recency")}
     fields["versions"] = {"type": "text", "analyzer": "whitespace", "index_options": "docs"}
     fields["record"] = {"type": "binary", "store": True}
+    fields[RECORD_COLUMN] = {"type": "binary", "doc_values": True}
     return {"dynamic": "strict", "_source": {"enabled": False}, "properties": fields}

@@ -7,22 +7,20 @@ from typing import Any
 from zlib import crc32
 
 import orjson
+from pybase64 import b64decode
 
 from tshol.errors import DeadlineError, UnavailableError
 from tshol.index.cluster.catalog import join_parts
 from tshol.index.cluster.client import Client, TooLargeError
-from tshol.index.cluster.layout import Description, stored_record
+from tshol.index.cluster.layout import RECORD_COLUMN, Description
 from tshol.index.cluster.queries import translate
 from tshol.index.engine import FACETS, Count, FacetCounts, Found, Records, Request, Scored, Top
-from tshol.index.plan import Plan
+from tshol.index.plan import Combined, Phrase, Plan
 
 RESULT_WINDOW = 10_000
+_FEWEST_SHARING, _MOST_SHARING, _MOST_FORMS = 3, 64, 8
+"""Fewer counts are quicker apart. More might pass the cluster's limit of 1,024 clauses."""
 _GRACE_SECONDS = 1.0  # For the cluster to report a time-out, before the node is given up.
-_ANSWER = "filter_path=error," + ",".join(
-    f"responses.{part}"
-    for part in "error status timed_out _shards aggregations hits.total hits.hits.sort"
-    " hits.hits.fields hits.hits._id".split()
-)
 # Sort values are the cheapest way to have a page's numbers returned.
 _BY_RECENCY = [{"recency": "desc"}, "group", "id"]
 _SORTS = {
@@ -30,11 +28,27 @@ _SORTS = {
     "recency": _BY_RECENCY,
     "arrival": [{"arrival": "desc"}, *_BY_RECENCY],
 }
+_WITH_RECORDS = {"docvalue_fields": [RECORD_COLUMN]}
 Body = dict[str, Any]
 
 
 def _hits(answer: Any) -> list[Any]:
-    return list(answer.get("hits", {}).get("hits", ()))
+    return list(answer["hits"]["hits"])
+
+
+def _record(hit: Any) -> bytes:
+    encoded = hit["fields"][RECORD_COLUMN][0]
+    return b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
+
+
+def _counted_phrase(request: Request) -> Plan | None:
+    """The plan of a `Count` that is made of a few phrases, such as the forms of one."""
+    if not isinstance(request, Count):
+        return None
+    plan = request.plan
+    forms = plan.should + plan.must + plan.must_not if isinstance(plan, Combined) else (plan,)
+    is_small = len(forms) <= _MOST_FORMS and all(isinstance(form, Phrase) for form in forms)
+    return plan if is_small else None
 
 
 def _scored(values: list[Any]) -> Scored:
@@ -73,9 +87,9 @@ class ClusterReader:
     def _records(self, hits: list[Any]) -> list[bytes]:
         """Long ones take one more round trip."""
         parts = self._description.records
-        wanted = {hit["_id"]: parts[hit["_id"]] for hit in hits if hit["_id"] in parts}
-        long = join_parts(self._client, self._index, wanted)
-        return [long.get(hit["_id"]) or stored_record(hit) for hit in hits]
+        ids = [hit.get("_id") or str(hit["sort"][-1]) for hit in hits]
+        long = join_parts(self._client, self._index, {i: parts[i] for i in ids if i in parts})
+        return [long.get(i) or _record(hit) for i, hit in zip(ids, hits, strict=True)]
 
     def asset(self, name: str) -> bytes:
         return self._assets.get(name, b"")
@@ -91,7 +105,7 @@ class ClusterReader:
             defaults = {"stored_fields": "_none_", "timeout": f"{round(self._deadline * 1000)}ms"}
             lines += [header, defaults | body | {"query": orjson.Fragment(query)}]
         content = b"".join(orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE) for line in lines)
-        path = f"/{self._index}/_msearch?{_ANSWER}"
+        path = f"/{self._index}/_msearch"  # A filter_path would cost more than it saves.
         try:
             answer = self._client.request(
                 "POST", path, content, seconds=self._seconds, check=self._whole
@@ -110,21 +124,24 @@ class ClusterReader:
                 raise DeadlineError(f"OpenSearch did not finish in {self._deadline:g} seconds.")
             self._client.check_shards(answer)
 
-    def _query(self, plan: Plan) -> Body:
-        query = translate(plan)
+    def _visible(self, query: Body) -> Body:
         return {"bool": {"must": query, "must_not": self._withheld}} if self._withholds else query
 
     def _body(self, request: Request) -> Body:
         if isinstance(request, Records):
             ids = [page.id for page in request.pages]
-            asked = {"size": len(ids), "sort": ["id"], "stored_fields": ["record"]}
-            return {"query": {"terms": {"id": ids}}, **asked}
-        body: Body = {"query": self._query(request.plan), "size": 0, "track_total_hits": True}
+            return {
+                "query": {"terms": {"id": ids}},
+                "size": len(ids),
+                "sort": ["id"],
+            } | _WITH_RECORDS
+        query = self._visible(translate(request.plan))
+        body: Body = {"query": query, "size": 0, "track_total_hits": True}
         if isinstance(request, Top):
             body |= {"sort": _SORTS[request.order], "track_total_hits": request.counted}
             body["size"] = max(1, min(request.limit, RESULT_WINDOW))
             if request.with_records:
-                body["stored_fields"] = ["record"]
+                body |= _WITH_RECORDS
             if request.limit > RESULT_WINDOW and request.order == "score":
                 # A score can shift between two requests, and a walk by score would then skip pages.
                 body["sort"] = [*_BY_RECENCY, "_score"]
@@ -138,8 +155,27 @@ class ClusterReader:
         return body
 
     def run(self, requests: Sequence[Request]) -> list[Any]:
-        bodies = list(map(self._body, requests))
-        return list(map(self._read, requests, bodies, self._search(bodies)))
+        """The counts of phrases share a search: most are 0, and cost far less than its set-up."""
+        plans = {at: plan for at, each in enumerate(requests) if (plan := _counted_phrase(each))}
+        shared = list(plans)[:_MOST_SHARING] if len(plans) >= _FEWEST_SHARING else []
+        own = [at for at in range(len(requests)) if at not in shared]
+        bodies = [self._body(requests[at]) for at in own]
+        if shared:
+            bodies.append(self._counting([translate(plans[at]) for at in shared]))
+        found = self._search(bodies)
+        answers = {at: self._read(requests[at], bodies[n], found[n]) for n, at in enumerate(own)}
+        if shared:
+            buckets = found[-1]["aggregations"]["each"]["buckets"]
+            answers.update(zip(shared, (bucket["doc_count"] for bucket in buckets), strict=True))
+        return [answers[at] for at in range(len(requests))]
+
+    def _counting(self, queries: list[Body]) -> Body:
+        any_of_them = self._visible({"bool": {"should": queries}})
+        return {
+            "query": any_of_them,
+            "size": 0,
+            "aggs": {"each": {"filters": {"filters": queries}}},
+        }
 
     def _read(self, request: Request, body: Body, answer: Any) -> Any:
         if isinstance(request, Count):
@@ -175,5 +211,5 @@ class ClusterReader:
         return Found(total, pages, self._records(hits) if request.with_records else ())
 
     def version_chain(self, terms: Sequence[str]) -> bytes | None:
-        body = {"query": {"terms": {"versions": terms}}, "size": 1, "stored_fields": ["record"]}
-        return next(iter(self._records(_hits(self._search([body])[0]))), None)
+        body = {"query": {"terms": {"versions": terms}}, "size": 1, "stored_fields": []}
+        return next(iter(self._records(_hits(self._search([body | _WITH_RECORDS])[0]))), None)
