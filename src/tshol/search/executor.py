@@ -1,7 +1,7 @@
 """Runs one query through the stages. A search, a snapshot, a feed and an export all use it.
 
 On a cluster it asks ahead three times, and so makes at most three round trips:
-the phrases' counts, then the candidates, then their records.
+the exact and close matches, then the looser ones, then the records that are still missing.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -188,24 +188,42 @@ class Execution:
         retrieved = Retrieved(reading, only, runs, any_plan, exact_total)
         if partial is None or meaning.is_broad:
             return retrieved
+        session.want_records_of(partial)
         return retrieved._replace(candidates=partial_candidates(session, partial))
 
     def rehearse(self, mode: Mode, depth: Depth, then: Callable[[Retrieved], object]) -> None:
         """Ask ahead for all that `read`, `retrieve` and `then` will need."""
         session = self._session
 
+        def exact() -> None:
+            if depth.hits <= _DEEPEST_READ_AHEAD:
+                for _, plan in _whole_plans(self._typed, self._filter, depth):
+                    session.want_records_of(plan)
+            self.retrieve(self._typed, depth)
+
         def closest() -> None:
-            found = total(self._typed) > 0
-            total(self._loosened(lambda _: True, found)[0])
+            exact()
+            close, _ = self._loosened(lambda _: True, self._total(self._typed, depth) > 0)
+            # Otherwise looser steps are nearly always wanted, and this one goes with them.
+            if close.plans.exact or close.meaning.is_translated:
+                total(close)
 
         def total(reading: Reading) -> int:
             self.retrieve(reading, depth)
             return self._total(reading, depth)
 
         def every_step() -> None:
-            then(self.retrieve(self._auto(total, self._total(self._typed, depth) > 0), depth))
+            found = self._total(self._typed, depth) > 0
+            reading, is_enough = self._loosened(lambda r: total(r) >= TUNING.enough_pages, found)
+            # Candidates can wait until they are wanted, unless it takes a search to sift them.
+            is_filtered = self._filter != NO_FILTER
+            if (reading.meaning.is_question and not found) or (is_filtered and not is_enough):
+                reading = self._with_terms(reading, in_part=True)
+            then(self.retrieve(reading, depth))
 
         if mode == "exact" or not self._typed.meaning.can_loosen:
+            # Advice comes second: with no hits known, it would try every correction.
+            session.ask_ahead(exact)
             session.ask_ahead(lambda: then(self.retrieve(self._typed, depth)))
         elif mode == "auto":
             # The looser levels' plans depend on the counts of phrases, so they come second.

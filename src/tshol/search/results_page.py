@@ -41,6 +41,7 @@ def results_page(
         return adviser.feedback(found.meaning, found.exact_total, exact_mode=mode == "exact")
 
     def rehearse_the_rest() -> None:
+        retrieved = execution.retrieve(reading, depth)
         feedback(retrieved)
         work.tagged()
         groups = {page.group for page in execution.want_records(retrieved, depth)} - {0}
@@ -51,8 +52,8 @@ def results_page(
 
     execution.rehearse(work.mode_for_words(mode), depth, feedback)
     reading = execution.read(work.mode_for_words(mode), depth)
-    retrieved = execution.retrieve(reading, depth)
     session.ask_ahead(rehearse_the_rest)
+    retrieved = execution.retrieve(reading, depth)
     ranking = execution.rank(retrieved, depth)
     ranking, explainer, has_work = with_work(work, mode, session, retrieved, ranking, depth)
 
