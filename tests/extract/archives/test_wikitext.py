@@ -20,3 +20,11 @@ from tests.support.office import read, wiki_dump, wiki_page
 def test_markup(wikitext, text):
     (part,) = read(wiki_dump(wiki_page("A b", wikitext))).parts
     assert (part.fragment, part.document.text) == ("A_b", text.replace("|", "\n\n"))
+
+
+@pytest.mark.parametrize("unclosed", ["[[a|", "{{a|", "<div>", "{|", "<!--"])
+def test_markup_that_is_never_closed_is_text_however_much_there_is(unclosed):
+    """The parser alone would pass its limit on time."""
+    text = f"{unclosed}ཀ\n" * 30_000
+    (part,) = read(wiki_dump(wiki_page("A", f"[[a|ཁ]]<b>ག</b>{text}"))).parts
+    assert part.document.text == f"ཁག{text}".strip()

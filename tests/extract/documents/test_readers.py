@@ -47,6 +47,8 @@ def test_damage_is_reported_and_never_crashes(kind):
 def test_limits(monkeypatch):
     with pytest.raises(Unreadable, match="nested too deeply"):
         read(tei("<hi>" * 5000 + "</hi>" * 5000))
+    with pytest.raises(Unreadable, match="nested too deeply"):
+        read(tei("ཀ", "<bibl>" * 5000 + "</bibl>" * 5000))
     monkeypatch.setattr(containers, "MOST_UNPACKED_BYTES", 2**20)
     with pytest.raises(Unreadable, match="unpacks to more than 1 MB"):
         read_document(FileType.DOCX, docx(" " * 2**20), None)
@@ -54,3 +56,10 @@ def test_limits(monkeypatch):
 
 def test_an_error_page_under_a_documents_label_is_a_page():
     assert read(b"<html><title>Gone</title>", content_type=FileType.DOCX.value).title == "Gone"
+
+
+def test_a_style_sheet_counts_once_however_many_chapters_use_it(monkeypatch):
+    monkeypatch.setattr(containers, "MOST_UNPACKED_BYTES", 2**20)
+    chapters = dict.fromkeys("abc", '<link rel="stylesheet" href="s.css"/><p>ཀ</p>')
+    book = epub(chapters, **{"OPS/s.css": " " * 2**19})
+    assert read_document(FileType.EPUB, book, None).text == "ཀ\n\nཀ\n\nཀ"

@@ -135,6 +135,7 @@ PIECES = [
     *"ལྷ ས བོད ཡིག ་ ་ ། ༔ ཿ ི ྐ ༀ ༼ ༢ 拉 萨 ， ： － “ ”".split(),
     *"OR site: title: after: year: lang: lha sa M ' + . - / _ \" \\ [ | ( * % ~".split(),
     *"ñ ß İ ½ ª ⑵ ﷺ ㍿ \ufe70 \uf300 \U000f003d 😀 \0 \u200b".split(),
+    *(" NEAR/3 ", "near/", "་*་", "Toh 21", "D113 ", ", f. 5a.3"),
     *[" "] * 6,
     "\n",
     "a" * 70,

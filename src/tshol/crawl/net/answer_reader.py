@@ -36,7 +36,8 @@ class AnswerReader:
         self._url, self._max_bytes, self._timeout = url, max_bytes, timeout
         self._status = self._head_size = 0
         self._started = 0.0
-        self._fields: list[tuple[str, str]] = []
+        self._fields: list[tuple[str, list[str]]] = []
+        """Each name, with the lines over which its value is folded."""
         self._chunks: list[bytes] = []
 
     def add_line(self, raw: bytes) -> bool:
@@ -55,19 +56,19 @@ class AnswerReader:
         elif not line:
             return self._end_head()
         elif line[0] in " \t" and self._fields:
-            name, value = self._fields.pop()
-            self._fields.append((name, f"{value} {line.strip()}".strip()))
+            self._fields[-1][1].append(line.strip())
         else:
             for part in line.split("\r"):
                 written, colon, value = part.partition(":")
                 if colon:
                     name = written.strip()
                     self.misleads_curl |= name != written and name.lower() in _READ_BY_CURL
-                    self._fields.append((name, value.strip(" \t")))
+                    self._fields.append((name, [value.strip(" \t")]))
         return True
 
     def _end_head(self) -> bool:
-        status, headers = self._status, CIMultiDictProxy(CIMultiDict(self._fields))
+        fields = [(name, " ".join(filter(None, lines))) for name, lines in self._fields]
+        status, headers = self._status, CIMultiDictProxy(CIMultiDict(fields))
         if status < 200:
             self._status, self._fields = 0, []
             return True

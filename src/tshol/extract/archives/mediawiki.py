@@ -13,6 +13,7 @@ from tshol.extract.extracted import Extracted, Unreadable
 from tshol.extract.legacy_encodings import Tables
 
 _LONGEST_REVISION = 32 << 20
+_ROOM_FOR_MARKUP = 1 << 20
 _REDIRECT = re.compile(r"\s*#redirect", re.IGNORECASE)
 
 
@@ -50,6 +51,8 @@ class WikiPage:
         """Call this in the sandbox."""
         from tshol.extract.archives.wikitext import WikitextReader
 
+        if len(self.wikitext.encode()) > _LONGEST_REVISION:
+            raise Unreadable(f"it has more than {_LONGEST_REVISION >> 20} MB")
         out = Composer()
         out.date = self.edited_at
         out.describe("publisher", self.wiki.name)
@@ -106,7 +109,7 @@ def _elements(stream: BinaryIO) -> Iterator[Element]:
             if is_first and b"<!DOCTYPE" in chunk.replace(b"\0", b"").partition(b"<mediawiki")[0]:
                 raise Unreadable("it has a DOCTYPE, which no MediaWiki dump has")
             held, is_first = held + len(chunk), False
-            if held > _LONGEST_REVISION:
+            if held > _LONGEST_REVISION + _ROOM_FOR_MARKUP:
                 raise Unreadable(f"it has a page of more than {_LONGEST_REVISION >> 20} MB")
             parser.feed(chunk)
             for event in parser.read_events():

@@ -1,10 +1,12 @@
 """Wikitext as the wiki shows it, as far as that can be told without running its templates."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection
 
 import mwparserfromhell
 from mwparserfromhell import nodes
+from mwparserfromhell.definitions import is_single
 from mwparserfromhell.wikicode import Wikicode
 
 from tshol.extract.documents.composer import Composer, Kind
@@ -30,6 +32,11 @@ _IMAGE_OPTION = re.compile(
     r"thumb(?:nail)?|frame\w*|border|left|right|cent\w+|none|upright.*|[\dx]+ ?px|\w+=.*"
 )
 _SHOWN_VALUE = re.compile(r"[\u0f40-\u0fbc\u4e00-\u9fff]|(?:\S+\s+){4}")
+_BRACKET = re.compile(
+    r"\[\[?|\]\]?|\{[{|]|\}\}|\|\}(?!\})|<!--|-->|<(/?)([a-zA-Z]\w*+)(?![^<>]*/>)"
+)
+_OPENERS = {"]": "[", "]]": "[[", "}}": "{{", "|}": "{|", "-->": "<!--"}
+_MOST_UNCLOSED = 100
 
 
 class WikitextReader:
@@ -40,7 +47,7 @@ class WikitextReader:
 
     def read(self, wikitext: str) -> None:
         # Unbalanced italics would keep the parser from seeing the tags around them.
-        self._code(mwparserfromhell.parse(wikitext, skip_style_tags=True))
+        self._code(mwparserfromhell.parse(_without_unclosed(wikitext), skip_style_tags=True))
 
     def _code(self, code: Wikicode | None) -> None:
         for node in code.nodes if code else ():
@@ -135,6 +142,27 @@ class WikitextReader:
             out.end_paragraph(Kind.ITEM)
         elif name not in _SKIPPED:
             self._code(tag.contents)
+
+
+def _without_unclosed(wikitext: str) -> str:
+    """The parser reads to the end for each bracket or tag that is never closed, and then takes it
+    for text. Where there are many, they are made text beforehand.
+    """
+    opened: dict[str, list[int]] = defaultdict(list)
+    for found in _BRACKET.finditer(wikitext):
+        name = (found[2] or _OPENERS.get(found[0], found[0])).lower()
+        if found[1] or found[0] in _OPENERS:
+            del opened[name][-1:]
+        elif not is_single(name):
+            opened[name].append(found.start())
+    signs = {
+        at + n
+        for name, starts in opened.items()
+        if len(starts) > _MOST_UNCLOSED
+        for at in starts
+        for n in range(2 if name in ("[[", "{{") else 1)
+    }
+    return re.sub("[\\[{<]", lambda s: f"&#{ord(s[0])};" if s.start() in signs else s[0], wikitext)
 
 
 def _is_picture(name: str) -> bool:

@@ -11,12 +11,13 @@ from tshol.extract.extracted import Unreadable
 from tshol.files.file_types import OLE_SIGNATURE
 
 MOST_UNPACKED_BYTES = 256 << 20
+_MOST_DEPTH = 500
 _DECLARED_ENCODING = re.compile(rb"<\?xml[^>]*encoding=[\"']([\w-]+)")
 _OWN_ENTITIES = {b"amp", b"lt", b"gt", b"quot", b"apos"}
 
 
 class Package:
-    """Only the members that are read count towards the limit, so pictures do not."""
+    """Only the members that are read count towards the limit, each once. Pictures do not."""
 
     def __init__(self, body: bytes) -> None:
         if body.startswith(OLE_SIGNATURE):
@@ -24,6 +25,7 @@ class Package:
         self._zip = zipfile.ZipFile(io.BytesIO(body))
         self._members = {_key(member.filename): member for member in self._zip.infolist()}
         self._unpacked = 0
+        self._counted: set[zipfile.ZipInfo] = set()
 
     def __contains__(self, name: str) -> bool:
         return _key(name) in self._members
@@ -32,7 +34,9 @@ class Package:
         if name not in self:
             raise Unreadable(f"it is damaged: {name[:100]} is missing from it")
         member = self._members[_key(name)]
-        self._unpacked += member.file_size
+        if member not in self._counted:
+            self._counted.add(member)
+            self._unpacked += member.file_size
         if self._unpacked > MOST_UNPACKED_BYTES:
             raise Unreadable(f"it unpacks to more than {MOST_UNPACKED_BYTES >> 20} MB")
         if member.flag_bits & 1:
@@ -73,9 +77,13 @@ def parse_xml(data: bytes, unknown_entity: str = "") -> Element:
     is_chinese = declared and declared[1].lower().startswith((b"gb", b"big5"))
     parser.feed(data.decode(declared[1].decode()) if declared and is_chinese else data)
     root: Element = parser.close()
-    for element in root.iter():
-        _localise(element)
-    return root
+    level = [root]
+    for _ in range(_MOST_DEPTH):
+        for element in level:
+            _localise(element)
+        if not (level := [child for element in level for child in element]):
+            return root
+    raise RecursionError  # Taking the text of each of these elements would be quadratic.
 
 
 def grandchildren(data: bytes) -> Iterator[Element]:

@@ -118,7 +118,7 @@ class _Chapter:
         self._names = names if len(names) > 1 else {}
         self._tree = _parse(package, file)
         links = self._tree.css("link[rel~=stylesheet]")
-        sheets = [_resolve(file, link.attributes.get("href") or "") for link in links]
+        sheets = dict.fromkeys(_resolve(file, link.attributes.get("href") or "") for link in links)
         css = [package.read(s).decode(errors="replace") for s in sheets if s in package]
         self._fonts = ElementFonts(self._tree, css)
 

@@ -1,6 +1,7 @@
 """OpenDocument text, as it reads with all tracked changes accepted."""
 
 import re
+from functools import cache
 from xml.etree.ElementTree import Element
 
 from tshol.extract.documents.composer import Composer, Kind
@@ -52,15 +53,15 @@ class _Reader:
         }
         default = roots[0].find("styles/default-style[@family='paragraph']/text-properties")
         self._default = self._font({} if default is None else default.attrib)
+        self._settings = cache(self._read_settings)
 
     def _font(self, settings: dict[str, str]) -> str:
         name = settings.get("font-name", "")
         return (self._families.get(name) or name or settings.get("font-family", "")).strip("'\"")
 
-    def _settings(self, element: Element) -> dict[str, str]:
-        """Its style's text properties, with the name of each style that they come from."""
+    def _read_settings(self, name: str) -> dict[str, str]:
+        """A style's text properties, with the name of each style that they come from."""
         settings: dict[str, str] = {}
-        name = element.get("style-name", "")
         for _ in range(_MOST_STYLE_DEPTH):
             settings[f"style {name}"] = ""
             if name not in self._styles:
@@ -78,7 +79,7 @@ class _Reader:
         if tag in _CHARACTERS:
             out.write(_CHARACTERS[tag], font or "")
         elif tag in ("p", "h", "span"):
-            settings = self._settings(element)
+            settings = self._settings(element.get("style-name", ""))
             if settings.get("display") != "none":
                 inherited = font if tag == "span" and font else self._default
                 self._children(element, self._font(settings) or inherited)

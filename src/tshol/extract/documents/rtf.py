@@ -4,6 +4,7 @@ import codecs
 import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import lru_cache
 
 from tshol.extract.documents.composer import Composer, Kind
 from tshol.extract.extracted import Unreadable
@@ -11,6 +12,13 @@ from tshol.extract.extracted import Unreadable
 _TOKEN = re.compile(
     rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}\r\n]+)", re.DOTALL
 )
+_UNIT = re.compile(rb"\\u(-?\d{1,10})")
+_STAND_IN = rb"(?:\\'[0-9a-fA-F]{2}|[^\\{}\r\n])"
+_UNIT_RUNS = {
+    n: re.compile(rb"(?:\\u-?\d{1,10}+ ?+%s{%d}[\r\n]*+){1,1000}+" % (_STAND_IN, n))
+    for n in range(4)
+}
+"""By the number of stand-ins. Nearly all of a Tibetan file is such runs, so each is one step."""
 _MOST_DEPTH = 1000
 _CODE_PAGES = {
     **{0: 1252, 2: 1252, 77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253},
@@ -101,8 +109,10 @@ class _Reader:
             elif word == b"u" and number:
                 if self._bytes:
                     self._flush()
-                self._units += (int(number) & 0xFFFF).to_bytes(2)
                 skip = self._groups[-1].fallback
+                if skip in _UNIT_RUNS and (run := _UNIT_RUNS[skip].match(body, token.start())):
+                    at, skip = run.end(), 0
+                self._units += b"".join(map(_unit, _UNIT.findall(body, token.start(), at)))
             elif skip and not word:
                 skip -= 1
             elif byte or (symbol and symbol in b"\\{}"):
@@ -243,6 +253,11 @@ class _Reader:
             case _ if group.target is _Target.INFO and word in (*_PROPERTIES, "creatim"):
                 group.property = word
                 self._properties.pop(word, None)  # LibreOffice writes the author twice.
+
+
+@lru_cache(maxsize=1 << 14)
+def _unit(number: bytes) -> bytes:
+    return (int(number) & 0xFFFF).to_bytes(2)
 
 
 def _decode(data: bytearray, page: int) -> str:

@@ -41,7 +41,7 @@ def read_pages(body: bytes, tables: Tables) -> Contents:
 
 def _read(document: pypdfium2.PdfDocument, body: bytes, tables: Tables) -> Contents:
     if len(document) > MOST_PAGES:
-        raise Unreadable(f"the PDF has more than {MOST_PAGES} pages")
+        raise Unreadable(f"the PDF has more than {MOST_PAGES:,} pages")
     title, created = map(document.get_metadata_value, ("Title", "CreationDate"))
     date = find_date(re.sub(r"^(?:D:)?(\d{4})(\d\d)(\d\d).*", r"\1-\2-\3", created))
     is_encrypted = raw.FPDF_GetSecurityHandlerRevision(document) >= 0

@@ -107,7 +107,7 @@ def _slot(word: str, reading: _Reading, index: IndexView, *, may_fuse: bool) -> 
         return Slot(glob=ANY_TERM)
     if STAR in word:
         pieces = re.split(r"\*+", word)
-        if len(pieces) > _MOST_STARS_IN_A_WORD + 1 or len(word) > _LONGEST_GLOB:
+        if len(pieces) > _MOST_STARS_IN_A_WORD + 1 or sum(map(len, pieces)) > _LONGEST_GLOB:
             raise QueryError(
                 f"A syllable or word with * may have {_MOST_STARS_IN_A_WORD} of them, "
                 f"and {_LONGEST_GLOB} letters."

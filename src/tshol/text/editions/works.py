@@ -16,7 +16,7 @@ _LONGEST_TITLE = 300
 _LONGEST_INCIPIT = 80
 # Editors write a doubtful spelling with their emendation, as {written,emended}.
 _EMENDATION = re.compile(r"[({]([^(){},]*),[^(){},]*[)}]")
-_CLAUSE_END = re.compile(r"[༄-༊།-༔\s]*[༄-༊།-༔][༄-༊།-༔\s]*|(?<![་\s])\s+")
+_CLAUSE_END = re.compile(r"(?<!\s)\s*+[༄-༊།-༔][༄-༊།-༔\s]*|(?<![་\s])\s+")
 _IN_LANGUAGE = re.compile(r"(?:^|་)(?:(རྒྱ་གར)|(བོད))(?:་[ཀག]ྱི)?་སྐད་[དཏ]ུ(?:་|$)", re.MULTILINE)
 _AFTER_TITLE = re.compile("་བམ་པོ་(?:དང་པོ|གཅིག).*")
 _TITLE_PAGE = re.compile("་བཞུགས(?:་སོ|་སྷོ)?་?$")
