@@ -234,3 +234,14 @@ def test_markers_change_no_exact_hit(collect):
         for marker in (*lines, *reversed(inline)):
             found = {url: [m.replace(marker, "") for m in lit] for url, lit in found.items()}
         assert found == without, query
+
+
+def test_a_star_is_not_one_of_a_words_thirty_letters(searcher):
+    assert searcher.search("e" * 30 + "*").total == 0
+    with pytest.raises(QueryError, match="30 letters"):
+        searcher.search("e" * 31 + "*")
+
+
+def test_a_clause_may_end_after_every_word_between(collect):
+    searcher = collect("ཀ། ཅ། ཆ། ཇ། ཁ།")
+    assert [searcher.search(f"ཁ NEAR/{gap} ཀ").total for gap in (2, 3)] == [0, 1]

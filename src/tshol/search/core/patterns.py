@@ -4,15 +4,17 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
 from tshol.index.offsets import Span
+from tshol.index.statistics import term_code
 from tshol.index.terms import escaped
 from tshol.text.tokens import BREAK
 
 _CLAUSE_END = r"(?: \|)?+"
 _STRETCH_TRIED = 100
+_MOST_CODES = 16
 _Place = tuple[int, int, Span]
 """How many words come before its start and before its end, and where it is in the stream."""
 
@@ -38,6 +40,21 @@ def one_of(terms: Iterable[str]) -> str:
 
 def _source(phrase: Slots) -> str:
     return "".join(f" {slot.glob or one_of(slot.terms)}" for slot in phrase)
+
+
+def _codes(*slots: Slot) -> bytes:
+    """A regular expression over a record's codes. A slot that is open or wide takes any."""
+    choices = (
+        [re.escape(term_code(term).to_bytes(2, "little")) for term in slot.terms]
+        if _is_narrow(slot)
+        else [b".."]
+        for slot in slots
+    )
+    return b"".join(b"(?:%s)" % b"|".join(codes) for codes in choices)
+
+
+def _is_narrow(slot: Slot) -> bool:
+    return 0 < len(slot.terms) <= _MOST_CODES
 
 
 def _finder(phrase: Slots) -> re.Pattern[str]:
@@ -96,6 +113,28 @@ class Pattern:
             ]
             for (one, other), gap in zip(pairwise(self.operands), self.gaps, strict=True)
         ] or self._phrases
+
+    @cached_property
+    def _sieves(self) -> list[list[re.Pattern[bytes]]]:
+        """As `_links`, over codes. Only those that start with a known code are quick enough."""
+        links = [
+            [
+                # Each word between may come with a clause's end.
+                (first, b"(?:..){0,%d}?%s" % (2 * gap + 1, _codes(*second)))
+                for firsts, seconds in ((one, other), (other, one))
+                for first, second in product(firsts, seconds)
+            ]
+            for (one, other), gap in zip(pairwise(self.operands), self.gaps, strict=True)
+        ] or [[(phrase, b"") for phrase in self.operands[0]]]
+        return [
+            [re.compile(_codes(*first) + rest, re.DOTALL) for first, rest in link]
+            for link in links
+            if all(_is_narrow(first[0]) for first, _ in link)
+        ]
+
+    def may_occur_in(self, codes: memoryview) -> bool:
+        """False only if it occurs in neither title nor body. That spares unpacking the record."""
+        return all(any(order.search(codes) for order in link) for link in self._sieves)
 
     def occurs_in(self, stream: str) -> bool:
         """The same as `bool(places(stream))`, several times faster."""

@@ -82,8 +82,8 @@ def _verified(
     passed: list[int] = []
     failed: list[int] = []
     for page, record in session.with_records(doubtful):
-        is_match = (not title and occurs_in(record.stream)) or occurs_in(
-            record.metadata.title_stream
+        is_match = pattern.may_occur_in(record.codes) and (
+            (not title and occurs_in(record.stream)) or occurs_in(record.metadata.title_stream)
         )
         (passed if is_match else failed).append(page.id)
     # Each later request carries the list, so it is the shorter one.

@@ -62,7 +62,9 @@ def _outside_quotes(text: str, change: str, replacement: str) -> str:
 def _bare(text: str) -> str:
     """With what is inside quotes, filters and web addresses left out."""
     text = _pattern(f"[{QUOTES}][^{QUOTES}]*[{QUOTES}]?").sub('""', text)
-    return _pattern(r"(?i:site|author|after|before|year|lang)[:：]\s*\S*|\S+://\S+").sub("_", text)
+    return _pattern(r"(?i:site|author|after|before|year|lang)[:：]\s*\S*|(?<!\S)\S+://\S+").sub(
+        "_", text
+    )
 
 
 def is_passage(text: str) -> bool:
@@ -83,7 +85,8 @@ def regularised(text: str) -> str:
     """With its operators in ASCII, NEAR/n set apart, and a star joined to its neighbours."""
     text = text.replace("＊", STAR)
     if "near" in text.lower():
-        near = r" *(?<![A-Za-z/.-])(?i:(?P<word>NEAR)) ?[/／] ?(?P<gap>\d++)(?![A-Za-z./]) *"
+        word = r"(?:(?<! ) ++)?(?<![A-Za-z/.-])(?i:(?P<word>NEAR))"
+        near = word + r" ?[/／] ?(?P<gap>\d++)(?![A-Za-z./]) *"
         text = _outside_quotes(text, near, r" \g<word>/\g<gap> ").strip()
     if STAR in text and not is_passage(text):
         joined = f"(?<=[{_NATIVE}*])[{TSHEGS}]? +(?P<stars>\\*(?: +\\*)*) +(?=[{_NATIVE}])"
