@@ -8,8 +8,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.limits.made_documents import wacz
 from benchmarks.limits.made_up import MB, filled, html, sitemap, tibetan
 from benchmarks.limits.trial import Outcome, Trial, command
+from tests.support.office import wiki_dump, wiki_page
 
 
 class Answer(NamedTuple):
@@ -86,6 +88,25 @@ def _sitemap_indexes(count: int, origin: str) -> Site:
     return _listed(origin, {f"/map{n}.xml": _file(text.encode()) for n, text in enumerate(texts)})
 
 
+def _headers(size: int, origin: str) -> Site:
+    """`size` counts the status line and the empty one too."""
+    usual = (*_GOAL.headers, ("Content-Length", str(len(_GOAL.body))))
+    room = size - len("HTTP/1.0 200 OK\r\n\r\n") - sum(len(f"{n}: {v}\r\n") for n, v in usual)
+    lengths = [1000] * (room // 1000 - 1) + [1000 + room % 1000]
+    padding = (("X", "a" * (length - len("X: \r\n"))) for length in lengths)
+    return {"/": _home("/goal"), "/goal": _GOAL._replace(headers=(*_GOAL.headers, *padding))}
+
+
+def _archive(count: int, origin: str) -> Site:
+    body = wacz([f"<p>{tibetan(20, seed)}" for seed in range(count)])
+    return {"/": _home("/site.wacz"), "/site.wacz": _file(body, "application/wacz")}
+
+
+def _dump(count: int, origin: str) -> Site:
+    body = wiki_dump(*(wiki_page(seed, tibetan(20, seed)) for seed in range(count)))
+    return {"/": _home("/dump.xml"), "/dump.xml": _file(body)}
+
+
 # What is counted, the site for a count, the limit, and what `explain` says past it.
 _LIMITS: list[tuple[str, Callable[[int, str], Site], int, str]] = [
     ("body after decompression", _body, 25_000_000, "limit of 25 MB"),
@@ -97,6 +118,9 @@ _LIMITS: list[tuple[str, Callable[[int, str], Site], int, str]] = [
     ("sitemap entries", _sitemap_entries, 50_000, _UNKNOWN),
     ("sitemap after decompression", _sitemap_bytes, 50 * MB, _UNKNOWN),
     ("sitemap indexes", _sitemap_indexes, 3, _UNKNOWN),
+    ("headers", _headers, 256 << 10, "larger than 256 KB"),
+    ("pages of a WACZ", _archive, 5000, "more than 5,000 pages"),
+    ("pages of a dump", _dump, 5000, "more than 5,000 pages"),
 ]
 
 

@@ -1,6 +1,7 @@
 """The limits on files that an operator gives, and awkward documents that are within them."""
 
 import gzip
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -8,12 +9,17 @@ from urllib.parse import urlencode
 
 import orjson
 
-from benchmarks.limits.made_up import MB, chinese, filled, html, json_line, pdf, tibetan, wet_record
-from benchmarks.limits.trial import Outcome, Trial, command, get
+from benchmarks.limits.made_up import MB, chinese, filled, html, json_line, tibetan, wet_record
+from benchmarks.limits.trial import Outcome, Trial, command, request
 from benchmarks.peers.ours import serving
 from tshol.urls.page_keys import page_key
 
-_ADDED = r"^exit 0.*?(1 page added)"
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+ADDED = r"^exit 0.*?(1 page added)"
 _IMPORT, _SITES = ("import",), ("sites", "import")
 
 
@@ -46,6 +52,13 @@ def _values(count: int) -> bytes:
     return b'{"url": "urn:x", "text": "x", "other": [' + b"0," * (count - 5) + b"0]}"
 
 
+def _with_dictionary(size: int) -> bytes:
+    trained = zstd.train_dict([tibetan(5, seed).encode() for seed in range(200)], 4000)
+    dictionary = trained.dict_content.ljust(size)
+    frame = b"\x5d\x2a\x4d\x18" + size.to_bytes(4, "little") + dictionary
+    return frame + zstd.compress(wet_record(100_000), zstd_dict=zstd.ZstdDict(dictionary))
+
+
 def _unclosed(count: int) -> bytes:
     tags = "".join(f"<b id={number}>" for number in range(count))
     return f"<p>{tibetan(20)}{tags}{'<p>word' * count}".encode()
@@ -61,8 +74,7 @@ _LIMITS: list[tuple[str, tuple[str, ...], Callable[[int], bytes], int, str]] = [
     ("record.warc.gz", _IMPORT, lambda n: gzip.compress(wet_record(n), 1), 64 * MB, "of 64 MB"),
     ("page.html", _IMPORT, partial(html, unit=_PARAGRAPH), 32 * MB, "32 MB"),
     ("book.txt", _IMPORT, partial(filled, unit=tibetan(50) + "\n"), 32 * MB, "32 MB"),
-    ("pages.pdf", _IMPORT, pdf, 5000, "more than 5000 pages"),
-    ("bytes.pdf", _IMPORT, partial(pdf, 1), 256 * MB, "256 MB"),
+    ("dictionary.warc.zst", _IMPORT, _with_dictionary, 32 * MB, "larger than 32 MB"),
     ("bytes.csv", _SITES, _site_list, 64 * MB, "larger than 64 MB"),
     ("lines.csv", _SITES, _site_lines, 1 << 20, "more than 1,048,576 lines"),
     ("cells.csv", _SITES, _site_cells, 10_000_000, "more than 10,000,000 separators"),
@@ -86,7 +98,7 @@ _AWKWARD = {
 }
 
 
-def _give(file: Path, arguments: tuple[str, ...], make: Callable[[], bytes]) -> Outcome:
+def give(file: Path, arguments: tuple[str, ...], make: Callable[[], bytes]) -> Outcome:
     file.write_bytes(make())
     outcome = command(*arguments, file, "--data", file.with_name(f"{file.name}.data"))
     file.unlink()
@@ -95,23 +107,23 @@ def _give(file: Path, arguments: tuple[str, ...], make: Callable[[], bytes]) -> 
 
 def limits(folder: Path) -> Iterator[Trial]:
     for name, arguments, make, limit, refusal in _LIMITS:
-        accepted = _ADDED if arguments == _IMPORT else "^exit 0"
+        accepted = ADDED if arguments == _IMPORT else "^exit 0"
         for size, expected in ((limit, accepted), (limit + 1, refusal)):
-            run = partial(_give, folder / f"{size}-{name}", arguments, partial(make, size))
+            run = partial(give, folder / f"{size}-{name}", arguments, partial(make, size))
             yield Trial(f"{name}: {size:,}", run, expected)
     for name, markup in _COSTLY_MARKUP.items():
-        run = partial(_give, folder / name, _IMPORT, markup)
-        yield Trial(name, run, f"{_ADDED}|(parsing it [^\n]*)")
+        run = partial(give, folder / name, _IMPORT, markup)
+        yield Trial(name, run, f"{ADDED}|(parsing it [^\n]*)")
 
 
 def awkward(folder: Path) -> Iterator[Trial]:
     snapshot = f"/snapshot/{page_key('https://example.org/')}"
     for name, (unit, query) in _AWKWARD.items():
         file = folder / f"{name}.jsonl"
-        run = partial(_give, file, _IMPORT, partial(json_line, 64 * MB, unit))
-        yield Trial(f"64 MB, {name}: import", run, _ADDED)
+        run = partial(give, file, _IMPORT, partial(json_line, 64 * MB, unit))
+        yield Trial(f"64 MB, {name}: import", run, ADDED)
         with serving("--data", f"{file}.data", "--workers", 1) as server:
-            ask = partial(get, server.url, server.pids[0])
+            ask = partial(request, server.url, server.pids[0])
             for label, path, expected in (
                 ("search", "/api/search", '^(HTTP 200).*"exact_total":1'),
                 ("snapshot", snapshot, "^(HTTP 200).*<mark"),

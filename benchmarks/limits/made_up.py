@@ -48,32 +48,6 @@ def wet_record(size: int) -> bytes:
     return head.encode() + filled(size, tibetan(2000) + "\n") + b"\r\n\r\n"
 
 
-def pdf(pages: int, size: int = 0) -> bytes:
-    """A comment pads it to `size`."""
-    text = "BT /F 12 Tf 20 700 Td (A page of plain words about Lhasa.) Tj ET"
-    kids = " ".join(f"{number + 5} 0 R" for number in range(pages))
-    page = "<</Type/Page/Parent 2 0 R/Contents 3 0 R/Resources<</Font<</F 4 0 R>>>>>>"
-    objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
-        f"<</Type/Pages/MediaBox[0 0 600 800]/Count {pages}/Kids[{kids}]>>",
-        f"<</Length {len(text)}>>stream\n{text}\nendstream",
-        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
-        *[page] * pages,
-    ]
-    parts = [f"{n} 0 obj\n{body}\nendobj\n" for n, body in enumerate(objects, 1)]
-
-    def after(start: int) -> bytes:
-        *offsets, end = accumulate(map(len, parts), initial=start)
-        rows = "".join(f"{offset:010} 00000 n \n" for offset in offsets)
-        return (
-            f"{''.join(parts)}xref\n0 {len(parts) + 1}\n0000000000 65535 f \n{rows}"
-            f"trailer<</Root 1 0 R/Size {len(parts) + 1}>>\nstartxref\n{end:010}\n%%EOF\n"
-        ).encode()
-
-    start = max(size - len(after(0)), 16)
-    return filled(start, " ", "%PDF-1.4\n%", "\n") + after(start)
-
-
 def sitemap(urls: list[str], kind: str = "url") -> str:
     root = "urlset" if kind == "url" else "sitemapindex"
     return f"<{root}>{''.join(f'<{kind}><loc>{url}</loc></{kind}>' for url in urls)}</{root}>"

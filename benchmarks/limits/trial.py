@@ -77,13 +77,21 @@ def command(*arguments: object) -> Outcome:
         return outcome._replace(output=f"{outcome.output} {output.read()}")
 
 
-def get(url: str, pid: int, path: str) -> Outcome:
-    """The cost is the server's."""
+def request(
+    url: str,
+    pid: int,
+    path: str,
+    body: bytes | None = None,
+    headers: dict[str, str] | None = None,
+    cap_seconds: float = REQUEST_CPU_SECONDS,
+) -> Outcome:
+    """With a body it is a POST. The cost is the server's."""
 
     def answer() -> str:
         connection = http.client.HTTPConnection(url.removeprefix("http://").rstrip("/"))
         try:
-            connection.request("GET", path)
+            with suppress(ConnectionError):  # A refusal may come before all is sent.
+                connection.request("GET" if body is None else "POST", path, body, headers or {})
             response = connection.getresponse()
             return f"HTTP {response.status} {response.read().decode()}"
         except (OSError, http.client.HTTPException) as error:
@@ -91,7 +99,7 @@ def get(url: str, pid: int, path: str) -> Outcome:
         finally:
             connection.close()
 
-    return _watch(pid, REQUEST_CPU_SECONDS, answer)
+    return _watch(pid, cap_seconds, answer)
 
 
 def passes(trial: Trial) -> bool:
