@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 DATA ?= ../shared/data
-BENCHMARKS ?= peers crawl_peer saved_html interfaces archive relevance intents extraction pdfs parallels
+BENCHMARKS ?= peers crawl_peer saved_html interfaces archive relevance intents extraction pdfs parallels features
 
 .PHONY: demo test test-quick lint lock bench clean
 

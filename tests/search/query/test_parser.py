@@ -174,3 +174,10 @@ def test_any_string_is_answered_or_refused_clearly(searcher):
 )
 def test_the_preview_converts_the_terms_and_keeps_the_operators(typed, shown):
     assert wylie_preview(typed) == shown
+
+
+def test_the_end_of_a_clause_in_quotes_is_no_word_of_a_translated_query(collect):
+    searcher = collect({"title": "ལྷ་ས་ཆུ་བོ།", "text": "ལྷ་སའི་ཆུ་བོ། 113, ཁ།"}, "ཀ། ཁ།")
+    for query in ('river "113: 2015" lhasa', 'river "ཀ། ཁ" lhasa'):
+        for hit in searcher.search(query, mode="broad").hits:
+            assert all(marked(hit.title, hit.title_highlights))

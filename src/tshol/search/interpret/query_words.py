@@ -11,7 +11,7 @@ from tshol.search.rewrite.word_division import DOUBTFUL, Division, Sort
 from tshol.text.abbreviations import written_out
 from tshol.text.grammar.numerals import number_forms
 from tshol.text.grammar.questions import question_places
-from tshol.text.tokens import spell
+from tshol.text.tokens import BREAK, spell
 
 _OTHER_WORDINGS = 3
 _MISSPELT_COST = 1.5
@@ -60,6 +60,8 @@ def tibetan_words(division: Division, index: IndexView, *, with_variants: bool) 
     phrase = division.phrase
     asking, found = question_places(phrase), []
     for start, end, plain, sort in division.words:
+        if plain == (BREAK,):
+            continue
         typed = spell(phrase[start:end])
         if sort is Sort.LIGHT or asking.issuperset(range(start, end)):
             found.append(QueryWord(typed, [], is_light=True))

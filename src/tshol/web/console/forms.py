@@ -11,7 +11,8 @@ from falcon.media import MultipartFormHandler
 
 from tshol.web.bodies import read_body
 
-MOST_PARTS = 10_000
+MOST_FILES = 10_000
+_MOST_OTHER_PARTS = 100
 
 
 @dataclass
@@ -37,10 +38,12 @@ def read_form(request: Request, most_bytes: int) -> Form:
         values = falcon.uri.parse_query_string(body.decode(errors="replace"))
         return Form({name: value for name, value in values.items() if isinstance(value, str)})
     form, handler = Form(), MultipartFormHandler()
-    handler.parse_options.max_body_part_count = MOST_PARTS
+    handler.parse_options.max_body_part_count = MOST_FILES + _MOST_OTHER_PARTS
     for part in handler.deserialize(BytesIO(body), request.content_type, len(body)):
         if part.name != "file":
             form.fields[part.name or ""] = part.text or ""
         elif part.filename:
+            if len(form.files) == MOST_FILES:
+                raise falcon.HTTPContentTooLarge
             form.files.append((part.filename, part.stream.read()))
     return form

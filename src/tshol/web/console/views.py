@@ -15,7 +15,7 @@ from tshol import locks
 from tshol.errors import TsholError, user_message
 from tshol.web import parameters
 from tshol.web.console.auth import SESSION_SECONDS, Auth, Session, TooManyGuessesError
-from tshol.web.console.forms import Form, read_form
+from tshol.web.console.forms import MOST_FILES, Form, read_form
 from tshol.web.console.reports import M, Message, Report, cause
 from tshol.web.console.words import TABS, words_in
 from tshol.web.context import Context
@@ -31,8 +31,9 @@ _FAILURES = {
     403: M("This form did not come from the console, so nothing was changed."),
     404: M("There is no such page."),
     413: M(
-        "Without JavaScript, one upload may have %(count)s MB. Send fewer files at a time.",
+        "Without JavaScript, one upload may have %(count)s MB and %(files)s files. Send fewer.",
         count=LARGEST_FORM // 1_000_000,
+        files=MOST_FILES,
     ),
     500: M("Something went wrong. The server's log has the details."),
     503: M("The server is busy. Try again in a moment."),
