@@ -10,7 +10,6 @@ from typing import BinaryIO
 
 import tantivy
 
-from tshol.child_process import core_count
 from tshol.errors import TsholError
 from tshol.files.atomic_file import replace_file
 from tshol.files.checked_json import write_checked
@@ -21,7 +20,6 @@ from tshol.index.engine import FACETS, TEXT_FIELDS, Assets, Document, Generation
 _HEAP_BYTES = 400_000_000
 _VERSIONS_HEAP_BYTES = 50_000_000
 _BUFFER_BYTES = 1 << 18
-_MOST_THREADS = 2  # One Python thread feeds them, and each leaves segments of its own.
 # tantivy queues 10,000 documents whatever their size; a commit drains the queue.
 _COMMIT_AFTER_CHARACTERS = 400_000_000
 _INDEX_OPTIONS = {"docs": "basic", "freqs": "freq", "positions": "position"}
@@ -106,8 +104,8 @@ class EmbeddedDraft:
             index.config_reader("manual")
             self._schema = index.schema
             self._inherited_bytes = (self._path / folder.RECORDS).stat().st_size
-            threads = 1 if base else min(_MOST_THREADS, core_count())
-            self._writer = index.writer(_HEAP_BYTES, threads)
+            # One keeps up with the Python that feeds it, and more would leave more segments.
+            self._writer = index.writer(_HEAP_BYTES, 1)
         self._finishing: Future[None] | None = None
 
     def delete(self, ids: Iterable[int]) -> None:
