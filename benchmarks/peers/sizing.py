@@ -8,10 +8,10 @@ from tshol.index.cluster.prefix import recorded_prefix
 _TITLE = "tshol on one OpenSearch node"
 
 
-def _note_size(bench: Bench, when: str, index: str) -> None:
+def _note_size(bench: Bench, index: str) -> None:
     size, pages = bench.peer.megabytes(index) * 1e6, len(bench.pages) * bench.asked.scale
     shares = f"{size / pages:,.0f} bytes a page, {size / bench.input.stat().st_size:.2f} of input"
-    note(f"{when}: {size / 1e6:,.0f} MB, {shares}")
+    note(f"as published: {size / 1e6:,.0f} MB, {shares}")
 
 
 def cluster(bench: Bench) -> None:
@@ -24,7 +24,7 @@ def cluster(bench: Bench) -> None:
     heading(_TITLE)
     row("index --rebuild", built.seconds, bulk_load, "s")
     note(f"CPU seconds: {built.cpu_seconds:.1f} in tshol, {node_cpu:.1f} on the node")
-    _note_size(bench, "as published", f"{prefix}-live")
+    _note_size(bench, f"{prefix}-live")
 
     remote = "--data", bench.scratch / "none", "--opensearch", node.url, "--prefix", prefix
     with ours.serving(*remote) as server:
@@ -34,7 +34,4 @@ def cluster(bench: Bench) -> None:
             mine, target = bench.measure(with_node, kind), None if kind == "phrases" else 0.5
             searching.compare(f"{_TITLE}: {kind}", mine, theirs, cpu_target=target)
 
-    # Last, as the node keeps a copy of what it was sent for half a minute at least.
-    peer.merge(f"{prefix}-live")
-    _note_size(bench, "after a merge", f"{prefix}-live")
     peer.ask("DELETE", f"/{prefix}-*")
