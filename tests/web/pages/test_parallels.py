@@ -4,7 +4,6 @@ from types import SimpleNamespace
 
 import falcon
 import pytest
-from playwright.sync_api import expect
 
 from tests.support.collections import build_collection
 from tests.support.quotations import QUOTED, VERSE, filler
@@ -106,6 +105,8 @@ def test_a_whole_page_is_traced_without_a_script_and_as_csv(site):
 
 
 def test_a_selection_in_a_saved_copy_is_traced(site, open_tab, check_layout):
+    from playwright.sync_api import expect
+
     tab = open_tab(site.url, site.hit("title:འགྲེལ་པ")["snapshot"])
     button = tab.get_by_role("button", name="Find parallels of the selection")
     expect(button).to_be_hidden()

@@ -146,7 +146,7 @@ REWORDED = {
     "it needs JavaScript, and no browser has made text of it": N_(
         "it needs JavaScript, and the browser found no text in it"
     ),
-    "it needs JavaScript. …": N_(
+    "it needs JavaScript…": N_(
         "it needs JavaScript: ask whoever runs the server to set up Chromium for the crawler"
     ),
     "Its host is not a site. …": N_("Its host is not one of your sites"),
