@@ -3,7 +3,7 @@ import re
 import pytest
 from babel.messages.pofile import read_po
 
-from scripts.update_translations import messages_in_use
+from scripts.update_translations import reader_messages
 from tests.support.web import parse
 from tshol.search.core.results import Why
 from tshol.text.spelling import Fault
@@ -17,7 +17,7 @@ PLACEHOLDER = re.compile(r"%\(\w+\)s")
 def test_every_message_is_translated_with_its_placeholders(code):
     with (CATALOGUES / f"{code}.po").open("rb") as file:
         catalogue = read_po(file)
-    assert {message.id for message in catalogue} == {message.id for message in messages_in_use()}
+    assert {message.id for message in catalogue} == {message.id for message in reader_messages()}
     for message in filter(lambda message: message.id, catalogue):
         source, translated = message.id, message.string
         if message.pluralizable:

@@ -6,7 +6,7 @@ import pytest
 from babel.messages.pofile import read_po
 
 import tshol
-from scripts.update_console_translations import messages_in_use
+from scripts.update_translations import console_messages
 from tshol.crawl.admin.messages import reason_text, sentence
 from tshol.importing.advice import reason_not_imported
 from tshol.settings.crawl import CrawlSettings
@@ -23,7 +23,7 @@ ENGLISH, CHINESE, TIBETAN = (words_in(LANGUAGES[code]) for code in ("en", "zh", 
 def test_every_message_is_translated_with_its_placeholders(code):
     with (CATALOGUE / f"{code}.po").open("rb") as file:
         catalogue = read_po(file)
-    assert {message.id for message in catalogue} == {message.id for message in messages_in_use()}
+    assert {message.id for message in catalogue} == {message.id for message in console_messages()}
     for message in filter(lambda message: message.id, catalogue):
         assert message.string and not message.fuzzy, message.id
         assert set(PLACEHOLDER.findall(message.id)) == set(PLACEHOLDER.findall(message.string))

@@ -20,6 +20,7 @@ from tshol.text.editions.works import incipit, opening_titles
 from tshol.text.language import detect_language
 
 MOST_CHARACTERS = 32_000_000
+XML_SPACE = re.compile("[ \t\r\n]+")
 _LONGEST_FIELD = 1000
 _SHORTEST_WRAPPED_LINE = 40
 # Noncharacters, which keep their places while the text around them is converted and tidied.

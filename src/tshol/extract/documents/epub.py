@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 from w3lib.encoding import html_to_unicode
 
-from tshol.extract.documents.composer import Composer, Kind
+from tshol.extract.documents.composer import XML_SPACE, Composer, Kind
 from tshol.extract.documents.containers import Package, text_of
 from tshol.extract.extracted import Unreadable
 from tshol.extract.fonts.html_fonts import ElementFonts
@@ -25,7 +25,6 @@ _ITEMS = {"td", "th", "li", "dt", "dd", "caption", "figcaption"}
 _BLOCKS = {*_HEADINGS, *_ITEMS, *"p div section article aside blockquote pre hr nav body".split()}
 _EMPTY_ELEMENT = re.compile(r"<(?!br\b)([a-zA-Z][\w:]*+)((?:\s[^<>]*)?)/>")
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_WHITE_SPACE = re.compile("[ \t\r\n]+")
 
 
 def read_epub(body: bytes, out: Composer) -> None:
@@ -159,4 +158,4 @@ class _Chapter:
             if child.is_element_node:
                 self._read(child, font, kind, is_verbatim)
             elif child.is_text_node and (text := child.text_content):
-                self._out.write(text if is_verbatim else _WHITE_SPACE.sub(" ", text), font)
+                self._out.write(text if is_verbatim else XML_SPACE.sub(" ", text), font)

@@ -1,10 +1,9 @@
 """OpenDocument text, as it reads with all tracked changes accepted."""
 
-import re
 from functools import cache
 from xml.etree.ElementTree import Element
 
-from tshol.extract.documents.composer import Composer, Kind
+from tshol.extract.documents.composer import XML_SPACE, Composer, Kind
 from tshol.extract.documents.containers import Package, text_of
 from tshol.extract.extracted import Unreadable
 
@@ -15,7 +14,6 @@ _SKIPPED = {
 _CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n"}
 _FIELDS = {"initial-creator": "author", "subject": "subject", "keyword": "keywords"}
 _OWN_FIELDS = ("author", "translator", "editor", "publisher", "license", "source")
-_WHITE_SPACE = re.compile("[ \t\r\n]+")
 _MOST_STYLE_DEPTH = 20
 
 
@@ -102,7 +100,7 @@ class _Reader:
 
     def _write(self, text: str | None, font: str | None) -> None:
         if text and font is not None:
-            self._out.write(_WHITE_SPACE.sub(" ", text), font)
+            self._out.write(XML_SPACE.sub(" ", text), font)
 
 
 def _holds_paragraphs(element: Element) -> bool:

@@ -3,7 +3,7 @@
 import re
 from xml.etree.ElementTree import Element
 
-from tshol.extract.documents.composer import Composer, Kind
+from tshol.extract.documents.composer import XML_SPACE, Composer, Kind
 from tshol.extract.documents.containers import parse_xml, text_of
 from tshol.extract.fonts.conversion import GAP
 from tshol.text.editions.places import page_label
@@ -24,7 +24,6 @@ _FIELDS = {
 }
 _OUTSIDE_ENTITY = re.compile(rb"<!ENTITY\s+([\w.-]+)\s+(?:SYSTEM|PUBLIC)\b")
 _DIVISION = re.compile(r"div\d?")
-_WHITE_SPACE = re.compile("[ \t\r\n]+")
 
 
 def read_tei(body: bytes, out: Composer) -> None:
@@ -123,12 +122,12 @@ class _Reader:
             self._children(element, within)
 
     def _children(self, element: Element, within: Kind | None) -> None:
-        self._out.write(_WHITE_SPACE.sub(" ", element.text or ""))
+        self._out.write(XML_SPACE.sub(" ", element.text or ""))
         for child in element:
             self.read(child, within)
             # Between a deletion and its replacement, white space only lays out the XML.
             if element.tag != "subst":
-                self._out.write(_WHITE_SPACE.sub(" ", child.tail or ""))
+                self._out.write(XML_SPACE.sub(" ", child.tail or ""))
 
     def _alternatives(self, element: Element, within: Kind | None) -> None:
         order = _ALTERNATIVES[element.tag]

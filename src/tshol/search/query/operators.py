@@ -12,6 +12,7 @@ QUOTES = '"“”„＂「」『』«»〝〞'
 STAR = "*"
 FARTHEST = 100
 NEAR = re.compile(r"NEAR/(\d+)", re.IGNORECASE)
+NEAR_NEEDS_TERMS = "NEAR/n needs a word or a phrase on each side, as in A NEAR/5 B."
 _MOST_WORDS_TYPED = 24
 _NATIVE = f"{LETTERS}{IDEOGRAPHS}"
 _USE_NEAR = "For words within five syllables of each other, write A NEAR/5 B."

@@ -8,7 +8,7 @@ from tshol.errors import QueryError
 from tshol.index.offsets import Span
 from tshol.index.plan import Plan
 from tshol.search.query import operators
-from tshol.search.query.operators import NEAR, QUOTES, STAR
+from tshol.search.query.operators import NEAR, NEAR_NEEDS_TERMS, QUOTES, STAR
 from tshol.search.rewrite.transliteration import wylie_readings
 from tshol.text.grammar.asides import without_asides
 from tshol.text.legacy import convert_query
@@ -19,7 +19,6 @@ from tshol.text.tokens import words
 LONGEST_QUERY = 4000
 MOST_PATTERNS = 16
 
-_NEAR_NEEDS_TERMS = "NEAR/n needs a word or a phrase on each side, as in A NEAR/5 B."
 _PIECE = re.compile(
     r"(?:(?P<minus>[-－−](?=\S))|(?P<plus>[+＋](?=\S)))?"
     r"(?:(?P<name>(?i:site|title|after|before|year|lang|author))[:：]\s*)?"
@@ -178,10 +177,10 @@ def parse(typed: str, known: Container[str] = ()) -> ParsedQuery:
         near = NEAR.fullmatch(piece[0])
         is_term = not (near or _is_filter(piece) or operator in _OPERATORS or piece["plus"])
         if gap is not None and (negated or not is_term):
-            raise QueryError(_NEAR_NEEDS_TERMS)
+            raise QueryError(NEAR_NEEDS_TERMS)
         if near:
             if chain is None:
-                raise QueryError(_NEAR_NEEDS_TERMS)
+                raise QueryError(NEAR_NEEDS_TERMS)
             if run is chain and not governed and (last := _last_term(chain, known)):
                 query.required.append([chain := last])
             run, gap = None, operators.gap_of(near)
@@ -228,7 +227,7 @@ def parse(typed: str, known: Container[str] = ()) -> ParsedQuery:
             query.required.append([part])
         alternative = False
     if gap is not None:
-        raise QueryError(_NEAR_NEEDS_TERMS)
+        raise QueryError(NEAR_NEEDS_TERMS)
     if STAR in text or "/" in text:
         _find_wildcards(query, known)
     return query

@@ -11,7 +11,7 @@ from tshol.index.terms import ANY_TERM, glob_of, to_term
 from tshol.search.core.index_view import IndexView, Words
 from tshol.search.core.patterns import Pattern, Slot, Slots
 from tshol.search.query.ast import Leaf, Node, PatternLeaf, join
-from tshol.search.query.operators import STAR
+from tshol.search.query.operators import NEAR_NEEDS_TERMS, STAR
 from tshol.search.query.parser import Part
 from tshol.search.query.script_resolution import read
 from tshol.search.rewrite.transliteration import wylie_readings
@@ -147,7 +147,7 @@ def _pattern(part: Part, index: IndexView, session: Session) -> Leaf:
     for operand in parts:
         readings = _readings(operand, index)
         if not readings:
-            raise QueryError("NEAR/n needs a word or a phrase on each side, as in A NEAR/5 B.")
+            raise QueryError(NEAR_NEEDS_TERMS)
         slots = {reading: _slots(reading, index, literal=operand.quoted) for reading in readings}
         possible = [reading for reading in slots if all(map(any, slots[reading]))]
         operands.append([slots[reading] for reading in possible])
