@@ -1,6 +1,6 @@
 """Mixed load from 64 clients while `tshol start` crawls and publishes.
 
-    python -m benchmarks.soak DATA_DIR [--minutes 10] [--scale N]
+    python -m benchmarks.soak DATA_DIR [--minutes 30] [--scale N]
 
 The crawled site is synthetic and on loopback. Exits non-zero if a request fails.
 """
@@ -20,7 +20,7 @@ from urllib.parse import urlencode
 import psutil
 
 import tshol
-from benchmarks import corpus, websites
+from benchmarks import corpus, headlines, websites
 from benchmarks.peers import load, ours
 from tshol.text.romanization.wylie import to_wylie
 from tshol.urls.page_keys import page_key
@@ -44,10 +44,14 @@ def _site(pages: Sequence[corpus.Page]) -> websites.Respond:
     return respond
 
 
-def _mixed(pages: Sequence[corpus.Page], rng: random.Random) -> Iterator[bytes]:
+def _mixed(data_dir: Path, pages: Sequence[corpus.Page], rng: random.Random) -> Iterator[bytes]:
     titles = [page["title"] for page in pages if page["title"].strip("། ")]
+    translated = [each.query for some in headlines.translated(data_dir).values() for each in some]
     while True:
         (phrase,) = corpus.sample_phrases(pages, rng, 1, longest=6)
+        (long,) = corpus.sample_phrases(pages, rng, 1, shortest=6, longest=6)
+        a, b, _, _, c, d = long.split(corpus.TSHEG)
+        page = rng.choice(pages)
         path, parameters = rng.choice(
             [
                 ("/api/search", {"q": phrase}),
@@ -55,9 +59,12 @@ def _mixed(pages: Sequence[corpus.Page], rng: random.Random) -> Iterator[bytes]:
                 ("/api/search", {"q": to_wylie(phrase)}),
                 ("/api/search", {"q": phrase[1:]}),
                 ("/api/search", {"q": rng.choice(titles)}),
+                ("/api/search", {"q": rng.choice(translated)}),
+                ("/api/search", {"q": f"{a}་{b} NEAR/5 {c}་{d}"}),
+                ("/api/parallels", {"q": f"{long}། {page['text'][:150]}"}),
                 ("/api/complete", {"q": phrase[:-1]}),
                 ("/search", {"q": phrase}),
-                (f"/snapshot/{page_key(rng.choice(pages)['url'])}", {"q": phrase}),
+                (f"/snapshot/{page_key(page['url'])}", {"q": phrase}),
             ]
         )
         yield load.request(f"{path}?{urlencode(parameters)}")
@@ -98,7 +105,7 @@ def _soak(url: str, pid: int, data: Path, requests: Iterator[bytes], minutes: in
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.soak", description=__doc__)
     parser.add_argument("data_dir", type=Path)
-    parser.add_argument("--minutes", type=int, default=10)
+    parser.add_argument("--minutes", type=int, default=30)
     parser.add_argument("--scale", type=int, default=1, help="times the usual size; synthetic")
     asked, rng = parser.parse_args(), random.Random()
     pages = corpus.usual_pages(asked.data_dir)
@@ -116,7 +123,9 @@ def main() -> None:
         ) as server:
             try:
                 url = server.stdout.readline().split()[-1]
-                failed = _soak(url, server.pid, data, _mixed(pages, rng), asked.minutes)
+                failed = _soak(
+                    url, server.pid, data, _mixed(asked.data_dir, pages, rng), asked.minutes
+                )
             finally:
                 server.terminate()
     sys.exit(bool(failed))
