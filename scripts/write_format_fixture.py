@@ -11,6 +11,7 @@ import sys
 import tarfile
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from tests.support import fixture_sites
 from tests.support.collections import run_tshol
@@ -26,6 +27,15 @@ IMPORTED = [
     },
     {"url": "urn:library:17", "title": "སྨོན་ལམ།", "text": "བཀྲ་ཤིས་བདེ་ལེགས།", "noarchive": True},
 ]
+EDITED = {
+    "url": "https://library.example/notes",
+    "title": "ཟིན་བྲིས།",
+    "author": "བསྟན་འཛིན",
+    "shelf": {"room": 2},
+    "places": [[0, "p. 1"], [12, "p. 2"]],
+}
+EDITIONS = [f"གངས་རིའི་རྩེ་ལ་ཉི་མ་ཤར། {line}" for line in ("ཆར་པ་བབས།", "ཁ་བ་བབས།", "རླུང་ལྡང་།")]
+VOLUME = "[1b.1]{D13}ནགས་ཀྱི་བྱ་རྣམས་སྐད་སྙན་སྒྲོག [2a.1]{D14}མཚོ་ཡི་ཉ་རྣམས་རྩེད་མོ་རྩེ།"
 QUERIES = ["ལྷ་ས", "ja srub ma", "拉萨", "buttertea", "tashi delek", "བཀྲ་ཤིས་བདེ་ལེག", "ཡིན་པ་རེད"]
 
 
@@ -47,6 +57,11 @@ def fill(data: Path) -> None:
         tshol(data, "crawl", "--refresh")
     (data / "tshol.toml").write_text('[server]\nname = "The library"\n')
     tshol(data, "import", "-", input="".join(json.dumps(page) + "\n" for page in IMPORTED))
+    for text in EDITIONS:
+        tshol(data, "import", "-", input=json.dumps(EDITED | {"text": text}))
+    with TemporaryDirectory() as folder:
+        Path(folder, "034.txt").write_text(VOLUME, "utf-8")
+        tshol(data, "import", folder, "--base-url", "https://library.example/")
     tshol(data, "vocab", "add", "ཇ་སྲུབ་མ", "--en", "buttertea")
     tshol(data, "vocab", "remove", "ལྷ་ས", "Lhasa")
     tshol(data, "ranges", "add", "192.0.2.0/24", "--deny")
@@ -60,6 +75,7 @@ def answers(data: Path) -> dict[str, object]:
         known = [url for (url,) in db.execute("SELECT url FROM urls ORDER BY url")]
     return {
         "export": list(map(json.loads, tshol(data, "export").splitlines())),
+        "versions": list(map(json.loads, tshol(data, "export", "--all-versions").splitlines())),
         "sites": json.loads(tshol(data, "sites", "list", "--json")),
         "candidates": json.loads(tshol(data, "sites", "candidates", "--json")),
         "ranges": json.loads(tshol(data, "ranges", "list", "--json")),

@@ -16,6 +16,7 @@ from tests.support.web import PASSWORD, Client
 from tests.support.websites import Operator, article, html, tibetan
 from tshol.crawl.admin import sites
 from tshol.store import pages
+from tshol.urls.page_keys import page_key
 from tshol.vocabulary.edit import list_terms
 from tshol.web.console.auth import Auth
 
@@ -85,6 +86,19 @@ def test_everything_stored_is_there(data, answers):
         assert pages.original(operator.store, deleted.id).body.decode() == article("deleted")
         assert "buttertea" in list_terms(operator.store, "ཇ་སྲུབ་མ")[0].en
         assert "Lhasa" not in {name for entry in list_terms(operator.store) for name in entry.en}
+
+
+def test_every_version_is_there_and_its_citation_opens(data, answers):
+    # Format 1 kept only the current one.
+    then = answers.get("versions") or answers["export"]
+    now = [json.loads(line) for line in command(data, "export", "--all-versions").splitlines()]
+    for version in then:
+        assert any(version.items() <= each.items() for each in now)
+    searcher = tshol.open(data)
+    for version in then:
+        if version["url"].startswith("https://library.example/"):
+            cited = searcher.snapshot(page_key(version["url"]), version=version["sha256"])
+            assert cited.text == version["text"]
 
 
 def test_the_crawl_goes_on_where_it_was(data):
