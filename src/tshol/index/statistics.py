@@ -8,6 +8,7 @@ at a full build. A second holds the changes since, which may be negative.
 """
 
 from bisect import bisect_left
+from math import log
 from zlib import crc32
 
 from tshol.text.tokens import BREAK
@@ -49,3 +50,8 @@ class Frequencies:
             if at < len(table) and (found := table[at] - key) <= COUNT_MASK:
                 count += found
         return count & COUNT_MASK
+
+
+def rarity(pages: float, of: int) -> float:
+    """BM25's inverse document frequency, as both engines compute it."""
+    return log(1 + (max(of - pages, 0) + 0.5) / (pages + 0.5))

@@ -22,8 +22,11 @@ from tshol.index.engine import (
     Top,
 )
 from tshol.index.plan import Combined, Constant, Days, Ids, Phrase, Plan, Regex, Term, Terms
+from tshol.index.statistics import rarity
 
 _TIE_MARGIN = 8
+_PAGES_FOR_A_TIE = 4000
+"""A larger index has more ties, and too small a margin runs the query twice."""
 _USUAL_RECORD = 8192
 _LEAST_MAPPED = 2**18
 
@@ -86,14 +89,17 @@ class EmbeddedReader:
 
     def _phrase(self, field: str, terms: tuple[str, ...], boost: float) -> Query | None:
         # Most phrases are in no title, and a look-up or two shows it sooner than the query would.
-        if field == "title_pairs" and not all(self._searcher.doc_freq(field, t) for t in terms):
+        pages = list(takewhile(bool, (self._searcher.doc_freq(field, term) for term in terms)))
+        if len(pages) < len(terms):
             return None
-        # Pairs overlap, so every other one pins down the phrase, given the last.
+        # Pairs overlap, so the ends and every other one pin down the phrase. The rarest is
+        # among them, as it lets the query skip the most pages.
         last = len(terms) - 1
-        placed: list[str | tuple[int, str]] = [(at, terms[at]) for at in (*range(0, last, 2), last)]
-        query = Query.phrase_query(self._schema, field, placed)
-        # Its score sums the rarity of the terms that it has.
-        return Query.boost_query(query, boost * len(terms) / len(placed))
+        kept = sorted({0, *range(pages.index(min(pages)) % 2, last, 2), last})
+        query = Query.phrase_query(self._schema, field, [(at, terms[at]) for at in kept])
+        # BM25 sums the IDF of a phrase's terms, so the boost makes up for those left out.
+        idf = [rarity(count, self.generation.pages) for count in pages]
+        return Query.boost_query(query, boost * sum(idf) / sum([idf[at] for at in kept]))
 
     def _combine(self, plan: Combined) -> Query | None:
         must = list(takewhile(bool, map(self._translate, plan.must)))
@@ -130,7 +136,7 @@ class EmbeddedReader:
 
     def _by_score(self, query: Query, limit: int, counted: bool) -> tuple[int, list[Any]]:
         """tantivy breaks ties by document order, so this takes in every page that ties for last."""
-        asked = limit + _TIE_MARGIN
+        asked = limit + max(_TIE_MARGIN, self.generation.pages // _PAGES_FOR_A_TIE)
         found = self._searcher.search(query, asked, counted)
         hits = found.hits
         while len(hits) == asked != found.count and hits[-1][0] == hits[limit - 1][0]:

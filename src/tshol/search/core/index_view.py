@@ -4,13 +4,12 @@ import struct
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
-from math import log
 from typing import TypeVar
 
 from tshol.index.engine import IndexReader
 from tshol.index.plan import Combined, Phrase, Plan, Term
 from tshol.index.session import Session
-from tshol.index.statistics import CHANGES, TABLE, Frequencies, key_parts, term_code
+from tshol.index.statistics import CHANGES, TABLE, Frequencies, key_parts, rarity, term_code
 from tshol.index.table import Table
 from tshol.index.terms import PAIR_JOINT, to_term
 from tshol.index.word_lists import known_words
@@ -140,8 +139,7 @@ class IndexView:
         ]
 
     def rarity(self, pages: float) -> float:
-        """BM25's inverse document frequency, as both engines compute it."""
-        return log(1 + (max(self.size - pages, 0) + 0.5) / (pages + 0.5))
+        return rarity(pages, self.size)
 
     def table(self, name: str) -> Table:
         if name not in self._tables:
