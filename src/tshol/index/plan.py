@@ -75,3 +75,10 @@ class Combined(NamedTuple):
 Plan: TypeAlias = Term | Phrase | Terms | Regex | Days | Groups | Ids | Constant | Combined
 
 EVERYTHING = Days(0, 1 << 22)
+
+
+def choices(plan: Plan | None) -> list[Plan]:
+    """The plans of which it is the union."""
+    if isinstance(plan, Combined) and not (plan.must or plan.must_not or plan.minimum_should):
+        return [choice for part in plan.should for choice in choices(part)]
+    return [plan] if plan else []

@@ -21,7 +21,18 @@ from tshol.index.engine import (
     Scored,
     Top,
 )
-from tshol.index.plan import Combined, Constant, Days, Ids, Phrase, Plan, Regex, Term, Terms
+from tshol.index.plan import (
+    Combined,
+    Constant,
+    Days,
+    Ids,
+    Phrase,
+    Plan,
+    Regex,
+    Term,
+    Terms,
+    choices,
+)
 from tshol.index.statistics import rarity
 
 _TIE_MARGIN = 8
@@ -110,9 +121,9 @@ class EmbeddedReader:
             return None
         clauses = [(Occur.Must, query) for query in must if query]
         clauses += [(Occur.Should, query) for query in should]
-        clauses += [
-            (Occur.MustNot, query) for query in map(self._translate, plan.must_not) if query
-        ]
+        # One by one, these are tried only on pages that match. A union would read all its own.
+        unwanted = (choice for part in plan.must_not for choice in choices(part))
+        clauses += [(Occur.MustNot, query) for query in map(self._translate, unwanted) if query]
         if len(clauses) == 1 and not plan.minimum_should:
             return clauses[0][1]
         return Query.boolean_query(clauses, plan.minimum_should or None)

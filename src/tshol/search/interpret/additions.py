@@ -13,6 +13,8 @@ from tshol.search.rewrite.lattice import Rewrite
 
 _INFLECTED = (Why.VOCABULARY, Why.PHONETIC, Why.TRANSLITERATION, Why.WORDS)
 """The query says nothing of these phrases' particles, so any will do."""
+_MOST_PAGES_CHECKED = 5000
+"""A phrase of commoner pairs is slow to count, and seldom absent."""
 
 
 class Step(IntEnum):
@@ -42,6 +44,15 @@ class Additions:
             return self._index.inflected_forms(rewrite.words)
         return self._index.exact_forms(rewrite.words)
 
+    def _is_absent(self, rewrite: Rewrite) -> bool:
+        """Most have only their pairs in the index. Knowing so changes nothing but the time."""
+        return (
+            self._count.is_cheap
+            and rewrite.why not in _INFLECTED
+            and self._index.pages_at_most(rewrite.words) <= _MOST_PAGES_CHECKED
+            and not self._count(rewrite.words)
+        )
+
     def phrases(self, node: Node, rewrites: Sequence[Rewrite]) -> list[Node]:
         """Those that pages may hold, and that the node does not have already."""
         if not rewrites:
@@ -51,10 +62,7 @@ class Additions:
         for rewrite in rewrites:
             if forms := [form for form in self._forms(rewrite) if form not in known]:
                 known.update(forms)
-                # Most have only their pairs in the index. Knowing so changes nothing but the time.
-                is_counted = self._count.is_cheap and rewrite.why not in _INFLECTED
-                is_absent = is_counted and not self._count(rewrite.words)
-                new.append(_leaf(rewrite, [] if is_absent else forms, title_only))
+                new.append(_leaf(rewrite, [] if self._is_absent(rewrite) else forms, title_only))
         self.leaves += new
         return [*new]
 

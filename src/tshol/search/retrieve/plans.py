@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from tshol.index.plan import EVERYTHING, Combined, Constant, Plan
+from tshol.index.plan import EVERYTHING, Combined, Constant, Plan, choices
 from tshol.search.core.index_view import IndexView, Words, any_of, phrase_plan
 from tshol.search.core.tuning import TUNING
 from tshol.search.interpret.interpretation import Interpretation, Restriction
@@ -91,18 +91,12 @@ class WholePlans(NamedTuple):
         return plans
 
 
-def _choices(plan: Plan | None) -> list[Plan]:
-    if isinstance(plan, Combined) and not (plan.must or plan.must_not or plan.minimum_should):
-        return [choice for part in plan.should for choice in _choices(part)]
-    return [plan] if plan else []
-
-
 def _other_choices(widest: Plan | None, exact: Plan | None) -> Plan | None:
     """The same as `widest` for pages with no exact hit, and mostly far fewer postings to read."""
     if widest is None:
         return None
-    known = _choices(exact)
-    others = [choice for choice in _choices(widest) if choice not in known]
+    known = choices(exact)
+    others = [choice for choice in choices(widest) if choice not in known]
     return any_of(others) if others else None
 
 
