@@ -1,9 +1,11 @@
 """What each released version stored opens whole. scripts/write_format_fixture.py wrote these."""
 
 import json
+import sqlite3
 import subprocess
 import sys
 import tarfile
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
@@ -146,3 +148,24 @@ def test_the_index_is_brought_up_to_date_unasked(folder, answers, tmp_path, comm
                 server.terminate()
     assert now["hits"][0]["url"] == then["hits"][0]["url"]
     assert "1 generation of" in command(data, "check")
+
+
+@pytest.mark.slow
+def test_a_page_that_format_1_failed_to_remove_waits_for_the_operator(tmp_path):
+    with tarfile.open(FIXTURES[0] / "data.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    data, copy, url = tmp_path / "data", tmp_path / "copy", "https://library.example/tea"
+    with closing(sqlite3.connect(data / "store.sqlite", isolation_level=None)) as db:
+        db.execute("INSERT INTO removals VALUES ('library.example/tea/', 0)")
+    assert url not in command(data, "export")
+    command(data, "backup", tmp_path / "b.tar")
+
+    command(copy, "restore", tmp_path / "b.tar")
+    assert url not in command(copy, "search", "ཇ་སྲུབ་མ")
+    command(copy, "remove", "--undo", url)
+    assert url in command(copy, "search", "ཇ་སྲུབ་མ")
+
+    command(data, "remove", url)
+    command(data, "restore", tmp_path / "b.tar", "--force")
+    command(data, "remove", "--undo", url)
+    assert url not in command(data, "export", "--all-versions")

@@ -154,12 +154,16 @@ class Collection:
         return count
 
     def allow_again(self, typed: str) -> str:
-        """Lift a removal. It brings no text back. Returns the address in its normal form."""
+        """Lift a removal. It brings no erased text back. Returns the address in its normal form."""
         from tshol.maintenance.addresses import locate
+        from tshol.store.saving import show_unremoved
 
         url = locate(self.store, typed).given
         if not removals.allow_again(self.store, url):
             raise TsholError(f"{url} is not on the list of removals.")
+        if shown := show_unremoved(self.store):
+            self.publish_edit()
+            logger.warning("No longer hidden: %s", ", ".join(shown))
         return url
 
     def adopt_removals(self, listed: removals.Removals) -> None:

@@ -20,7 +20,7 @@ from tshol.store import removals
 from tshol.store.database import REMOVALS_FILE, STORE_FILE, Store, delete_log
 from tshol.store.erasure import enforce
 from tshol.store.integrity import check_store
-from tshol.store.pages import count_searchable
+from tshol.store.pages import count_searchable, hidden_as_removed
 from tshol.store.removals import Removals
 
 _CONSOLE_SESSIONS = "console/.sessions"
@@ -121,11 +121,14 @@ def _prepare(work: Path, directory: Path, manifest: Manifest, force: bool) -> Re
                     f"The backup's store is damaged ({problems[0]}), and the one that it would "
                     "replace is sound. Nothing was restored. Use another directory, with --data."
                 )
+            present = _present_removals(directory) or Removals([], [])
             with store.write() as db:
                 # The index must not take a generation of the old store for a base.
                 db.execute("DELETE FROM facts WHERE name = 'identity'")
-                removals.add(store, _present_removals(directory) or Removals([], []))
-            erased = enforce(store)
+                removals.add(store, present)
+            # As after an upgrade in place, these wait for the operator's word.
+            hidden = hidden_as_removed(store)
+            erased = enforce(store, {i for i, url in hidden.items() if not present.covers(url)})
             store.purge(wait=0)
             return Restored(manifest, count_searchable(store), len(erased.pages), problems)
     except (DamagedStoreError, sqlite3.DatabaseError) as error:

@@ -47,7 +47,7 @@ def all_hashes(store: Store, page_id: int) -> set[str]:
     return {pages.recorded_hash(store, page_id), *versions.hashes(store, page_id)}
 
 
-def enforce(store: Store) -> Erased:
+def enforce(store: Store, spared: Collection[int] = ()) -> Erased:
     """Erase all that the list of removals covers. If it is cut off, another call finishes it.
 
     Traces stay in the store's file until `Store.purge`, and in the index until a publish.
@@ -58,6 +58,7 @@ def enforce(store: Store) -> Erased:
     for key, whole_site, _ in listed.addresses:
         doomed |= removals.covered(store, "pages", key, whole_site)
         marked |= removals.covered(store, "urls", key, whole_site)
+    doomed = {page_id: url for page_id, url in doomed.items() if page_id not in spared}
     for page_id, url in list(doomed.items()):
         doomed |= parts.ever_listed(store, page_id, url)
     # Parts go first, since only their file says which they are.

@@ -168,6 +168,11 @@ def hidden_verdict(store: Store, url: str) -> Verdict | None:
     return Verdict.from_row(*row) if row else None
 
 
+def hidden_as_removed(store: Store) -> dict[int, str]:
+    """The ids and URLs of the pages that a removal in format 1 missed, and the upgrade hid."""
+    return dict(store.db.execute("SELECT id, url FROM pages WHERE hidden = 'removed'"))
+
+
 def hidden_at(store: Store, page_id: int) -> str:
     """Empty if it is not hidden, or the time is not known."""
     row = store.db.execute("SELECT hidden_at FROM pages WHERE id = ?", (page_id,)).fetchone()

@@ -34,6 +34,9 @@ class Removals(NamedTuple):
     addresses: list[RemovedAddress]
     texts: list[RemovedText]
 
+    def covers(self, url: str) -> bool:
+        return any(_covers(key, whole_site, url) for key, whole_site, _ in self.addresses)
+
 
 def _covers(removed: str, whole_site: int, url: str) -> bool:
     return is_within(url, removed) if whole_site else url_key(url) == url_key(removed)

@@ -153,6 +153,16 @@ def _confirm(store: Store, stored: StoredPage, page: PackedPage, source: str) ->
     return Saved.CHANGED
 
 
+def show_unremoved(store: Store) -> list[str]:
+    """Bring back the pages that are hidden for a removal which has been lifted."""
+    with store.write():
+        hidden = pages.hidden_as_removed(store)
+        lifted = {i: url for i, url in hidden.items() if not removals.is_removed(store, url)}
+        for page_id in lifted:
+            _show(store, page_id)
+    return list(lifted.values())
+
+
 def _show(store: Store, page_id: int) -> None:
     moves.unlink(store, page_id)
     store.db.execute(
