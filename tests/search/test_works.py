@@ -219,3 +219,11 @@ def test_a_citation_opens_its_work_at_the_folio(volumes):
     assert volumes.snapshot(hit.key).text[hit.offset :].startswith(hit.snippet)
     lacking = volumes.search("Toh 21 77b")
     assert (numbers(lacking), lacking.ignored) == ([0, 1], ["77b"])
+
+
+def test_a_work_opens_at_its_marker_though_an_earlier_one_mentions_its_title(collect):
+    title = "ཤེས་རབ་ཀྱི་ཕ་རོལ་ཏུ་ཕྱིན་པའི་སྙིང་པོ། "
+    searcher = collect(f"[1b.1]{{D20}}{title}{tibetan(1)}[2a.1]{tibetan(2)}[9a.3]{{D21}}{title}")
+    for query in ("Toh 21", "Heart Sutra"):
+        [hit] = searcher.search(query).hits
+        assert hit.locator == "f. 9a.3"

@@ -17,12 +17,13 @@ from tshol.search.core.index_view import IndexView, Words, any_of, phrase_plan
 from tshol.search.core.results import Hit, Mode, Why
 from tshol.search.interpret.interpretation import Interpretation, interpret
 from tshol.search.present.explanation import Explainer, Explanation
-from tshol.search.present.hits import build_page
+from tshol.search.present.hits import build_page, locator_of
 from tshol.search.query.editing import without_work
 from tshol.search.query.parser import Filter, ParsedQuery, Part, parse
 from tshol.search.retrieve.plans import exact_plans
 from tshol.text.editions.places import Place, find_place, is_cited_place
 from tshol.text.editions.work_names import work_cited, work_number
+from tshol.text.editions.works import find_works
 from tshol.text.tokens import BREAK, is_syllable, words
 
 if TYPE_CHECKING:
@@ -145,6 +146,12 @@ def _is_headed_by(record: Record, needle: str) -> bool:
     )
 
 
+def _open_at(hit: Hit, text: str, offset: int, locator: str | None) -> None:
+    opening = text[offset : offset + _SNIPPET]
+    hit.snippet, hit.highlights = opening[: opening.rfind("་") + 1] or opening, []
+    hit.locator, hit.offset = locator, offset if locator else None
+
+
 class NamedWork:
     """For one query. Its pages are those of the whole collection, whatever the filters."""
 
@@ -183,14 +190,26 @@ class NamedWork:
     def open_at_place(self, hits: Sequence[Hit], records: Sequence[Record]) -> list[str]:
         """Moves its hits to the query's folio or page. Gives that back if the work lacks it."""
         if not self._place:
+            self._open_at_marker(hits, records)
             return []
         places = {r.metadata.id: self._place_in(r) for r in self._session.records(self.pages())}
         for hit, record in zip(hits, records, strict=True):
             if place := places.get(record.metadata.id):
-                opening = record.text()[place.offset : place.offset + _SNIPPET]
-                hit.snippet, hit.highlights = opening[: opening.rfind("་") + 1] or opening, []
-                hit.locator, hit.offset = place.label, place.offset
+                _open_at(hit, record.text(), place.offset, place.label)
         return [] if any(places.values()) else [self._place]
+
+    def _open_at_marker(self, hits: Sequence[Hit], records: Sequence[Record]) -> None:
+        """On a page with several works, another may mention this one's title."""
+        keys, tagged = self._work.keys if self._work else [], {page.id for page in self.tagged()}
+        for hit, record in zip(hits, records, strict=True):
+            if record.metadata.id in tagged and hit.snippet:
+                text = record.text()
+                start = next((w.start for w in find_works(text) if w.number in keys), None)
+                if (
+                    start
+                    and text.find(hit.snippet, max(start - len(hit.snippet), 0), start + _HEAD) < 0
+                ):
+                    _open_at(hit, text, start, locator_of(record, start, text))
 
     def _by_title(
         self, openings: list[Words], is_the_work: Callable[[Record, str], bool]
