@@ -132,3 +132,8 @@ def test_pages_in_english_are_found_inflected_and_lead_if_their_title_matches(co
 def test_a_set_phrase_that_few_pages_have_is_also_found_by_its_words(collect):
     searcher = collect("མར་ཞུ་བ། ཇ་འཐུང་།", "ཇ་སྲུབ་མ་འཐུང་།", "ཇ་ཁང་།")
     assert numbers(searcher.search("butter tea")) == [1, 0]
+
+
+@pytest.mark.parametrize("query", ["Lhasa", "拉萨"])
+def test_a_name_of_the_vocabulary_is_not_read_by_ear(collect, query):
+    assert not collect("ལུས་ལ་སེར་བུས་ཕོག", "བག་ལ་ཞ་བའི་ལ་ས།").search(query).total

@@ -198,8 +198,9 @@ class Translation:
         # Tibetan pages often leave a foreign name in Latin letters.
         latin = [words(listed.name)] if listed and listed.name else []
         word = self._word(start, end, wordings, is_name=bool(latin), in_english=latin)
-        if word.is_name and not any(is_syllable(wording.words[0]) for wording in word.wordings):
-            # The collection may spell it otherwise.
+        is_found = any(is_syllable(wording.words[0]) for wording in word.wordings)
+        if word.is_name and not (is_found or any(is_syllable(name[0]) for name in others)):
+            # The collection may spell it otherwise, unless the vocabulary settles its spelling.
             readings = readings_by_sound(word.typed, self._index, self._count)
             word = self._word(start, end, readings, is_name=True, in_english=latin)
         if len(span) < (3 if is_ideograph(span[0]) else 2):
