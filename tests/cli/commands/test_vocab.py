@@ -50,3 +50,7 @@ def test_a_missing_file_is_named(tmp_path):
     done = vocab(tmp_path, "import", tmp_path / "absent.csv")
     assert done.returncode == 1
     assert "absent.csv" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_term_in_wylie_is_shown_as_it_is_saved(tmp_path):
+    assert vocab(tmp_path, "add", "chos", "--en", "teaching").stdout == "Saved ཆོས\n"

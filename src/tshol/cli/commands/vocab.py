@@ -58,14 +58,15 @@ def add(
     opensearch: OpenSearch = None,
 ) -> None:
     """Add a term, or more names for one. Each option may be repeated."""
+    from tshol.vocabulary import undo as edits
     from tshol.vocabulary.edit import add_term
 
     options = {"variants": variant, "synonyms": synonym, "zh": zh, "pinyin": pinyin, "en": en}
     given = {kind: values or [] for kind, values in options.items()}
 
     with _editing(data, opensearch) as store:
-        changed = add_term(store, term, given, names or [])
-    say(f"Saved {term}" if changed else f"Nothing new for {term}")
+        saved = add_term(store, term, given, names or []) and edits.steps(store)[-1].subject
+    say(f"Saved {saved}" if saved else f"Nothing new for {term}")
 
 
 @vocab.command()
