@@ -1,6 +1,6 @@
 """Translated queries, patterns, parallels and the import of each format of document.
 
-Usage: python -m benchmarks.features DATA_DIR [--collection DIR]
+Usage: python -m benchmarks.features DATA_DIR [--scale 10 | --collection DIR]
 """
 
 import argparse
@@ -16,11 +16,20 @@ from urllib.parse import urlencode
 import orjson
 
 import tshol
-from benchmarks.corpus import TSHEG, Page, read_lines, sample_phrases, usual_pages, write_lines
+from benchmarks.corpus import (
+    TSHEG,
+    Page,
+    read_lines,
+    sample_phrases,
+    scaled_pages,
+    usual_pages,
+    write_lines,
+)
 from benchmarks.limits.made_documents import FORMATS, pdf
 from benchmarks.limits.made_up import tibetan
 from benchmarks.peers import load, ours
 from benchmarks.peers.report import note
+from tshol.errors import DeadlineError
 
 _QUERIES, _COMMANDS = 40, 3
 _PARAGRAPHS, _PDF_PAGES = 1000, 300
@@ -59,26 +68,33 @@ def _request(command: str, query: str) -> bytes:
     return load.request("/api/parallels", orjson.dumps({"q": query}))
 
 
+def _time_kind(
+    searcher: tshol.Searcher, url: str, data: Path, command: str, queries: list[str]
+) -> list[list[float]]:
+    """Seconds from Python, over HTTP and by the command. Half of the queries warm up."""
+    in_python, half = [], len(queries) // 2
+    for query in queries:
+        started = time.perf_counter()
+        getattr(searcher, command)(query)
+        in_python.append(time.perf_counter() - started)
+    # The server closes a connection after a POST, so each request has its own.
+    runs = [load.run(url, [_request(command, query)], 1) for query in queries]
+    assert not any(run.failed for run in runs)
+    costs = [ours.command(command, q, "--data", data) for q in queries[half:][:_COMMANDS]]
+    over_http = [run.latencies[0] for run in runs[half:]]
+    return [in_python[half:], over_http, [cost.seconds for cost in costs]]
+
+
 def _time_queries(data: Path, kinds: dict[str, tuple[str, list[str]]]) -> None:
-    """Half of each kind's queries warm up. One that passes `search.deadline` ends the run."""
     searcher = tshol.open(data)
     print(f"{'Mean (and most), in ms':<36}{'Python':>18}{'HTTP':>18}{'command':>18}")
     with ours.serving("--data", data, "--workers", 1) as server:
         for name, (command, queries) in kinds.items():
-            in_python, half = [], len(queries) // 2
-            for query in queries:
-                started = time.perf_counter()
-                getattr(searcher, command)(query)
-                in_python.append(time.perf_counter() - started)
-            # The server closes a connection after a POST, so each request has its own.
-            runs = [load.run(server.url, [_request(command, query)], 1) for query in queries]
-            assert not any(run.failed for run in runs), name
-            costs = [ours.command(command, q, "--data", data) for q in queries[half:][:_COMMANDS]]
-            columns = (
-                in_python[half:],
-                [run.latencies[0] for run in runs[half:]],
-                [cost.seconds for cost in costs],
-            )
+            try:
+                columns = _time_kind(searcher, server.url, data, command, queries)
+            except DeadlineError as error:
+                note(f"{name:<34}{error}")
+                continue
             cells = (f"{1000 * statistics.mean(c):,.1f} ({1000 * max(c):,.0f})" for c in columns)
             note(f"{name:<34}" + "".join(f"{cell:>18}" for cell in cells))
 
@@ -106,12 +122,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.features", description=__doc__)
     parser.add_argument("data_dir")
     parser.add_argument("--collection", type=Path, help="a data directory with the usual pages")
+    parser.add_argument("--scale", type=int, default=1, help="times the usual size; synthetic")
     arguments = parser.parse_args()
     pages = usual_pages(arguments.data_dir)
     with tempfile.TemporaryDirectory(prefix="tshol-bench-") as scratch:
         data = arguments.collection or Path(scratch, "data")
         if not arguments.collection:
-            write_lines(source := Path(scratch, "pages.jsonl"), pages)
+            scaled = scaled_pages(pages, random.Random(0), arguments.scale)
+            write_lines(source := Path(scratch, "pages.jsonl"), scaled)
             ours.command("import", source, "--data", data)
         _time_queries(data, _queries(arguments.data_dir, pages))
         _time_imports(Path(scratch))

@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import islice
 from pathlib import Path
-from urllib.parse import urlencode
+from urllib.parse import unquote_plus, urlencode
 
 import psutil
 
@@ -27,7 +27,8 @@ from tshol.urls.page_keys import page_key
 
 CLIENTS = 64
 _BATCH = 1000
-_SITE_PAGES = 5000
+_SITE_PAGES = 2500
+"""The crawl ends after eight minutes, so that one generation's caches then fill."""
 _SETTINGS = "[crawl]\npublish_minutes = 0.25\ndelay = 0.2\n"
 
 
@@ -99,6 +100,9 @@ def _soak(url: str, pid: int, data: Path, requests: Iterator[bytes], minutes: in
             f"{searcher.generation().number:12}{megabytes:10.0f}{files:18}",
             flush=True,
         )
+        for sent, answer in (failure for run in runs for failure in run.failures):
+            status, body = answer.split()[1].decode(), answer.partition(b"\r\n\r\n")[2]
+            print(f"  {unquote_plus(sent.split()[1].decode())}: {status} {body[:200]!r}")
     return failed
 
 

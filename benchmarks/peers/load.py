@@ -30,10 +30,12 @@ class Run:
     latencies: list[float]
     answers: list[bytes]
     """The bodies of the responses with status 200."""
+    failures: list[tuple[bytes, bytes]]
+    """Each other response, after its request."""
 
     @property
     def failed(self) -> int:
-        return len(self.latencies) - len(self.answers)
+        return len(self.failures)
 
     @property
     def mean_ms(self) -> float:
@@ -53,18 +55,19 @@ def run(url: str, requests: Sequence[bytes], clients: int) -> Run:
     address, waiting = urlsplit(url), iter(requests)
     latencies: list[float] = []
     answers: list[bytes] = []
-    in_flight: dict[socket.socket, tuple[float, bytearray]] = {}
+    failures: list[tuple[bytes, bytes]] = []
+    in_flight: dict[socket.socket, tuple[float, bytes, bytearray]] = {}
 
     def send_next(connection: socket.socket) -> None:
         if (message := next(waiting, None)) is None:
             in_flight.pop(connection, None)
             selector.unregister(connection)
         else:
-            in_flight[connection] = time.perf_counter(), bytearray()
+            in_flight[connection] = time.perf_counter(), message, bytearray()
             connection.sendall(message)
 
     def receive(connection: socket.socket) -> None:
-        sent_at, received = in_flight[connection]
+        sent_at, message, received = in_flight[connection]
         if not (chunk := connection.recv(1 << 16)):
             raise ConnectionError(f"{url} hung up")
         received += chunk
@@ -75,6 +78,8 @@ def run(url: str, requests: Sequence[bytes], clients: int) -> Run:
             send_next(connection)
             if received.startswith(b"HTTP/1.1 200"):
                 answers.append(bytes(received[body_start:]))
+            else:
+                failures.append((message, bytes(received)))
 
     with ExitStack() as stack:
         selector = stack.enter_context(selectors.DefaultSelector())
@@ -90,4 +95,4 @@ def run(url: str, requests: Sequence[bytes], clients: int) -> Run:
                 raise TimeoutError(f"{url} stopped answering")
             for key, _ in ready:
                 receive(key.data)
-        return Run(time.perf_counter() - started, latencies, answers)
+        return Run(time.perf_counter() - started, latencies, answers, failures)
