@@ -6,10 +6,13 @@ from itertools import pairwise, product
 
 import pytest
 
+from tests.search import test_naive_scan
 from tests.search.test_naive_scan import FUSED, SPELLINGS, is_tibetan, write
 from tests.support.collections import marked, numbers
 from tshol.errors import QueryError
 from tshol.index.cluster import queries
+from tshol.search.core.patterns import Pattern
+from tshol.text.grammar.fusion import fused_forms
 
 WYLIE = {"ལྷ": "lha", "ས": "sa", "སའི": "sa'i", "སའོ": "sa'o", "སར": "sar", "སྐུ": "sku", "བོད": "bod"}
 GLOBS = ["*", "*", "*", "ས*", "སའ*", "*ད", "ས*ི", "*ོ*", "q*"]
@@ -245,3 +248,45 @@ def test_a_star_is_not_one_of_a_words_thirty_letters(searcher):
 def test_a_clause_may_end_after_every_word_between(collect):
     searcher = collect("ཀ། ཅ། ཆ། ཇ། ཁ།")
     assert [searcher.search(f"ཁ NEAR/{gap} ཀ").total for gap in (2, 3)] == [0, 1]
+
+
+def test_phrases_near_each_other_equal_a_naive_scan(collect, monkeypatch):
+    """Few words, so that phrases overlap, repeat and stand at the title's end."""
+    monkeypatch.setattr(test_naive_scan, "SPELLINGS", {w: [w] for w in ("ལྷ", "ས", "སའི", "བོད")})
+    rng = random.Random(5)
+    pages = [
+        (write(rng, rng.choice([1, 3, 7])), write(rng, rng.choice([3, 16]))) for _ in range(80)
+    ]
+    searcher = collect(*({"title": title, "text": text} for (title, _), (text, _) in pages))
+    with_hits = 0
+    for _ in range(60):
+        phrases = [rng.choices(["ལྷ", "ས", "བོད"], k=rng.choice([2, 2, 3])) for _ in range(2)]
+        operands = [[*({w} for w in p[:-1]), {p[-1], *FUSED.get(p[-1], ())}] for p in phrases]
+        gap = rng.choice([0, 1, 2, 3, 4, 9])
+        query = f" NEAR/{gap} ".join(map("་".join, phrases))
+        spans = [[scan(placed, operands, [gap]) for _, placed in page] for page in pages]
+        for prefix, parts in (("", 2), ("title:", 1)):
+            results = searcher.search(prefix + query, limit=100, collapse=False)
+            expected = [n for n, found in enumerate(spans) if any(found[:parts])]
+            assert sorted(numbers(results)) == expected, prefix + query
+            with_hits += bool(expected)
+    assert with_hits > 50
+
+
+def test_phrases_may_have_a_clauses_end_after_every_word_between(collect):
+    searcher = collect("ཀ་ག། ཅ། ཆ། ཇ། ཁ་ང།")
+    assert [searcher.search(f"ཁ་ང NEAR/{gap} ཀ་ག").total for gap in (2, 3)] == [0, 1]
+
+
+def test_pages_are_read_only_where_positions_leave_doubt(collect, monkeypatch):
+    searcher = collect("ཀ་ག་ཅ་ཁ་ང", "ཀ་ག" + "་ཅ" * 9 + "་ཁ་ང", "ཀ་ག། ཅ། ཆ། ཁ་ང")
+    read = []
+    monkeypatch.setattr(Pattern, "may_occur_in", lambda _, codes: read.append(codes) or True)
+    assert searcher.search("ཀ་ག NEAR/2 ཁ་ང").total == 2
+    assert len(read) == 1
+
+
+def test_twelve_pairs_of_words_with_many_forms_are_one_query(collect):
+    forms = ("པ", *fused_forms("པ"))
+    searcher = collect("་".join(f"{word}་{form}" for word in "ཀཁ" for form in forms))
+    assert searcher.search(" OR ".join(f"ཀ་པ NEAR/{n} ཁ་པ" for n in range(12))).total == 1

@@ -35,6 +35,18 @@ class Regex(NamedTuple):
     pattern: str
 
 
+class Within(NamedTuple):
+    """One of `firsts`, and one of `seconds` after it, with at most `gap` positions between.
+
+    Like `Terms`, it belongs inside a `Constant`.
+    """
+
+    field: str
+    firsts: tuple[str, ...]
+    seconds: tuple[str, ...]
+    gap: int
+
+
 class Days(NamedTuple):
     """Pages whose day lies between these ordinals, both included."""
 
@@ -72,7 +84,7 @@ class Combined(NamedTuple):
     minimum_should: int = 0
 
 
-Plan: TypeAlias = Term | Phrase | Terms | Regex | Days | Groups | Ids | Constant | Combined
+Plan: TypeAlias = Term | Phrase | Terms | Regex | Within | Days | Groups | Ids | Constant | Combined
 
 EVERYTHING = Days(0, 1 << 22)
 

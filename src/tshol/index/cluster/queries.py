@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tshol.index.plan import Combined, Constant, Days, Ids, Phrase, Plan, Regex, Term, Terms
+from tshol.index.plan import Combined, Constant, Days, Ids, Phrase, Plan, Regex, Term, Terms, Within
 
 _MOST_TERMS = 65_536
 """OpenSearch's limit for one `terms` query."""
@@ -42,4 +42,10 @@ def translate(plan: Plan) -> dict[str, Any]:
         return _any_value(plan.field, plan.terms)
     if isinstance(plan, Regex):
         return {"regexp": {plan.field: {"value": plan.pattern, "flags": "NONE"}}}
+    if isinstance(plan, Within):
+        sides = [
+            {"span_or": {"clauses": [{"span_term": {plan.field: term}} for term in terms]}}
+            for terms in (plan.firsts, plan.seconds)
+        ]
+        return {"span_near": {"clauses": sides, "slop": plan.gap, "in_order": True}}
     return {"terms": {"group": plan.groups}}

@@ -4,7 +4,7 @@ import mmap
 import os
 import weakref
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import product, takewhile
 from pathlib import Path
 from typing import Any, cast
 
@@ -31,6 +31,7 @@ from tshol.index.plan import (
     Regex,
     Term,
     Terms,
+    Within,
     choices,
 )
 from tshol.index.statistics import rarity
@@ -94,6 +95,8 @@ class EmbeddedReader:
             return Query.term_set_query(self._schema, plan.field, list(plan.terms))
         if isinstance(plan, Regex):
             return Query.regex_query(self._schema, plan.field, plan.pattern)
+        if isinstance(plan, Within):
+            return self._within(*plan)
         # A term set would take longer to build than these few terms take to run.
         groups = [Query.term_query(self._schema, "group", group, "basic") for group in plan.groups]
         return Query.boolean_query([(Occur.Should, group) for group in groups])
@@ -111,6 +114,24 @@ class EmbeddedReader:
         # BM25 sums the IDF of a phrase's terms, so the boost makes up for those left out.
         idf = [rarity(count, self.generation.pages) for count in pages]
         return Query.boost_query(query, boost * sum(idf) / sum([idf[at] for at in kept]))
+
+    def _within(
+        self, field: str, firsts: tuple[str, ...], seconds: tuple[str, ...], gap: int
+    ) -> Query | None:
+        # Slop reaches as far back as forth, so an even number of distances takes two queries.
+        slop = gap // 2
+        held = (
+            [t for t in terms if self._searcher.doc_freq(field, t)] for terms in (firsts, seconds)
+        )
+        clauses = [
+            (
+                Occur.Should,
+                Query.phrase_query(self._schema, field, [(0, one), (middle, other)], slop),
+            )
+            for one, other in product(*held)
+            for middle in {1 + slop, 1 + gap - slop}
+        ]
+        return Query.boolean_query(clauses) if clauses else None
 
     def _combine(self, plan: Combined) -> Query | None:
         must = list(takewhile(bool, map(self._translate, plan.must)))

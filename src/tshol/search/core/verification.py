@@ -1,11 +1,12 @@
-"""The pages that match a pattern. The engine finds candidates, and their records decide.
+"""The pages that match a pattern. The engine finds candidates, and records settle any doubt.
 
-Neither engine can decide alone: single words have no positions, and a clause's end takes one up.
+Neither engine can always decide: single words have no positions, and a clause's end takes one up.
 """
 
-from itertools import groupby, pairwise, product
+from collections.abc import Iterable
+from itertools import groupby, pairwise, permutations, product
 
-from tshol.index.plan import Combined, Constant, Ids, Phrase, Plan, Regex, Terms
+from tshol.index.plan import Combined, Constant, Ids, Phrase, Plan, Regex, Terms, Within
 from tshol.index.session import Session
 from tshol.index.terms import ANY_TERM, PAIR_JOINT, escaped
 from tshol.search.core.index_view import IndexView, any_of
@@ -14,6 +15,8 @@ from tshol.text.tokens import BREAK
 
 _MOST_PAIRS = 20_000
 _MOST_CLAUSES = 16
+_FEW_PAIRS = 16
+"""A word with every particle that fuses to it makes fewer."""
 _PATTERNS_REMEMBERED = 32
 _LONGEST_REGEX = 120
 """tantivy refuses an expression whose automaton has over 1,000 states."""
@@ -55,9 +58,49 @@ def _candidates(phrase: Slots, prefix: str) -> Plan:
     return Combined(tuple(needed[-_MOST_CLAUSES:]))
 
 
-def _side_by_side(pattern: Pattern, prefix: str) -> tuple[Plan, ...]:
+def _few_pairs(phrases: Iterable[Slots]) -> tuple[str, ...]:
+    """All the pairs that these are; none if they are many, or one is not a plain pair."""
+    pairs: list[str] = []
+    for phrase in phrases:
+        if len(phrase) != 2 or not 0 < len(phrase[0].terms) * len(phrase[1].terms) <= _FEW_PAIRS:
+            return ()
+        pairs += map(PAIR_JOINT.join, product(phrase[0].terms, phrase[1].terms))
+    return tuple(pairs)
+
+
+def _maybe_near(pattern: Pattern, prefix: str) -> tuple[Plan, ...]:
+    """What each match has, by the positions of the pairs that face each other."""
     if len(pattern.gaps) != 1:
         return ()
+    orders: list[Plan] = []
+    for first, second in permutations(pattern.operands):
+        ends, starts = _few_pairs(p[-2:] for p in first), _few_pairs(p[:2] for p in second)
+        if not (ends and starts):
+            return ()
+        # A clause's end may follow the first pair's last word, and each word between.
+        orders.append(Within(prefix + "pairs", ends, starts, 2 * (pattern.gaps[0] + 1)))
+    return (any_of(orders),)
+
+
+def _surely_within(
+    firsts: tuple[str, ...], seconds: tuple[str, ...], gap: int, prefix: str
+) -> Plan:
+    near = Within(prefix + "pairs", firsts, seconds, gap + 1)
+    # Positions run on from the title into the body, and pairs in a row overlap.
+    doubts: list[Plan] = [] if prefix else [Terms("title_pairs", firsts)]
+    if any(a.split(PAIR_JOINT)[1] == b.split(PAIR_JOINT)[0] for a, b in product(firsts, seconds)):
+        doubts.append(near._replace(gap=0))
+    return Combined((near,), (), tuple(doubts))
+
+
+def _surely_near(pattern: Pattern, prefix: str) -> tuple[Plan, ...]:
+    """Matches that need not be read. For common words, that is most of them."""
+    if len(pattern.gaps) != 1:
+        return ()
+    one, other = map(_few_pairs, pattern.operands)
+    if one and other:
+        orders = (one, other), (other, one)
+        return tuple(_surely_within(a, b, pattern.gaps[0], prefix) for a, b in orders)
     pairs = (pair for a, b in product(*pattern.operands) for pair in (a + b, b + a))
     plans = (_exact_plan(pair, prefix) for pair in pairs)
     return tuple(plan for plan in plans if isinstance(plan, Terms))
@@ -73,11 +116,9 @@ def _verified(
         exact = [_exact_plan(phrase, prefix) for phrase in pattern.operands[0]]
         if all(exact):
             return any_of([*filter(None, exact)])
-    candidates = Combined(
-        tuple(any_of([_candidates(p, prefix) for p in operand]) for operand in pattern.operands)
-    )
-    # Common words mostly stand side by side somewhere in a page, which spares reading it.
-    sure = _side_by_side(pattern, prefix)
+    operands = (any_of([_candidates(p, prefix) for p in operand]) for operand in pattern.operands)
+    near, sure = _maybe_near(pattern, prefix), _surely_near(pattern, prefix)
+    candidates = Combined((*operands, *near))
     doubtful = session.every_page(Combined((candidates, *among), (), sure), index.size)
     passed: list[int] = []
     failed: list[int] = []
@@ -86,6 +127,10 @@ def _verified(
             (not title and occurs_in(record.stream)) or occurs_in(record.metadata.title_stream)
         )
         (passed if is_match else failed).append(page.id)
+    if near and index.reader.is_remote:
+        # A query of several such plans would pass the cluster's limit of 1,024 clauses.
+        unread = session.every_page(Combined((any_of(sure), *among)), index.size) if sure else []
+        return Ids((*passed, *(page.id for page in unread)))
     # Each later request carries the list, so it is the shorter one.
     if len(failed) * 4 < len(passed):
         return Combined((candidates,), (), (Ids(tuple(failed)),))
