@@ -279,7 +279,7 @@ def test_phrases_may_have_a_clauses_end_after_every_word_between(collect):
 
 
 def test_pages_are_read_only_where_positions_leave_doubt(collect, monkeypatch):
-    searcher = collect("ཀ་ག་ཅ་ཁ་ང", "ཀ་ག" + "་ཅ" * 9 + "་ཁ་ང", "ཀ་ག། ཅ། ཆ། ཁ་ང")
+    searcher = collect("ཀ་ག་ཅ་ཅ་ཁ་ང", "ཀ་ག" + "་ཅ" * 9 + "་ཁ་ང", "ཀ་ག། ཅ། ཆ། ཁ་ང")
     read = []
     monkeypatch.setattr(Pattern, "may_occur_in", lambda _, codes: read.append(codes) or True)
     assert searcher.search("ཀ་ག NEAR/2 ཁ་ང").total == 2
