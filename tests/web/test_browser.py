@@ -120,6 +120,7 @@ def test_keys_step_through_matches_and_back_returns_to_the_results(site, open_ta
     )
     tab.get_by_role("link", name="Saved copy").first.click()
     expect(tab.locator(".position")).to_have_text("1 /")
+    tab.wait_for_load_state()  # The position comes with the page, before the script for the keys.
     for key, position in (("n", 2), ("n", 3), ("n", 1), ("p", 3), ("p", 2)):
         tab.keyboard.press(key)
         expect(tab.locator(".position")).to_have_text(f"{position} /")
