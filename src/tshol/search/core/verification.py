@@ -26,15 +26,21 @@ def _word_plan(slot: Slot, prefix: str) -> Plan:
     return Regex(prefix + "words", slot.glob) if slot.glob else Terms(prefix + "words", slot.terms)
 
 
+def _pairs(first: Slot, second: Slot, most: int) -> tuple[str, ...] | None:
+    """None if there would be more than `most`. A slot with a glob has no terms, so gives none."""
+    if len(first.terms) * len(second.terms) > most:
+        return None
+    return tuple(map(PAIR_JOINT.join, product(first.terms, second.terms)))
+
+
 def _pair_plan(first: Slot, second: Slot, prefix: str) -> Plan | None:
     """None if it would be too large."""
     if first.glob or second.glob:
         sides = (s.glob or f"({'|'.join(map(escaped, s.terms))})" for s in (first, second))
         regex = PAIR_JOINT.join(sides)
         return Regex(prefix + "pairs", regex) if len(regex.encode()) <= _LONGEST_REGEX else None
-    if len(first.terms) * len(second.terms) > _MOST_PAIRS:
-        return None
-    return Terms(prefix + "pairs", tuple(map(PAIR_JOINT.join, product(first.terms, second.terms))))
+    pairs = _pairs(first, second, _MOST_PAIRS)
+    return None if pairs is None else Terms(prefix + "pairs", pairs)
 
 
 def _exact_plan(phrase: Slots, prefix: str) -> Plan | None:
@@ -62,9 +68,9 @@ def _few_pairs(phrases: Iterable[Slots]) -> tuple[str, ...]:
     """All the pairs that these are; none if they are many, or one is not a plain pair."""
     pairs: list[str] = []
     for phrase in phrases:
-        if len(phrase) != 2 or not 0 < len(phrase[0].terms) * len(phrase[1].terms) <= _FEW_PAIRS:
+        if len(phrase) != 2 or not (own := _pairs(phrase[0], phrase[1], _FEW_PAIRS)):
             return ()
-        pairs += map(PAIR_JOINT.join, product(phrase[0].terms, phrase[1].terms))
+        pairs += own
     return tuple(pairs)
 
 
